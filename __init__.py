@@ -1,0 +1,34 @@
+"""Scene Tally: brick walls and counting scenes with exact labels.
+
+Nothing is imported at module level, so that the package loads without bpy and under any name.
+"""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+_PUBLIC_MODULES = {
+    "InputError": ".addon.errors",
+}
+__all__ = ["register", "unregister", *_PUBLIC_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _PUBLIC_MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_PUBLIC_MODULES[name], __name__), name)
+
+
+def register() -> None:
+    """Add the operators, the sidebar and `blender --command scenetally` to Blender."""
+    from . import registration
+
+    registration.register()
+
+
+def unregister() -> None:
+    """Remove all that `register` added."""
+    from . import registration
+
+    registration.unregister()

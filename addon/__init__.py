@@ -1,0 +1,1 @@
+"""Everything but the operators and panels. Only `blender` imports bpy."""

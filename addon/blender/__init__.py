@@ -1,0 +1,1 @@
+"""The boundary to bpy: build, read back, render, save."""

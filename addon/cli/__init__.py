@@ -1,0 +1,1 @@
+"""The command line, shared by `scenetally` and `blender --command scenetally`."""

@@ -1,0 +1,43 @@
+"""Parse the arguments, run one command, and turn its outcome into an exit status."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from ... import __version__
+from ..errors import InputError
+from .common import BAD_INPUT, INTERRUPTED, Commands
+
+
+def add_commands(commands: Commands) -> None:
+    pass
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="scenetally", description="Build brick walls, generate counting scenes with exact labels, and check both."
+    )
+    parser.add_argument("--version", action="version", version=f"scenetally {__version__}")
+    add_commands(parser.add_subparsers(title="commands", metavar="COMMAND", required=True))
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = build_parser().parse_args(argv)
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except SystemExit as stop:
+        # argparse exits by itself, but Blender wants the status returned.
+        return int(stop.code or 0)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return INTERRUPTED
+    except (InputError, OSError) as error:
+        print(f"scenetally: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        print("scenetally: Interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    return status

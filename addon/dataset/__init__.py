@@ -1,0 +1,1 @@
+"""Records on disk: making, storing, verifying, exporting and scoring them."""

@@ -1,0 +1,1 @@
+"""Meshes, shape builders and the camera, as numpy arrays."""

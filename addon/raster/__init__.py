@@ -1,0 +1,1 @@
+"""The z-buffer, and the labels and draft image computed from it."""

@@ -1,0 +1,1 @@
+"""Scenes as plain data, and the samplers that make them from a seed."""

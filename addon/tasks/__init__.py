@@ -1,0 +1,1 @@
+"""Questions: their programs, prompts and scene checks."""

@@ -1,0 +1,1 @@
+"""Brick tables, the cuboids they describe, and the checks on a wall."""

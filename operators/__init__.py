@@ -1,0 +1,1 @@
+"""Operators: properties in, one call, a report out."""

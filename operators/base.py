@@ -1,0 +1,65 @@
+"""What every operator shares: bad input becomes an error report, and paths are resolved."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..addon.errors import InputError
+from ..addon.files import write_whole
+from ..addon.report import Report
+
+
+class Operator(bpy.types.Operator):
+    """Subclasses write `run`. An InputError shows in the status bar, or raises in a script."""
+
+    def run(self, context: bpy.types.Context) -> None:
+        raise NotImplementedError
+
+    def execute(self, context: bpy.types.Context) -> set[Any]:
+        try:
+            self.run(context)
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+class CheckOperator(Operator):
+    """Subclasses write `check`, which also stores its report for the sidebar."""
+
+    def check(self, context: bpy.types.Context) -> Report:
+        raise NotImplementedError
+
+    def run(self, context: bpy.types.Context) -> None:
+        report = self.check(context)
+        print(report.to_text())
+        if self.properties.report_path:
+            write_whole(resolve_path(self.properties.report_path), report.dumps() + "\n")
+        if report.passed:
+            self.report({"INFO"}, report.summary())
+        elif self.properties.strict:
+            self.report({"ERROR"}, "\n".join([report.summary(), *(check.message for check in report.failed)]))
+        else:
+            self.report({"WARNING"}, report.summary())
+
+
+def report_path_property() -> Any:
+    return bpy.props.StringProperty(
+        name="Report", description="Also write the report to this JSON file", subtype="FILE_PATH", options={"SKIP_SAVE"}
+    )
+
+
+def strict_property() -> Any:
+    return bpy.props.BoolProperty(
+        name="Strict", description="Raise an error when a check fails", default=True, options={"SKIP_SAVE"}
+    )
+
+
+def resolve_path(text: str) -> Path:
+    """Turn a path as Blender's fields hold it (perhaps `//` or `~`) into an absolute one."""
+    if not text.strip():
+        raise InputError("No path is given.")
+    if text.startswith("//") and not bpy.data.filepath:
+        raise InputError(f"{text} is relative to the .blend file, which is not saved yet. Save it, or give a full path.")
+    return Path(bpy.path.abspath(text)).expanduser().absolute()

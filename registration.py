@@ -1,0 +1,41 @@
+"""Switch the extension on and off.
+
+Each module in `MODULES` may have a `CLASSES` tuple, and `register` and `unregister` functions for
+what is not a class (properties, menu entries, handlers).
+"""
+
+import atexit
+from contextlib import ExitStack
+
+import bpy
+
+from .addon.cli.main import main
+
+MODULES: tuple[object, ...] = ()
+
+_undo = ExitStack()
+
+
+def register() -> None:
+    global _undo
+    unregister()
+    # Should a step fail, leaving the block undoes the steps before it.
+    with ExitStack() as undo:
+        for module in MODULES:
+            for blender_class in getattr(module, "CLASSES", ()):
+                bpy.utils.register_class(blender_class)
+                undo.callback(bpy.utils.unregister_class, blender_class)
+            if hasattr(module, "register") and hasattr(module, "unregister"):
+                module.register()
+                undo.callback(module.unregister)
+        command = bpy.utils.register_cli_command("scenetally", main)
+        undo.callback(bpy.utils.unregister_cli_command, command)
+        if not bpy.app.binary_path:
+            # The 4.x bpy wheels crash at exit while anything is still registered.
+            atexit.register(unregister)
+            undo.callback(atexit.unregister, unregister)
+        _undo = undo.pop_all()
+
+
+def unregister() -> None:
+    _undo.close()
