@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def extension():
+    pytest.importorskip("bpy")
     scenetally.register()
     yield
     scenetally.unregister()

@@ -1,0 +1,80 @@
+# Every target sets up what it needs in .venvs/. Paths are relative, so the checkout may have any name.
+
+ENV ?= default
+ARGS ?=
+BENCH ?= $(filter-out benchmarks/_%,$(sort $(wildcard benchmarks/*.py)))
+export PYTHON BLENDER
+
+SET_UP = python="$$(tools/find_python.sh 3.11 3.13 3.12 3.14)" && "$$python" tools/environment.py
+FIND_BLENDER = blender="$$(tools/find_blender.sh)"
+BIN = .venvs/$(ENV)/bin
+LINT_BIN = .venvs/lint/bin
+NUMPY2_BIN = .venvs/numpy-2/bin
+DEMO = out/demo
+
+.PHONY: help demo test test-blender test-install test-gui lint format build bench pictures clean env test-env lint-env
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
+	@echo 'Settings: PYTHON=path BLENDER=path ENV=default|bpy-4.2|numpy-2 ARGS="pytest arguments" BENCH=files'
+
+demo: env ## Build and check the example wall, and render a few samples into out/demo
+	rm -rf $(DEMO) && mkdir -p $(DEMO)
+	$(BIN)/scenetally wall build examples/bricks.csv -o $(DEMO)/wall.blend
+	$(BIN)/scenetally wall check $(DEMO)/wall.blend examples/bricks.csv
+	$(BIN)/scenetally generate -o $(DEMO)/samples --samples 6 --engine cycles --blend
+	@echo
+	@echo "Open $(DEMO)/samples/index.html in a browser: the images with their questions, answers and boxes."
+	@echo "Open $(DEMO)/wall.blend in Blender: the wall of examples/bricks.csv."
+
+test: test-env ## Run the tests on the bpy wheel
+	$(BIN)/python -m pytest $(ARGS)
+
+test-blender: ## Run the same tests inside a real Blender
+	@$(SET_UP) numpy-2 --tests
+	$(FIND_BLENDER) && $(NUMPY2_BIN)/python tools/pytest_in_blender.py "$$blender" $(ARGS)
+
+test-install: test-env ## Install the zip, the wheel and a git URL, and use each
+	$(FIND_BLENDER) && SCENETALLY_BLENDER="$$blender" $(BIN)/python -m pytest tests/packaging $(ARGS)
+
+test-gui: test-env ## Click through the sidebar in a real Blender under Xvfb
+	@command -v Xvfb >/dev/null || { echo "This needs Xvfb. On Debian or Ubuntu, run: apt-get install xvfb xauth" >&2; exit 1; }
+	$(FIND_BLENDER) && SCENETALLY_BLENDER="$$blender" $(BIN)/python -m pytest tests/gui $(ARGS)
+
+lint: lint-env ## Check style, format, types and layers
+	$(LINT_BIN)/ruff check
+	$(LINT_BIN)/ruff format --check
+	@mkdir -p .venvs/lint/source && ln -sfn ../../.. .venvs/lint/source/scenetally
+	$(LINT_BIN)/mypy
+	$(LINT_BIN)/python tools/check_layers.py
+
+format: lint-env ## Sort imports and format the code
+	$(LINT_BIN)/ruff check --select I --fix
+	$(LINT_BIN)/ruff format
+
+build: env ## Write the extension's zip into dist/ and validate it
+	$(BIN)/python tools/build_extension.py dist
+
+bench: test-env ## Run the benchmarks
+	@$(SET_UP) numpy-2
+	@for benchmark in $(BENCH); do \
+		echo "== $$benchmark"; \
+		SCENETALLY_NUMPY2_PYTHON="$$PWD/$(NUMPY2_BIN)/python" $(BIN)/python "$$benchmark" || failed="$$failed $$benchmark"; \
+	done; \
+	[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
+
+pictures: test-env ## Redraw the pictures in the docs
+	$(BIN)/python tools/pictures.py
+
+clean: ## Remove the environments, caches, builds and out/demo
+	rm -rf .venvs build dist $(DEMO) *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	find . -name __pycache__ -prune -exec rm -rf {} +
+
+env:
+	@$(SET_UP) $(ENV)
+
+test-env:
+	@$(SET_UP) $(ENV) --tests
+
+lint-env:
+	@$(SET_UP) lint
