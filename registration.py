@@ -10,8 +10,10 @@ from contextlib import ExitStack
 import bpy
 
 from .addon.cli.main import main
+from .operators import wall as wall_operators
+from .panels import wall as wall_panel
 
-MODULES: tuple[object, ...] = ()
+MODULES: tuple[object, ...] = (wall_operators, wall_panel)
 
 _undo = ExitStack()
 

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 from ... import __version__
 from ..errors import InputError
+from . import wall
 from .common import BAD_INPUT, INTERRUPTED, Commands
 
 
 def add_commands(commands: Commands) -> None:
-    pass
+    wall.add_commands(commands)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -1,0 +1,117 @@
+"""Many cuboids at once.
+
+Throughout this package the last axis of an array runs over the bricks, so that numpy's inner loops
+are long ones.
+"""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..report import Point
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+
+# Corner 4a + 2b + c lies on the positive side of the first axis if a is 1, and so on.
+CORNER_SIGNS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
+# Counter-clockwise, seen from outside.
+SIDES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+
+BATCH = 4096
+
+
+def batches(count: int) -> Iterator[slice]:
+    """Cut work into pieces whose temporary arrays stay in the processor's cache."""
+    return (slice(start, start + BATCH) for start in range(0, count, BATCH))
+
+
+def dot(first: Floats, second: Floats) -> Floats:
+    """Multiply vectors whose coordinates run along the first axis."""
+    product: Floats = first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
+    return product
+
+
+def length(vectors: Floats) -> Floats:
+    return np.sqrt(dot(vectors, vectors))
+
+
+def cross(first: Floats, second: Floats) -> Floats:
+    return np.stack([first[i - 2] * second[i - 1] - first[i - 1] * second[i - 2] for i in range(3)])
+
+
+def float32_step(coordinates: Floats) -> Floats:
+    """The gap between the values that Blender can store, this far from the origin."""
+    return np.spacing(np.abs(coordinates).astype(np.float32)).astype(np.float64)
+
+
+def point_text(point: Floats) -> str:
+    return "(" + ", ".join(f"{round(float(value), 4) + 0:.8g}" for value in point) + ")"
+
+
+@dataclass(frozen=True)
+class Cuboids:
+    centers: Floats  # (xyz, N)
+    axes: Floats  # (own axis, xyz, N): unit vectors, right-handed
+    sizes: Floats  # (own axis, N)
+
+    @classmethod
+    def from_euler(cls, centers: Floats, angles: Floats, sizes: Floats) -> "Cuboids":
+        """Turn about X, then Y, then Z, as Blender's XYZ order does."""
+        (sx, sy, sz), (cx, cy, cz) = np.sin(angles), np.cos(angles)
+        axes = [
+            [cy * cz, cy * sz, -sy],
+            [sx * sy * cz - cx * sz, sx * sy * sz + cx * cz, sx * cy],
+            [cx * sy * cz + sx * sz, cx * sy * sz - sx * cz, cx * cy],
+        ]
+        return cls(centers, np.array(axes), sizes)
+
+    @classmethod
+    def from_bounds(cls, low: Floats, high: Floats) -> "Cuboids":
+        return cls.from_euler((low + high) / 2, np.zeros_like(low), high - low)
+
+    def __len__(self) -> int:
+        return int(self.centers.shape[1])
+
+    def __getitem__(self, which: slice | Ints) -> "Cuboids":
+        return Cuboids(pick(self.centers, which), pick(self.axes, which), pick(self.sizes, which))
+
+    def euler_angles(self) -> Floats:
+        x_axis, y_axis, z_axis = self.axes
+        level = np.hypot(x_axis[0], x_axis[1])
+        # With the brick's X axis upright, rx and rz turn about the same line: let rx do it all.
+        rz = np.where(level > 1e-6, np.arctan2(x_axis[1], x_axis[0]), 0.0)
+        sin, cos = np.sin(rz), np.cos(rz)
+        rx = np.arctan2(sin * z_axis[0] - cos * z_axis[1], cos * y_axis[1] - sin * y_axis[0])
+        return np.stack([rx, np.arctan2(-x_axis[2], level), rz])
+
+    def corners(self) -> Floats:
+        """World positions, as (xyz, corner, N)."""
+        corners = self.centers[:, None]
+        for axis in (2, 1, 0):
+            half_edge = (self.axes[axis] * (self.sizes[axis] / 2))[:, None]
+            corners = np.concatenate([corners - half_edge, corners + half_edge], axis=1)
+        return corners
+
+    def world_sizes(self) -> Floats:
+        """The sizes of the world bounding boxes."""
+        return dot(np.abs(self.axes), self.sizes[:, None])
+
+    def rounding(self) -> Floats:
+        """How finely Blender can store each cuboid's corners."""
+        return float32_step((np.abs(self.centers) + self.world_sizes() / 2).max(axis=0))
+
+    def outline(self, index: int) -> tuple[Point, ...]:
+        """One cuboid, as a finding carries it."""
+        corners = np.round(self[index : index + 1].corners()[:, :, 0].T, 6)
+        return tuple((x, y, z) for x, y, z in corners.tolist())
+
+
+def pick(array: NDArray[Any], which: slice | Ints) -> NDArray[Any]:
+    """Select bricks. Unlike `array[..., which]`, this keeps them next to each other in memory."""
+    return array[..., which] if isinstance(which, slice) else array.take(which, axis=-1)

@@ -1,0 +1,69 @@
+"""From a mesh back to the plain table."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from ..files import replacing
+from .bricks import COLUMNS, counted
+from .checks import WallScene
+from .cuboids import Floats, batches, float32_step
+from .faults import LISTED_FAULTS, listing
+from .mesh import WallMesh
+from .survey import survey_islands
+
+# How far out of square an island may be, beyond rounding.
+SQUARE_TOLERANCE = 1e-4
+
+
+def export_wall(scene: WallScene, path: Path) -> tuple[int, tuple[str, ...]]:
+    """Write a row for each island, in world space. Gives the number of rows, and warnings."""
+    if path.suffix.lower() == ".blend":
+        raise InputError(f"Cannot write a table to {path}: give it a name that ends in .csv.")
+    if scene.wall is None:
+        raise InputError(f"{scene.why_no_wall()}.")
+    values = fitted_rows(scene.name, scene.wall.mesh)
+    write_table(values, path)
+    deformed = scene.wall.modifiers or scene.wall.has_shape_keys
+    warning = f"The table shows {scene.name!r} without its modifiers and shape keys."
+    return values.shape[1], (warning,) if deformed else ()
+
+
+def fitted_rows(name: str, mesh: WallMesh) -> Floats:
+    """The (COLUMNS, N) values of a mesh whose islands are all cuboids."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        survey = survey_islands(mesh)
+        rounding = float32_step(np.maximum(-survey.low, survey.high).max(axis=0))
+        allowed = SQUARE_TOLERANCE + 2 * rounding
+        misshapen = np.flatnonzero(~((survey.misfit <= allowed) & survey.closed))
+        if len(misshapen):
+            faults = [
+                f"island {island + 1}, at {survey.place(island)}, {survey.why_no_cuboid(island, allowed[island])}"
+                for island in misshapen[:LISTED_FAULTS]
+            ]
+            heading = f"Cannot export {name!r}: {counted(len(misshapen), 'island is', 'islands are')} no cuboid"
+            raise InputError(listing(heading, faults, len(misshapen)))
+    if not len(survey):
+        raise InputError(f"Cannot export {name!r}: its mesh is empty.")
+
+    cuboids = survey.cuboids
+    angles = _shortest(cuboids.euler_angles(), rounding / cuboids.sizes.max(axis=0))
+    return np.concatenate([_shortest(cuboids.centers, rounding / 2), angles, _shortest(cuboids.sizes, rounding)])
+
+
+def _shortest(values: Floats, noise: Floats) -> Floats:
+    """Drop the digits that float32 made up: 0.21500003 was 0.215."""
+    shortest = values
+    for decimals in range(12, -1, -1):
+        rounded = np.round(values, decimals)
+        shortest = np.where(np.abs(rounded - values) <= noise, rounded, shortest)
+    return shortest + 0.0  # no "-0"
+
+
+def write_table(values: Floats, path: Path) -> None:
+    row_format = ",".join(["%.12g"] * len(COLUMNS)) + "\n"
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(COLUMNS) + "\n")
+        for batch in batches(values.shape[1]):
+            file.writelines(row_format % tuple(row) for row in values[:, batch].T.tolist())

@@ -1,0 +1,43 @@
+"""A wall's mesh as the flat arrays that Blender stores."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .cuboids import SIDES, Cuboids, Floats, Ints, batches
+
+_SIDE_EDGES = [(min(pair), max(pair)) for side in SIDES for pair in zip(side, (*side[1:], side[0]), strict=True)]
+_EDGES = sorted(set(_SIDE_EDGES))
+
+
+@dataclass(frozen=True)
+class WallMesh:
+    positions: Floats  # (V, xyz)
+    edges: Ints  # (E, 2)
+    corner_vertices: Ints  # the vertices of all faces, one face after another
+    face_starts: Ints  # where each face begins in `corner_vertices`
+    # Under a mirroring transform, Blender shows the other side of each face as its front.
+    mirrored: bool = False
+
+
+def mesh_of(cuboids: Cuboids) -> WallMesh:
+    """Eight vertices, twelve edges and six outward quads for each cuboid, in order."""
+    count = len(cuboids)
+    positions = np.empty((count, 8, 3), np.float32)
+    for batch in batches(count):
+        positions[batch] = cuboids[batch].corners().T
+    return WallMesh(
+        positions.reshape(-1, 3),
+        _repeat(np.ravel(_EDGES), count, 8).reshape(-1, 2),
+        _repeat(np.ravel(SIDES), count, 8),
+        np.arange(0, 24 * count, 4, dtype=np.int32),
+    )
+
+
+def corner_edges(count: int) -> Ints:
+    """The edge that leaves each face corner of `mesh_of`. Blender takes long to work this out itself."""
+    return _repeat(np.array([_EDGES.index(edge) for edge in _SIDE_EDGES]), count, len(_EDGES))
+
+
+def _repeat(pattern: Ints, count: int, step: int) -> Ints:
+    return (np.arange(0, count * step, step, dtype=np.int32)[:, None] + pattern.astype(np.int32)).ravel()

@@ -1,0 +1,153 @@
+"""Time the wall against the scripts one would write without Scene Tally. Exits 1 if a target is missed.
+
+Times are CPU seconds, and every figure but the memory is a ratio within this run.
+"""
+
+import csv
+import itertools
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import bpy  # isort: skip  (bmesh and mathutils exist only once bpy is loaded)
+import bmesh
+import numpy as np
+import scenetally
+from mathutils import Euler, Vector, kdtree
+from scenetally.addon.blender.blendfile import open_empty
+from scenetally.addon.blender.wall_report import stored_report
+from scenetally.addon.console import quiet_stdout
+from scenetally.addon.wall.cuboids import SIDES
+from scenetally.addon.wall.export import write_table
+
+BRICKS = 100_000
+CORNERS = list(itertools.product((-0.5, 0.5), repeat=3))
+
+
+def turned_wall(count: int) -> np.ndarray:
+    """A running bond of 200 courses, each brick turned about all three axes and close to its neighbours."""
+    course, place = np.divmod(np.arange(count), count // 200)
+    centers = [0.25 * (place + course % 2 / 2), 0.5 * np.sin(place / 20), 0.075 * course]
+    angles = np.random.default_rng(0).uniform(-1, 1, (3, count)) * [[0.02], [0.02], [0.6]]
+    return np.round([*centers, *angles, *(np.full(count, size) for size in (0.215, 0.1025, 0.065))], 6)
+
+
+def plain_rows(table: Path) -> list[list[float]]:
+    with table.open(newline="") as file:
+        return [[float(cell) for cell in row] for row in itertools.islice(csv.reader(file), 1, None)]
+
+
+def plain_corners(row: list[float]) -> list[Vector]:
+    center, turn = Vector(row[:3]), Euler(row[3:6]).to_matrix()
+    return [center + turn @ Vector((x * row[6], y * row[7], z * row[8])) for x, y, z in CORNERS]
+
+
+def plain_import(table: Path) -> None:
+    vertices: list[Vector] = []
+    faces = []
+    for row in plain_rows(table):
+        faces += [[len(vertices) + corner for corner in side] for side in SIDES]
+        vertices += plain_corners(row)
+    mesh = bpy.data.meshes.new("Wall")
+    mesh.from_pydata(vertices, [], faces)
+    bpy.context.scene.collection.objects.link(bpy.data.objects.new("Wall", mesh))
+    bpy.context.view_layer.update()
+
+
+def plain_bounds(points: list[Vector]) -> tuple[Vector, Vector]:
+    columns = list(zip(*points, strict=True))
+    low, high = Vector([*map(min, columns)]), Vector([*map(max, columns)])
+    return (low + high) / 2, high - low
+
+
+def plain_check(table: Path) -> None:
+    """Counts, centres and dimensions only: it looks at neither shape nor overlap."""
+    rows = plain_rows(table)
+    mesh = bmesh.new()
+    mesh.from_mesh(bpy.data.objects["Wall"].data)
+    boxes = []
+    for seed in mesh.verts:
+        if not seed.tag:
+            seed.tag, island = True, [seed]
+            for vertex in island:
+                for edge in vertex.link_edges:
+                    if not (other := edge.other_vert(vertex)).tag:
+                        other.tag = True
+                        island.append(other)
+            boxes.append(plain_bounds([vertex.co for vertex in island]))
+    assert (len(mesh.faces), len(mesh.verts), len(boxes)) == (6 * len(rows), 8 * len(rows), len(rows))
+    tree = kdtree.KDTree(len(boxes))
+    for index, (center, _) in enumerate(boxes):
+        tree.insert(center, index)
+    tree.balance()
+    for row in rows:
+        _, index, distance = tree.find(row[:3])
+        assert distance <= 0.01
+        assert (boxes[index][1] - plain_bounds(plain_corners(row))[1]).length <= 0.01
+    mesh.free()
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    with quiet_stdout():
+        work()
+    return time.process_time() - start
+
+
+def import_and_check(table: Path, failing: list[str], repeats: int) -> tuple[float, float]:
+    """The best times of the two operators."""
+    times = []
+    for _ in range(repeats):
+        open_empty()
+        importing = seconds(lambda: bpy.ops.scenetally.import_wall(filepath=str(table)))
+        times.append((importing, seconds(lambda: bpy.ops.scenetally.check_wall(strict=False))))
+        assert [check.id for check in stored_report(bpy.context.scene).failed] == failing
+    return min(pair[0] for pair in times), min(pair[1] for pair in times)
+
+
+def peak_gigabytes() -> float:
+    import resource  # not on Windows
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
+def main() -> int:
+    scenetally.register()
+    with tempfile.TemporaryDirectory() as folder:
+        table, million, heap = (Path(folder, f"{name}.csv") for name in ("table", "million", "heap"))
+        write_table(turned_wall(BRICKS), table)
+        write_table(turned_wall(10 * BRICKS), million)
+        write_table(np.repeat(turned_wall(200)[:, :1], BRICKS, axis=1), heap)
+
+        open_empty()
+        slow_import = seconds(lambda: plain_import(table))
+        slow_check = seconds(lambda: plain_check(table))
+        importing, checking = import_and_check(table, [], repeats=3)
+        heaped = sum(import_and_check(heap, ["overlap"], repeats=1))
+        large = sum(import_and_check(million, [], repeats=2))
+
+    both = importing + checking
+    results = [
+        ("csv + from_pydata / import, 100,000", slow_import, importing, ">=", 10),
+        ("bmesh island walk / check, 100,000", slow_check, checking, ">=", 10),
+        ("import + check, 1,000,000 / 100,000", large, both, "<=", 15),
+        ("import + check, identical / distinct rows", heaped, both, "<=", 5),
+    ]
+    missed = False
+    for label, first, second, relation, target in results:
+        ratio = first / second
+        met = ratio >= target if relation == ">=" else ratio <= target
+        missed |= not met
+        verdict = f"{relation} {target:<3}{'' if met else 'MISSED'}"
+        print(f"{label:<42}{first:6.2f} s /{second:5.2f} s = {ratio:4.1f}x  {verdict}")
+    if sys.platform != "win32":
+        peak = peak_gigabytes()
+        missed |= peak >= 4
+        print(f"{'peak memory':<59}{peak:5.2f} GB <  4  {'' if peak < 4 else 'MISSED'}")
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
