@@ -38,7 +38,8 @@ def main(blender: str, *pytest_arguments: str) -> int:
     # Without --python-exit-code, Blender exits 0 even when pytest fails to start.
     blender_arguments = ["--factory-startup", "--python-exit-code", "1"]
     blender_arguments += ["--python-expr", f"import sys; sys.path.insert(0, {str(libraries)!r})"]
-    pytest = [sys.executable, "-m", "pytest", "-p", "pytest-blender", "--blender-executable", blender]
+    python = [sys.executable, "-W", "ignore:config.inicfg is deprecated"]
+    pytest = [*python, "-m", "pytest", "-p", "pytest-blender", "--blender-executable", blender]
     with tempfile.TemporaryDirectory() as profile:
         command = [*pytest, *pytest_arguments, "--", *blender_arguments]
         return subprocess.run(command, env={**os.environ, "BLENDER_USER_RESOURCES": profile}).returncode

@@ -1,0 +1,50 @@
+"""Runs in Blender: enable, use and disable the installed extension twice, and record all that is registered.
+
+Usage: blender --background --factory-startup --python switch_on_and_off.py -- TABLE STATES.json
+"""
+
+import gc
+import json
+import sys
+from pathlib import Path
+
+import bpy
+
+MODULE = "bl_ext.user_default.scenetally"
+
+
+def is_ours(thing):
+    return str(getattr(thing, "__module__", "")).startswith(MODULE)
+
+
+def registered():
+    for name in dir(bpy.types):
+        blender_type = getattr(bpy.types, name)
+        if isinstance(blender_type, type) and issubclass(blender_type, bpy.types.ID | bpy.types.WindowManager):
+            yield from (
+                f"property {name}.{each.identifier}" for each in blender_type.bl_rna.properties if each.is_runtime
+            )
+        for entry in getattr(getattr(blender_type, "draw", None), "_draw_funcs", ()):
+            if is_ours(entry):
+                yield f"menu entry {name} {entry.__name__}"
+    for name in dir(bpy.app.handlers):
+        if isinstance(handlers := getattr(bpy.app.handlers, name), list):
+            yield from (f"handler {name} {handler.__name__}" for handler in handlers if is_ours(handler))
+    # Blender lists neither timers nor property groups, so ask about every function and class of ours.
+    for thing in gc.get_objects():
+        if isinstance(thing, type) and is_ours(thing) and getattr(thing, "is_registered", False):
+            yield f"class {thing.bl_rna.identifier}"
+        elif type(thing) is type(is_ours) and is_ours(thing) and bpy.app.timers.is_registered(thing):
+            yield f"timer {thing.__name__}"
+
+
+table, output = sys.argv[-2:]
+states = [sorted(registered())]
+for _ in range(2):
+    bpy.ops.preferences.addon_enable(module=MODULE)
+    bpy.ops.scenetally.import_wall(filepath=table)
+    bpy.ops.scenetally.generate_fixture(seed=1)
+    states.append(sorted(registered()))
+    bpy.ops.preferences.addon_disable(module=MODULE)
+    states.append(sorted(registered()))
+Path(output).write_text(json.dumps(states))
