@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 
 _PUBLIC_MODULES = {
     "InputError": ".addon.errors",
+    "make_sample": ".addon.dataset.memory",
 }
 __all__ = ["register", "unregister", *_PUBLIC_MODULES]
 

@@ -37,15 +37,15 @@ def _contract(count: int, starts: NDArray[Any], ends: NDArray[Any]) -> tuple[NDA
         stranded = alone[low]
         parent[low[stranded]] = high[stranded]
 
-    while not np.array_equal(grandparent := parent.take(parent), parent):
+    while not np.array_equal(grandparent := parent[parent], parent):
         parent = grandparent
     roots = np.flatnonzero(parent == vertices)
     vertices[roots] = np.arange(len(roots))
-    labels = vertices.take(parent)
+    labels = vertices[parent]
 
-    low, high = labels.take(low), labels.take(high)
+    low, high = labels[low], labels[high]
     between = low != high
     if not between.any():
         return labels, len(roots)
     merged, count = _contract(len(roots), low[between], high[between])
-    return merged.take(labels), count
+    return merged[labels], count

@@ -1,0 +1,159 @@
+"""Build a Scene in Blender, and take away what an earlier build made. Nothing else is touched."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import bpy
+from mathutils import Matrix
+
+from ..geometry.material import Material
+from ..scenes.scene import Item, Scene
+from .cameras import write_camera
+from .lights import write_sky, write_sun
+from .materials import write_material
+from .meshes import write_mesh
+
+Block = TypeVar("Block", bound=bpy.types.ID)
+
+# Custom properties. They are stored in users' files, so their names and meanings are fixed.
+MADE_KEY = "scenetally_made"
+ID_KEY = "scenetally_id"
+TYPE_KEY = "scenetally_type"
+SIGN_KEY = "scenetally_sign"
+# The item's own name, which Blender changes where another object has it already.
+ROLE_KEY = "scenetally_role"
+
+
+def build_scene(scene: Scene, target: bpy.types.Scene) -> None:
+    """Replace what was built in `target` before."""
+    clear(target)
+    things, setting = (_own(bpy.data.collections.new(name)) for name in ("Countable", "Setting"))
+    for collection in (things, setting):
+        target.collection.children.link(collection)
+
+    wardrobe = Wardrobe()
+    by_id = {}
+    for item in sorted(scene.items, key=lambda item: item.marks):
+        made = _own(bpy.data.objects.new(item.name, wardrobe.mesh(item)))
+        made.matrix_world = Matrix(item.matrix.tolist())
+        (things if item.id else setting).objects.link(made)
+        if item.id:
+            made[ID_KEY], made[TYPE_KEY] = item.id, item.type
+            by_id[item.id] = made
+        else:
+            made[ROLE_KEY] = item.name
+        if item.sign:
+            made[SIGN_KEY] = item.sign
+        if item.marks:
+            made.parent = by_id[item.marks]
+            made.matrix_parent_inverse = by_id[item.marks].matrix_world.inverted()
+
+    camera = write_camera(scene.camera, target)
+    names = ("Key light", "Fill light")
+    suns = [write_sun(names[index > 0], sun, camera.location.length) for index, sun in enumerate(scene.lighting.suns)]
+    for holder in (camera, *suns):
+        _own(holder.data)
+        setting.objects.link(_own(holder))
+    target.world = _own(write_sky(scene.lighting))
+    target.view_settings.view_transform = "Standard"
+    target.view_settings.look = "None"
+    target.view_settings.exposure, target.view_settings.gamma = 0, 1
+    target.render.dither_intensity = 0
+
+
+def replace_mesh(target: bpy.types.Object, item: Item) -> None:
+    """Give a built object new geometry, in the materials that it wears."""
+    old: Any = target.data
+    new = _own(write_mesh(old.name, item.mesh))
+    for material in old.materials:
+        new.materials.append(material)
+    target.data = new
+    if not old.users:
+        bpy.data.meshes.remove(old)
+
+
+def clear(target: bpy.types.Scene) -> None:
+    """Remove what was built in `target`, except for what the user has put to use elsewhere."""
+    objects = [each for each in target.objects if MADE_KEY in each]
+    leaving = {each for each in objects if len(each.users_scene) == 1}
+    for child in target.objects:
+        if child.parent in leaving and child not in leaving:
+            where = child.matrix_world.copy()
+            child.parent, child.matrix_world = None, where
+
+    shared = _used_elsewhere(target)
+    collections = [each for each in target.collection.children_recursive if MADE_KEY in each]
+    for collection in collections:
+        _hand_over(collection, target)
+    for collection in (target.collection, *collections):
+        for kept in [each for each in collection.objects if MADE_KEY in each and collection not in shared]:
+            collection.objects.unlink(kept)
+        for inner in [each for each in collection.children if MADE_KEY in each and collection not in shared]:
+            collection.children.unlink(inner)
+    if target.world and MADE_KEY in target.world:
+        target.world = None
+    target.camera = None
+    _remove_unused()
+
+
+class Wardrobe:
+    """Blender meshes and materials for items, each made once."""
+
+    def __init__(self) -> None:
+        self._materials: dict[Material, bpy.types.Material] = {}
+        self._shapes: dict[int, bpy.types.Mesh] = {}
+        self._dressed: dict[tuple[int, str], bpy.types.Mesh] = {}
+
+    def mesh(self, item: Item) -> bpy.types.Mesh:
+        key = id(item.mesh), item.tint
+        if key not in self._dressed:
+            if id(item.mesh) in self._shapes:
+                data = self._shapes[id(item.mesh)].copy()
+            else:
+                data = self._shapes[id(item.mesh)] = _own(write_mesh(item.type or item.name, item.mesh))
+                for _ in item.materials:
+                    data.materials.append(None)
+            for slot, material in enumerate(item.materials):
+                data.materials[slot] = self._material(material)
+            self._dressed[key] = data
+        return self._dressed[key]
+
+    def _material(self, material: Material) -> bpy.types.Material:
+        if material not in self._materials:
+            self._materials[material] = _own(write_material(material))
+        return self._materials[material]
+
+
+def _own(block: Block) -> Block:
+    block[MADE_KEY] = True
+    return block
+
+
+def _used_elsewhere(target: bpy.types.Scene) -> set[bpy.types.Collection]:
+    """Collections that another scene holds too, or that an object instances."""
+    held = {each for scene in bpy.data.scenes if scene != target for each in scene.collection.children_recursive}
+    return held | {each.instance_collection for each in bpy.data.objects if each.instance_collection}
+
+
+def _hand_over(collection: bpy.types.Collection, target: bpy.types.Scene) -> None:
+    """Keep what the user has put in one of our collections."""
+    top = target.collection
+    for each in collection.objects:
+        if MADE_KEY not in each and each.name not in top.objects:
+            top.objects.link(each)
+    for child in collection.children:
+        if MADE_KEY not in child and child.name not in top.children:
+            top.children.link(child)
+
+
+def _remove_unused() -> None:
+    """Only our own: `orphans_purge` would take the user's too. Users go before what they use."""
+    data = bpy.data
+    kinds: Iterable[tuple[Any, ...]] = (
+        (data.collections,),
+        (data.objects,),
+        (data.meshes, data.lights, data.cameras, data.worlds),
+        (data.materials,),
+    )
+    for stores in kinds:
+        data.batch_remove([each for store in stores for each in store if not each.users and MADE_KEY in each])

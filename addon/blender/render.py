@@ -1,0 +1,85 @@
+"""Render a Blender scene to PNG bytes, and leave its settings as they were."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..console import quiet_stdout
+from ..dataset.engine import Engine
+from ..errors import InputError
+from ..png import BrokenPng, without_metadata
+from .engines import check_engine, cycles_preferences, engine_settings, gpu_backend
+
+# Whatever could move, crop or cover a pixel is off, so that the image lines up with its labels.
+OUTPUT_SETTINGS = {
+    **({"render.image_settings.media_type": "IMAGE"} if bpy.app.version >= (5, 0) else {}),
+    "render.image_settings.file_format": "PNG",
+    "render.image_settings.color_mode": "RGB",
+    "render.image_settings.color_depth": "8",
+    "render.image_settings.compression": 15,
+    "render.use_border": False,
+    "render.use_compositing": False,
+    "render.use_sequencer": False,
+    "render.use_stamp": False,
+    "render.use_multiview": False,
+    "render.use_motion_blur": False,
+    "render.use_persistent_data": False,
+    "render.film_transparent": False,
+    "render.use_file_extension": True,
+}
+
+
+def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
+    check_engine(engine)
+    with tempfile.TemporaryDirectory(prefix="scenetally-") as folder:
+        path = Path(folder, "image.png")
+        settings = {**engine_settings(engine), **OUTPUT_SETTINGS, "render.filepath": str(path)}
+        try:
+            with _gpu_switched_on(settings.get("cycles.device") == "GPU"), borrowed(scene, settings), quiet_stdout():
+                bpy.ops.render.render(write_still=True, scene=scene.name)
+            return without_metadata(path.read_bytes())
+        except RuntimeError as error:
+            raise InputError(f"Blender could not render: {str(error).strip().removeprefix('Error: ')}") from error
+        except (OSError, BrokenPng) as error:
+            # Blender reports success when the disk is full.
+            raise InputError(
+                f"Blender could not write its image in {Path(folder).parent}. Is the disk full?"
+            ) from error
+
+
+def apply_settings(root: Any, settings: Mapping[str, Any]) -> None:
+    for path, value in settings.items():
+        setattr(*_owner_and_name(root, path), value)
+
+
+@contextmanager
+def borrowed(root: Any, settings: Mapping[str, Any]) -> Iterator[None]:
+    """Apply settings for a while. They go back in the same order, since a file format limits what follows it."""
+    before = {path: getattr(*_owner_and_name(root, path)) for path in settings}
+    try:
+        apply_settings(root, settings)
+        yield
+    finally:
+        apply_settings(root, before)
+
+
+def _owner_and_name(root: Any, path: str) -> tuple[Any, str]:
+    owner, _, name = path.rpartition(".")
+    return root.path_resolve(owner) if owner else root, name
+
+
+@contextmanager
+def _gpu_switched_on(wanted: bool) -> Iterator[None]:
+    with ExitStack() as undo:
+        if wanted:
+            preferences, backend = cycles_preferences(), gpu_backend()
+            undo.enter_context(borrowed(preferences, {"compute_device_type": backend}))
+            devices = [device for device in preferences.get_devices_for_type(backend) if device.type == backend]
+            if not any(device.use for device in devices):
+                for device in devices:
+                    undo.enter_context(borrowed(device, {"use": True}))
+        yield

@@ -1,0 +1,38 @@
+"""Array types, and the few array idioms that the package leans on."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Pixels: TypeAlias = NDArray[np.uint8]
+Vector: TypeAlias = tuple[float, float, float]
+
+
+def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """List every member of the ranges [start, start + count): which range it is in, and its value."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    members = (starts - np.cumsum(counts) + counts).take(owner)
+    members += np.arange(len(owner))
+    return owner, members
+
+
+def firsts(values: NDArray[Any]) -> Ints:
+    """Where each run of equal values starts."""
+    is_first = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=is_first[1:])
+    return np.flatnonzero(is_first)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale along the last axis to length 1. Zero vectors stay zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-30)[..., None])
+
+
+def rounded(values: Any, digits: int = 6) -> Any:
+    """Nested lists for JSON. Rounding twice keeps a last-bit difference from tipping a tie."""
+    return (np.round(np.round(np.asarray(values, float), digits + 4), digits) + 0.0).tolist()

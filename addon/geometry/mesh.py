@@ -1,0 +1,118 @@
+"""A triangle mesh with materials. Meshes are never changed, so they can be cached and shared."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats, Ints, expand, unit
+from .material import Material
+from .transform import rotation, scaling, transform
+
+# Faces that meet at less than this are shaded as one curved surface; a 45° bevel stays crisp.
+SMOOTH_ANGLE = 40
+
+CUBE_CORNERS = np.array(list(product((0, 1), repeat=3)))
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles run anticlockwise seen from outside. Unless `two_sided`, their backs are never in view."""
+
+    vertices: Floats
+    triangles: Ints
+    slots: Ints
+    materials: tuple[Material, ...]
+    two_sided: bool = False
+    # False keeps every face flat, which spares working out normals for a mesh that is used once.
+    smooth: bool = True
+
+    @classmethod
+    def plain(cls, vertices: Floats, triangles: Ints, *, smooth: bool = True) -> "Mesh":
+        return cls(vertices, triangles, np.zeros(len(triangles), np.intp), (Material(),), smooth=smooth)
+
+    def of(self, material: Material) -> "Mesh":
+        return Mesh(self.vertices, self.triangles, np.zeros_like(self.slots), (material,), self.two_sided, self.smooth)
+
+    def with_vertices(self, vertices: Floats) -> "Mesh":
+        return Mesh(vertices, self.triangles, self.slots, self.materials, self.two_sided, self.smooth)
+
+    def inside_out(self) -> "Mesh":
+        return Mesh(self.vertices, self.triangles[:, ::-1], self.slots, self.materials, self.two_sided, self.smooth)
+
+    def moved(self, x: float = 0, y: float = 0, z: float = 0) -> "Mesh":
+        return self.with_vertices(self.vertices + np.array((x, y, z)))
+
+    def turned(self, x: float = 0, y: float = 0, z: float = 0) -> "Mesh":
+        """Turn about the origin by degrees: about X, then Y, then Z."""
+        return self.with_vertices(transform(rotation(x, y, z), self.vertices))
+
+    def scaled(self, x: float = 1, y: float = 1, z: float = 1) -> "Mesh":
+        """A negative factor mirrors."""
+        scaled = self.with_vertices(transform(scaling(x, y, z), self.vertices))
+        return scaled.inside_out() if x * y * z < 0 else scaled
+
+    def repeated(self, offsets: ArrayLike) -> "Mesh":
+        """One copy at each (x, y, z)."""
+        return self._copies(self.vertices + np.asarray(offsets, float).reshape(-1, 1, 3))
+
+    def placed(self, matrices: Iterable[Floats]) -> "Mesh":
+        """One copy under each 4×4 matrix."""
+        return self._copies(np.array([transform(matrix, self.vertices) for matrix in matrices]))
+
+    def around(self, count: int) -> "Mesh":
+        """`count` copies, evenly round the Z axis."""
+        return self.placed(rotation(z=360 * step / count) for step in range(count))
+
+    def _copies(self, vertices: Floats) -> "Mesh":
+        triangles = self.triangles + len(self.vertices) * np.arange(len(vertices)).reshape(-1, 1, 1)
+        slots = np.tile(self.slots, len(vertices))
+        return Mesh(
+            vertices.reshape(-1, 3), triangles.reshape(-1, 3), slots, self.materials, self.two_sided, self.smooth
+        )
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """The lowest and the highest corner."""
+        return np.array([self.vertices.min(axis=0), self.vertices.max(axis=0)])
+
+    @cached_property
+    def corners(self) -> Floats:
+        """The eight corners of the bounding box."""
+        return np.asarray(self.bounds[CUBE_CORNERS, (0, 1, 2)])
+
+    @cached_property
+    def corner_normals(self) -> Floats:
+        """A unit normal for each corner of each triangle: (triangles, 3, 3)."""
+        first, second, third = self.vertices.take(self.triangles.T, axis=0)
+        weighted = np.cross(second - first, third - first)
+        flat = unit(weighted)
+        if not self.smooth:
+            return np.repeat(flat[:, None].astype(np.float32), 3, axis=1)
+        vertex = self.triangles.ravel()
+        valence = np.bincount(vertex)
+        corner, place = expand((np.cumsum(valence) - valence)[vertex], valence[vertex])
+        neighbour = np.argsort(vertex, kind="stable")[place] // 3
+        alike = np.einsum("ij,ij->i", flat[corner // 3], flat[neighbour]) > math.cos(math.radians(SMOOTH_ANGLE))
+        sums = [np.bincount(corner, axis[neighbour] * alike, len(vertex)) for axis in weighted.T]
+        return unit(np.stack(sums, axis=1)).reshape(-1, 3, 3).astype(np.float32)
+
+
+def join(*parts: Mesh) -> Mesh:
+    """One mesh of all parts. The tinted material comes first, where readers look for an item's colour."""
+    used = dict.fromkeys(material for part in parts for material in part.materials)
+    materials = tuple(sorted(used, key=lambda material: (material.color is not None, material.shade != 1)))
+    slot_of = {material: slot for slot, material in enumerate(materials)}
+    offsets = np.cumsum([0] + [len(part.vertices) for part in parts])
+    return Mesh(
+        np.concatenate([part.vertices for part in parts]),
+        np.concatenate([part.triangles + offset for part, offset in zip(parts, offsets, strict=False)]),
+        np.concatenate([np.array([slot_of[material] for material in part.materials])[part.slots] for part in parts]),
+        materials,
+        any(part.two_sided for part in parts),
+        any(part.smooth for part in parts),
+    )

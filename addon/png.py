@@ -1,0 +1,126 @@
+"""Write PNG files quickly, read masks back, and strip what Blender adds to its own."""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+SIGNATURE = b"\x89PNG\r\n\x1a\n"
+GREY, RGB = 0, 2
+NO_FILTER, SUB, UP, AVERAGE, PAETH = range(5)
+MAX_PIXELS = 1 << 26
+
+
+class BrokenPng(ValueError):
+    """Its message finishes the sentence "the file …"."""
+
+
+def encode_image(image: NDArray[np.uint8]) -> bytes:
+    """From (height, width, 3)."""
+    height, width, _ = image.shape
+    flat = image.reshape(height, -1)
+    rows = np.empty((height, 1 + 3 * width), np.uint8)
+    rows[:, 0] = SUB
+    rows[:, 1:4] = flat[:, :3]
+    np.subtract(flat[:, 3:], flat[:, :-3], out=rows[:, 4:])
+    return _encode(rows, width, 8, RGB)
+
+
+def encode_mask(mask: NDArray[Any]) -> bytes:
+    """From (height, width), as 16-bit grey."""
+    height, width = mask.shape
+    flat = mask.astype(">u2").view(np.uint8)
+    rows = np.empty((height, 1 + 2 * width), np.uint8)
+    rows[:, 0] = UP
+    rows[0, 1:] = flat[0]
+    np.subtract(flat[1:], flat[:-1], out=rows[1:, 1:])
+    return _encode(rows, width, 16, GREY)
+
+
+def decode_mask(data: bytes) -> NDArray[np.uint16]:
+    """Read a 16-bit grey PNG, whichever program saved it."""
+    chunks = list(_chunks(data))
+    width, height, depth, color_type, _, _, interlaced = _header(chunks)
+    if (depth, color_type, interlaced) != (16, GREY, 0) or width * height > MAX_PIXELS:
+        raise BrokenPng("is not a plain 16-bit grey PNG")
+    size = height * (1 + 2 * width)
+    try:
+        raw = zlib.decompressobj().decompress(b"".join(body for kind, body in chunks if kind == b"IDAT"), size + 1)
+    except zlib.error as error:
+        raise BrokenPng("has damaged pixel data") from error
+    if len(raw) != size:
+        raise BrokenPng("has damaged pixel data")
+    rows = np.frombuffer(raw, np.uint8).reshape(height, -1)
+    pixels = rows[:, 1:].copy()
+    above = np.zeros(2 * width, np.uint8)
+    for method, row in zip(rows[:, 0].tolist(), pixels, strict=True):
+        _unfilter(method, row, above)
+        above = row
+    return pixels.view(">u2").astype(np.uint16)
+
+
+def png_size(data: bytes) -> tuple[int, int]:
+    """(width, height), having made sure that the file is whole."""
+    width, height, *_ = _header(list(_chunks(data)))
+    return width, height
+
+
+def without_metadata(data: bytes) -> bytes:
+    """Only the pixels: Blender also writes the date, timings and the .blend's path."""
+    kept = (_chunk(kind, body) for kind, body in _chunks(data) if kind in (b"IHDR", b"IDAT", b"IEND"))
+    return SIGNATURE + b"".join(kept)
+
+
+def _encode(rows: NDArray[np.uint8], width: int, depth: int, color_type: int) -> bytes:
+    # Filtered rows are mostly runs of zeros, which Z_RLE packs well at a fraction of the usual time.
+    packer = zlib.compressobj(1, zlib.DEFLATED, zlib.MAX_WBITS, 9, zlib.Z_RLE)
+    header = struct.pack(">IIBBBBB", width, len(rows), depth, color_type, 0, 0, 0)
+    pixels = packer.compress(rows.data) + packer.flush()
+    return b"".join([SIGNATURE, _chunk(b"IHDR", header), _chunk(b"IDAT", pixels), _chunk(b"IEND", b"")])
+
+
+def _chunk(kind: bytes, body: bytes) -> bytes:
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(body, zlib.crc32(kind)))
+
+
+def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
+    if not data.startswith(SIGNATURE):
+        raise BrokenPng("is not a PNG")
+    offset, kind = len(SIGNATURE), b""
+    while kind != b"IEND":
+        end = offset + 12 + int.from_bytes(data[offset : offset + 4], "big")
+        if end > len(data):
+            raise BrokenPng("is cut short")
+        kind, body = data[offset + 4 : offset + 8], data[offset + 8 : end - 4]
+        if _chunk(kind, body) != data[offset:end]:
+            raise BrokenPng("is damaged")
+        yield kind, body
+        offset = end
+
+
+def _header(chunks: list[tuple[bytes, bytes]]) -> tuple[int, ...]:
+    kind, body = chunks[0]
+    if kind != b"IHDR" or len(body) != 13 or bytes(4) in (body[:4], body[4:8]):
+        raise BrokenPng("has a damaged header")
+    return struct.unpack(">IIBBBBB", body)
+
+
+def _unfilter(method: int, row: NDArray[np.uint8], above: NDArray[np.uint8]) -> None:
+    if method == UP:
+        row += above
+    elif method == SUB:
+        np.cumsum(row.reshape(-1, 2), axis=0, dtype=np.uint8, out=row.reshape(-1, 2))
+    elif method in (AVERAGE, PAETH):
+        values, ups = [0, 0, *row.tolist()], [0, 0, *above.tolist()]
+        for index in range(2, len(values)):
+            left, up, corner = values[index - 2], ups[index], ups[index - 2]
+            paeth = min(
+                (abs(up - corner), 0, left), (abs(left - corner), 1, up), (abs(left + up - 2 * corner), 2, corner)
+            )
+            values[index] = (values[index] + ((left + up) // 2 if method == AVERAGE else paeth[2])) % 256
+        row[:] = values[2:]
+    elif method != NO_FILTER:
+        raise BrokenPng("has damaged pixel data")

@@ -1,0 +1,1 @@
+"""Carousels: two concentric belts that carry objects."""

@@ -1,0 +1,128 @@
+"""From a plan (which objects on which belt, in which order) to a carousel scene."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import accumulate
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...geometry.camera import Viewpoint, framing
+from ...geometry.shapes import at_height
+from ...geometry.transform import rotation, scaling, translation
+from ..draw import Draw
+from ..lighting import draw_lighting
+from ..nouns import object_name
+from ..palette import COLORS
+from ..scene import ARROW, Item, Scene
+from .belt import Belt, Carousel
+from .catalogue import OBJECT_TYPES
+from .kinds import FOOTPRINT, TALLEST, Station
+from .signs import ARROW_LENGTH, arrow, marker
+
+CAPACITY = {"inner": 16, "outer": 24}
+BELT_HEIGHT = 0.5
+# The ellipses suit the image's shape, so that the carousel fills the frame.
+BELTS = {
+    shape: (Belt("inner", (length, 0.95), 0.62, BELT_HEIGHT), Belt("outer", (length + 1.1, 2.05), 0.68, BELT_HEIGHT))
+    for shape, length in (("landscape", 1.95), ("square", 1.75), ("portrait", 2.35))
+}
+ARROWS = {"inner": 3, "outer": 5}
+# The length of belt kept for an object, in footprints.
+ELBOW_ROOM = 1.22
+PAINT_THICKNESS = 0.004
+
+
+@dataclass(frozen=True)
+class Piece:
+    type: str
+    color: str
+    marker: str = ""
+
+
+@dataclass(frozen=True)
+class CarouselPlan:
+    station: Station
+    # For each belt, in order along its arrows. Ids follow this order, inner belt first.
+    pieces: dict[str, list[Piece]]
+
+    def build(self, size: tuple[int, int], draw: Draw, ease: float) -> Scene:
+        """`ease` runs from 0 to 1 over the retries, toward a higher view and more even spacing."""
+        shape = "landscape" if size[0] > 1.15 * size[1] else "portrait" if size[1] > 1.15 * size[0] else "square"
+        layout = draw.stream("layout")
+        belts = tuple(
+            replace(belt, direction=layout.choice(("clockwise", "counterclockwise"))) for belt in BELTS[shape]
+        )
+        viewpoint = _viewpoint(shape, draw.stream("camera"), ease)
+        items = list(self.station.furnish(BELTS[shape], viewpoint.azimuth, draw.stream("look")))
+
+        # One scale for both belts, so that an object's size says nothing about which it is on.
+        scale = min(1, *(self._room(belt) / (FOOTPRINT * ELBOW_ROOM) for belt in belts))
+        first_id = 1
+        for belt in belts:
+            items += self._load(belt, first_id, scale, viewpoint, layout, ease)
+            first_id += len(self.pieces[belt.key])
+
+        outer = belts[-1]
+        points, tangents = outer.at(np.linspace(0, outer.length, 32, endpoint=False))
+        edge = points + tangents[:, ::-1] * (1, -1) * (outer.width / 2 + 0.1)
+        subject = [at_height(edge, outer.height - 0.2), at_height(points, outer.height + TALLEST)]
+        subject += [item.world_vertices for item in items if item.marks]
+        camera = framing(np.concatenate(subject), viewpoint, *size)
+        lighting = draw_lighting(draw.stream("light"), viewpoint.azimuth, upright=False)
+        return Scene(tuple(items), camera, lighting, Carousel(self.station.name, belts))
+
+    def _room(self, belt: Belt) -> float:
+        return 0.96 * (belt.length - ARROWS[belt.key] * ARROW_LENGTH) / max(len(self.pieces[belt.key]), 1)
+
+    def _load(self, belt: Belt, first_id: int, scale: float, view: Viewpoint, draw: Draw, ease: float) -> list[Item]:
+        """The belt's objects, with their markers, and arrows in the gaps between them."""
+        pieces, arrows = self.pieces[belt.key], ARROWS[belt.key]
+        ring: list[Piece | None] = list(pieces)
+        for step in reversed(range(arrows)):
+            ring.insert(len(pieces) * step // arrows, None)
+        lengths = [FOOTPRINT * ELBOW_ROOM * scale if piece else ARROW_LENGTH for piece in ring]
+        points, tangents = belt.at(_spread(lengths, belt.length, draw, ease) * belt.sense)
+
+        items: list[Item] = []
+        number = first_id
+        for piece, (x, y), (along_x, along_y) in zip(
+            ring, points.tolist(), (tangents * belt.sense).tolist(), strict=True
+        ):
+            if piece is None:
+                heading = rotation(z=math.degrees(math.atan2(along_y, along_x)))
+                matrix = translation(x, y, belt.height + PAINT_THICKNESS) @ heading
+                name = f"{belt.name} arrow {1 + sum(item.sign == ARROW for item in items)}"
+                items.append(Item(name, arrow(), matrix, self.station.arrow_color, sign=ARROW))
+                continue
+            kind = OBJECT_TYPES[piece.type]
+            size, sway = scale * draw.uniform(0.9, 1), draw.around(0.025)
+            place = translation(x + sway * along_y, y - sway * along_x, belt.height)
+            matrix = place @ rotation(z=view.azimuth + draw.around(kind.turn)) @ scaling(size, size, size)
+            items.append(
+                Item(object_name(kind.name, number), kind.mesh, matrix, COLORS[piece.color], number, kind.name)
+            )
+            if piece.marker:
+                above = place @ translation(z=size * kind.mesh.bounds[1, 2] + 0.03)
+                facing = above @ rotation(x=90 - view.elevation, z=view.azimuth)
+                items.append(
+                    Item(f"Marker {piece.marker}", marker(piece.marker), facing, sign=piece.marker, marks=number)
+                )
+            number += 1
+        return items
+
+
+def _spread(lengths: list[float], total: float, draw: Draw, ease: float) -> Floats:
+    """The middles of `lengths` laid round a loop, with the slack shared out at random."""
+    weights = [0.25 + 2 * ease + draw.uniform(0, 1) for _ in lengths]
+    slack = (total - math.fsum(lengths)) / math.fsum(weights)
+    ends = accumulate(length + weight * slack for length, weight in zip(lengths, weights, strict=True))
+    return draw.uniform(0, total) + np.array(list(ends)) - np.array(lengths) / 2
+
+
+def _viewpoint(shape: str, draw: Draw, ease: float) -> Viewpoint:
+    azimuth = {"landscape": draw.around(14), "square": draw.choice((-1, 1)) * draw.uniform(55, 90)}.get(
+        shape, draw.choice((-90, 90)) + draw.around(7)
+    )
+    elevation = draw.uniform(39, 50) + (6 if shape == "portrait" else 0) + 12 * ease
+    return Viewpoint(azimuth, elevation, draw.uniform(34, 46), fill=draw.uniform(0.9, 0.97))

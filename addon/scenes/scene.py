@@ -1,0 +1,127 @@
+"""A scene as plain data. Samplers make one, Blender is built from one, and reading Blender back gives one."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Vector
+from ..geometry.camera import Camera
+from ..geometry.material import Material
+from ..geometry.mesh import Mesh
+from ..geometry.transform import transform
+from .palette import color_name
+
+# A mask pixel has 16 bits.
+MAX_THINGS = 65_535
+ARROW = "arrow"
+
+
+@dataclass(frozen=True, eq=False)
+class Item:
+    """One object. With an `id` it is a countable thing; without, part of the surroundings."""
+
+    name: str
+    mesh: Mesh
+    matrix: Floats = field(default_factory=lambda: np.eye(4))
+    # The #RRGGBB of those materials of the mesh that have no colour of their own.
+    tint: str = "#CCCCCC"
+    id: int = 0
+    type: str = ""
+    # What a sign shows, which a question may depend on: ARROW, or the letter of a marker.
+    sign: str = ""
+    # The id of the thing that a marker points at.
+    marks: int = 0
+
+    @property
+    def materials(self) -> tuple[Material, ...]:
+        return tuple(own if own.color else replace(own, color=self.tint) for own in self.mesh.materials)
+
+    @property
+    def color(self) -> str | None:
+        return color_name(self.tint)
+
+    @property
+    def location(self) -> Floats:
+        return self.matrix[:3, 3]
+
+    @property
+    def dimensions(self) -> Floats:
+        """The size along the item's own axes, as Blender's sidebar gives it."""
+        low, high = self.mesh.bounds
+        return np.asarray((high - low) * np.sqrt((self.matrix[:3, :3] ** 2).sum(axis=0)))
+
+    @cached_property
+    def world_vertices(self) -> Floats:
+        return transform(self.matrix, self.mesh.vertices)
+
+
+@dataclass(frozen=True)
+class Sun:
+    """`strength` 1 shows a surface that faces the light in its own colour. `softness` is in degrees."""
+
+    toward_light: Vector
+    strength: float
+    color: str = "#FFFFFF"
+    softness: float = 8.0
+
+
+@dataclass(frozen=True)
+class Lighting:
+    """An even sky, and suns. The first sun is the key light."""
+
+    suns: tuple[Sun, ...]
+    sky_strength: float
+    sky_color: str = "#FFFFFF"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a thing is, as judged by its position alone."""
+
+    # The name of the item it rests on; None when it is on no support.
+    support: str | None = None
+    belt: str | None = None
+    order: int | None = None
+    row: int | None = None
+    column: int | None = None
+
+
+class Stage(Protocol):
+    """The rules of the place in which things stand: a fixture's panel, or a carousel's belts."""
+
+    @property
+    def variant(self) -> str: ...
+
+    def places(self, scene: "Scene") -> dict[int, Place]:
+        """The place of each thing, by id."""
+
+    def trace(self, scene: "Scene") -> dict[str, Any]:
+        """What a record's trace says about the stage."""
+
+    def faults(self, scene: "Scene") -> list[tuple[str, str]]:
+        """(item name, sentence) for each way in which edits broke the stage itself."""
+
+    def mended(self, scene: "Scene") -> list[Item]:
+        """New versions of the items that must follow the things: a panel, for its cut-outs."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    items: tuple[Item, ...]
+    camera: Camera
+    lighting: Lighting
+    # None for a scene that Scene Tally did not generate.
+    stage: Stage | None = None
+
+    @cached_property
+    def things(self) -> tuple[Item, ...]:
+        return tuple(item for item in self.items if item.id)
+
+    @cached_property
+    def places(self) -> dict[int, Place]:
+        return self.stage.places(self) if self.stage else dict.fromkeys((thing.id for thing in self.things), Place())
+
+    def find(self, name: str) -> Item | None:
+        return next((item for item in self.items if item.name == name), None)

@@ -1,0 +1,51 @@
+"""Rules that several questions share, and the picks that keep to them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from ..scenes.carousel.catalogue import TYPE_LOOK_ALIKES
+from ..scenes.draw import Draw
+from ..scenes.nouns import singular
+from ..scenes.palette import COLOR_LOOK_ALIKES
+from .program import Selection
+from .question import Breach, Operands, Rule
+
+LOOK_ALIKES: dict[str, Sequence[Sequence[str]]] = {"color": COLOR_LOOK_ALIKES, "type": TYPE_LOOK_ALIKES}
+
+
+def looks_like(key: str, one: str, other: str) -> bool:
+    """Whether two colours, or two types, are the same or could be confused."""
+    return one == other or any(one in group and other in group for group in LOOK_ALIKES[key])
+
+
+def distinct(draw: Draw, key: str, values: Iterable[str], count: int, start: Sequence[str] = ()) -> list[str]:
+    """`start`, then random `values`, up to `count` in all of which no two look alike."""
+    chosen = list(start)
+    for value in draw.shuffled(values):
+        if len(chosen) < count and not any(looks_like(key, value, other) for other in chosen):
+            chosen.append(value)
+    return chosen
+
+
+def no_look_alikes(key: str, *operand_names: str) -> Rule:
+    """Nothing could be taken for the colours or types that these operands name (by default, the operand `key`)."""
+
+    def rule(objects: Selection, operands: Operands) -> Iterator[Breach]:
+        for thing in objects.things:
+            if thing[key] is None:
+                yield thing["id"], f"has no named {key}"
+            for named in (operands[name] for name in operand_names or (key,)):
+                if thing[key] != named and looks_like(key, thing[key], named):
+                    yield thing["id"], f"({singular(thing[key])}) could be taken for {singular(named)}"
+
+    return rule
+
+
+def one_type(objects: Selection, operands: Operands) -> Iterator[Breach]:
+    types = [thing["type"] for thing in objects.things]
+    usual = max(types, key=types.count, default="")
+    return ((thing["id"], f"is no {singular(usual)}") for thing in objects.things if thing["type"] != usual)
+
+
+def needs(sentence: str, test: Callable[..., object]) -> Rule:
+    """A rule from a test that takes the objects, and the operands as keywords."""
+    return lambda objects, operands: [] if test(objects, **operands) else [(None, sentence)]

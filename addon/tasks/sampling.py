@@ -1,0 +1,90 @@
+"""From a question, a seed and options to a scene that has the wanted answer and passes every check."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..errors import InputError
+from ..scenes.draw import Draw
+from .fairness import first_failure
+from .labelled import Asked, Labelled
+from .options import DEFAULT_MIN_VISIBLE, DEFAULT_SIZES, Options, spell_range
+from .prompts import wordings
+from .question import Brief, Case, Plan, Question
+
+# Raise this whenever any seed would give another record.
+GENERATOR_VERSION = 1
+ATTEMPTS = 40
+# The attempt by which the samplers have eased off as far as they can.
+EASED = 16
+
+ADVICE = {
+    "visible": "Lower min_visible or count",
+    "size": "Raise the size or lower count",
+}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What rebuilds a sample, with its task: unless it was `edited`, in which case only its .blend can."""
+
+    seed: int
+    params: dict[str, Any]
+    generator_version: int = GENERATOR_VERSION
+    edited: bool = False
+
+
+def sample(question: Question, seed: int, options: Options) -> Labelled:
+    """`options` are the question's own, as `share_options` gives them."""
+    plan, asked, answer = draw_plan(question, seed, options)
+    draw = Draw(question.name, seed)
+    size = options.size or draw.stream("size").choice(DEFAULT_SIZES)
+    failures: Counter[str] = Counter()
+    examples = {}
+    for attempt in range(ATTEMPTS):
+        labelled = Labelled(plan.build(size, draw.stream("attempt", attempt), min(attempt / EASED, 1)), asked)
+        failure = first_failure(labelled)
+        if failure:
+            failures[failure[0]] += 1
+            examples[failure[0]] = failure[1].message
+        elif labelled.result.answer != answer:
+            raise RuntimeError(f"{question.name}, seed {seed}: planned {answer}, built {labelled.result.answer}")
+        else:
+            return labelled
+    commonest = failures.most_common(1)[0][0]
+    raise InputError(
+        f"{question.name} found no fair scene at {size[0]}x{size[1]} in {ATTEMPTS} tries for seed {seed} "
+        f"({examples[commonest]}). {ADVICE.get(commonest, 'Lower count or other_count')}."
+    )
+
+
+def draw_plan(question: Question, seed: int, options: Options) -> tuple[Plan, Asked, int]:
+    """Everything that retries leave alone, the answer above all: rejection would skew it."""
+    draw = Draw(question.name, seed)
+    case = draw.stream("case").choice(possible_cases(question, options))
+    answers = options.count or case.answers
+    brief = Brief(case, draw.stream("answer").choice(answers), answers, options, draw.stream("content"))
+    plan, operands = question.populate(brief)
+    wording = draw.stream("wording").choice(range(len(wordings(question, case.query_id))))
+    asked = Asked(question.name, case.query_id, case.operands | operands, wording)
+    min_visible = DEFAULT_MIN_VISIBLE if options.min_visible is None else options.min_visible
+    crowded = max(answers[-1], (options.other_count or answers)[-1]) > case.answers[-1]
+    return plan, replace(asked, min_visible=min_visible, crowded=crowded), brief.answer
+
+
+def possible_cases(question: Question, options: Options) -> list[Case]:
+    if not question.cases:
+        raise InputError(f"{question.name} is asked of your own scenes, with Label My Scene; it cannot be generated.")
+    cases = [case for case in question.cases if not case.belt or options.narrow("belt", [case.belt])]
+    for key, wanted in (("count", options.count), ("other_count", options.other_count)):
+        fitting = [case for case in cases if not wanted or {wanted[0], wanted[-1]} <= set(case.limits_of(key))]
+        if wanted and not fitting:
+            limits = " or ".join(dict.fromkeys(_limits_text(case, key) for case in cases))
+            raise InputError(f"{key}={spell_range(wanted)} is out of range for {question.name}, which takes {limits}.")
+        cases = fitting
+    return cases
+
+
+def _limits_text(case: Case, key: str) -> str:
+    which = f" with belt={case.belt}" if case.belt else "" if case.query_id == "single" else f" for {case.query_id}"
+    return spell_range(case.limits_of(key)) + which
