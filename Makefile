@@ -5,7 +5,9 @@ ARGS ?=
 BENCH ?= $(filter-out benchmarks/_%,$(sort $(wildcard benchmarks/*.py)))
 export PYTHON BLENDER
 
-SET_UP = python="$$(tools/find_python.sh 3.11 3.13 3.12 3.14)" && "$$python" tools/environment.py
+# Any recent Python can run the set-up, but advise only those that have a bpy wheel.
+ANY_PYTHON = tools/find_python.sh 3.11 3.13 3.12 3.14 2>/dev/null || tools/find_python.sh 3.11 3.13
+SET_UP = python="$$($(ANY_PYTHON))" && "$$python" tools/environment.py
 FIND_BLENDER = blender="$$(tools/find_blender.sh)"
 BIN = .venvs/$(ENV)/bin
 LINT_BIN = .venvs/lint/bin
