@@ -27,10 +27,12 @@ CORNERS = list(itertools.product((-0.5, 0.5), repeat=3))
 
 
 def turned_wall(count: int) -> np.ndarray:
-    """A running bond of 200 courses, each brick turned about all three axes and close to its neighbours."""
-    course, place = np.divmod(np.arange(count), count // 200)
-    centers = [0.25 * (place + course % 2 / 2), 0.5 * np.sin(place / 20), 0.075 * course]
-    angles = np.random.default_rng(0).uniform(-1, 1, (3, count)) * [[0.02], [0.02], [0.6]]
+    """A round tower of 200 courses. Bricks are turned about all three axes, and neighbours' bounding boxes meet."""
+    per_course = count // 200
+    course, place = np.divmod(np.arange(count), per_course)
+    radius, bearing = 0.245 * per_course / (2 * np.pi), 2 * np.pi * (place + course % 2 / 2) / per_course
+    centers = [radius * np.cos(bearing), radius * np.sin(bearing), 0.075 * course]
+    angles = np.random.default_rng(0).uniform(-1, 1, (3, count)) * [[0.02], [0.02], [np.pi]]
     return np.round([*centers, *angles, *(np.full(count, size) for size in (0.215, 0.1025, 0.065))], 6)
 
 
@@ -96,15 +98,22 @@ def seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
-def import_and_check(table: Path, failing: list[str], repeats: int) -> tuple[float, float]:
-    """The best times of the two operators."""
+def best_times(importer: Callable[[], object], checker: Callable[[], object], repeats: int) -> tuple[float, float]:
     times = []
     for _ in range(repeats):
         open_empty()
-        importing = seconds(lambda: bpy.ops.scenetally.import_wall(filepath=str(table)))
-        times.append((importing, seconds(lambda: bpy.ops.scenetally.check_wall(strict=False))))
-        assert [check.id for check in stored_report(bpy.context.scene).failed] == failing
+        times.append((seconds(importer), seconds(checker)))
     return min(pair[0] for pair in times), min(pair[1] for pair in times)
+
+
+def import_and_check(table: Path, failing: list[str], repeats: int) -> tuple[float, float]:
+    """Time the two operators, each of which reads the table."""
+    operators = bpy.ops.scenetally
+    times = best_times(
+        lambda: operators.import_wall(filepath=str(table)), lambda: operators.check_wall(strict=False), repeats
+    )
+    assert [check.id for check in stored_report(bpy.context.scene).failed] == failing
+    return times
 
 
 def peak_gigabytes() -> float:
@@ -121,9 +130,7 @@ def main() -> int:
         write_table(turned_wall(10 * BRICKS), million)
         write_table(np.repeat(turned_wall(200)[:, :1], BRICKS, axis=1), heap)
 
-        open_empty()
-        slow_import = seconds(lambda: plain_import(table))
-        slow_check = seconds(lambda: plain_check(table))
+        slow_import, slow_check = best_times(lambda: plain_import(table), lambda: plain_check(table), repeats=3)
         importing, checking = import_and_check(table, [], repeats=3)
         heaped = sum(import_and_check(heap, ["overlap"], repeats=1))
         large = sum(import_and_check(million, [], repeats=2))

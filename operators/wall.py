@@ -27,7 +27,10 @@ _ANGLE_UNITS = {"rad": "Radians", "deg": "Degrees"}
 def _unit_property(name: str, units: dict[str, str]) -> Any:
     automatic = (AUTO, "Auto", f"As the header says, or else {next(iter(units.values())).lower()}")
     items = [automatic, *((unit, label, "") for unit, label in units.items())]
-    return EnumProperty(name=name, description="The unit of columns whose header names none", items=items)
+    # Not remembered between calls, or a dropped file would be read in the last one's units.
+    return EnumProperty(
+        name=name, description="For columns whose header names no unit", items=items, options={"SKIP_SAVE"}
+    )
 
 
 def length_unit_property() -> Any:
@@ -128,12 +131,13 @@ class CheckWall(CheckOperator):
     report_path: report_path_property()
     strict: strict_property()
 
-    def check(self, context: Any) -> Report:
+    def check(self, context: Any) -> Report:  # type: ignore[override]
         bricks = _read(self, self._source(context.scene))
         # The property is float32, in which 0.01 is 0.00999999978.
         tolerance = float(f"{self.tolerance:.6g}")
-        report = check_wall(read_wall(context.scene, self.name), bricks, tolerance=tolerance, literal=self.literal)
-        store_report(context.scene, self.name, report)
+        state = read_wall(context.scene, self.name)
+        report = check_wall(state, bricks, tolerance=tolerance, literal=self.literal)
+        store_report(context.scene, state, report)
         return report
 
     def _source(self, scene: bpy.types.Scene) -> WallSource:

@@ -58,15 +58,16 @@ class WallPanel(SidebarPanel):
             column.prop(settings, setting)
 
         buttons = layout.column(align=True)
-        button = _table_button(buttons, operators.ImportWall.bl_idname, settings, "Import", "IMPORT")
-        if source and settings.filepath in ("", source.path):
-            # Reload is there for this table, so Import asks for another.
-            button.filepath = ""
+        _table_button(buttons, operators.ImportWall.bl_idname, settings, "Import", "IMPORT")
         row = buttons.row(align=True)
         reload, export = row.row(align=True), row.row(align=True)
         reload.enabled, export.enabled = source is not None, wall is not None
         button = _table_button(reload, operators.ImportWall.bl_idname, settings, "Reload", "FILE_REFRESH")
-        button.filepath = source.path if source else ""
+        if source:
+            button.filepath = source.path
+            if not settings.filepath:
+                # The wall was built on the command line, so the units above were never its own.
+                button.length_unit, button.angle_unit = source.length_unit, source.angle_unit
         export.operator(operators.ExportWall.bl_idname, text="Export", icon="EXPORT").name = settings.wall_name
 
         if wall is not None:

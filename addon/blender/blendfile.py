@@ -1,10 +1,12 @@
 """Open and save .blend files, and say what really went wrong when that fails."""
 
 import importlib
+import io
 import os
 import re
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import cast
 
@@ -34,7 +36,7 @@ def open_blend(path: Path) -> bpy.types.Scene:
     if head.startswith(b"BLENDER") and _LAST_BLOCK not in tail:
         raise InputError(f"Cannot open {path}: it is damaged (cut short).")
     try:
-        with quiet_stdout():
+        with _silently():
             bpy.ops.wm.open_mainfile(filepath=str(path.absolute()), load_ui=False, use_scripts=False)
     except RuntimeError as error:
         raise InputError(f"Cannot open {path}: {_why_unreadable(head, tail, error)}.") from error
@@ -43,7 +45,7 @@ def open_blend(path: Path) -> bpy.types.Scene:
 
 def open_empty() -> bpy.types.Scene:
     """Replace the open file with an empty one. Unlike factory settings, this leaves extensions on."""
-    with quiet_stdout():
+    with _silently():
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     return cast(bpy.types.Scene, bpy.context.scene)
 
@@ -53,7 +55,7 @@ def save_blend(path: Path) -> None:
     with replacing(path) as scratch:
         try:
             # Uncompressed, since a compressed save can end on a full disk with no error.
-            with quiet_stdout():
+            with _silently():
                 bpy.ops.wm.save_as_mainfile(filepath=str(scratch), copy=True, compress=False, check_existing=False)
         except RuntimeError as error:
             raise InputError(f"Cannot write {path}: {_blender_says(error).rpartition(': ')[2]}.") from error
@@ -63,6 +65,13 @@ def save_blend(path: Path) -> None:
                 os.unlink(f"{scratch}@")
         if _LAST_BLOCK not in _ends(scratch)[1]:
             raise InputError(f"Cannot write {path}: only a part was saved. Is the disk full?")
+
+
+@contextmanager
+def _silently() -> Iterator[None]:
+    """Blender prints progress from C, and an operator's reports through `sys.stdout`."""
+    with quiet_stdout(), redirect_stdout(io.StringIO()):
+        yield
 
 
 def _ends(path: Path) -> tuple[bytes, bytes]:

@@ -37,7 +37,7 @@ class WallSource:
         return read_table(Path(self.path), self.length_unit, self.angle_unit)
 
 
-def wall_source(wall: bpy.types.Object | None) -> WallSource | None:
+def wall_source(wall: Any) -> WallSource | None:
     """Gives None for an object that `build_wall` did not make."""
     if wall is None or wall.type != "MESH" or SOURCE_PROPERTY not in wall:
         return None
@@ -101,8 +101,9 @@ def _new_mesh(name: str, bricks: Bricks) -> Any:
     mesh.attributes[".edge_verts"].data.foreach_set("value", arrays.edges.ravel())
     mesh.attributes[".corner_vert"].data.foreach_set("value", arrays.corner_vertices)
     mesh.attributes[".corner_edge"].data.foreach_set("value", corner_edges(len(bricks)))
-    mesh.polygons.foreach_set("loop_start", arrays.face_starts)
-    mesh.shade_flat()
+    mesh.polygons.foreach_set("loop_start", arrays.face_starts.view(np.uint32))
+    # Unlike shade_flat(), this takes no Python call for each face.
+    mesh.attributes.new("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", np.ones(len(mesh.polygons), bool))
 
     _add_face_attribute(mesh, BRICK_ATTRIBUTE, np.arange(len(bricks)))
     for column, values in bricks.attributes.items():

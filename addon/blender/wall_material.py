@@ -1,6 +1,6 @@
 """Fired clay, in which no two bricks are quite the same."""
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -16,7 +16,7 @@ def brick_material(*, colored: bool) -> bpy.types.Material:
     """The file's brick material, made on first use. A `colored` one shows the table's colours."""
     kind = "colored" if colored else "clay"
     for existing in bpy.data.materials:
-        if existing.get(MARK) == kind:
+        if cast(Any, existing).get(MARK) == kind:
             return existing
     material: Any = bpy.data.materials.new("Colored Brick" if colored else "Brick")
     material[MARK] = kind
@@ -24,8 +24,7 @@ def brick_material(*, colored: bool) -> bpy.types.Material:
     if material.node_tree is None:
         material.use_nodes = True
     _add_nodes(material.node_tree, colored)
-    made: bpy.types.Material = material
-    return made
+    return cast(bpy.types.Material, material)
 
 
 def _linear(color: str) -> Any:
@@ -33,7 +32,7 @@ def _linear(color: str) -> Any:
 
 
 def _add_nodes(tree: Any, colored: bool) -> None:
-    def node(kind: str, column: int, row: int, inputs: dict[str | int, Any], **settings: Any) -> Any:
+    def node(kind: str, column: int, row: int, inputs: dict[Any, Any], **settings: Any) -> Any:
         made = tree.nodes.new(f"ShaderNode{kind}")
         made.location = (300 * column, -300 * row)
         for name, value in settings.items():
@@ -64,4 +63,4 @@ def _add_nodes(tree: Any, colored: bool) -> None:
     color = node("HueSaturation", 3, 0, {"Color": base.outputs["Color"], "Value": shade}).outputs[0]
     normal = node("Bump", 3, 1, {"Height": grain, "Strength": 0.5, "Distance": 0.004}).outputs[0]
     surface = {"Base Color": color, "Roughness": 0.85, "Specular IOR Level": 0.2, "Normal": normal}
-    node("OutputMaterial", 5, 0, {"Surface": node("BsdfPrincipled", 4, 0, {**surface}).outputs[0]})
+    node("OutputMaterial", 5, 0, {"Surface": node("BsdfPrincipled", 4, 0, surface).outputs[0]})

@@ -25,8 +25,6 @@ def read_wall(scene: bpy.types.Scene, name: str) -> WallScene:
     object_types = {other.name: str(other.type) for other in scene.objects}
     if (wall := find_wall(scene, name)) is None:
         return WallScene(name, object_types, None)
-    if _needs_evaluation(wall):
-        scene.view_layers[0].update()
     with current_mesh(wall) as data:
         mesh = read_mesh(data)
     matrix = world_matrix(wall)
@@ -55,7 +53,8 @@ def current_mesh(wall: Any) -> Iterator[Any]:
 
 def read_mesh(mesh: Any) -> WallMesh:
     face_starts = np.empty(len(mesh.polygons), np.int32)
-    mesh.polygons.foreach_get("loop_start", face_starts)
+    # Blender declares this unsigned, and copies in bulk only when the types agree.
+    mesh.polygons.foreach_get("loop_start", face_starts.view(np.uint32))
     return WallMesh(
         _attribute(mesh, "position", "vector", 3 * len(mesh.vertices), np.float32).reshape(-1, 3),
         _attribute(mesh, ".edge_verts", "value", 2 * len(mesh.edges), np.int32).reshape(-1, 2),
@@ -69,12 +68,6 @@ def _attribute(mesh: Any, name: str, field: str, size: int, dtype: type) -> NDAr
     if size:
         mesh.attributes[name].data.foreach_get(field, values)
     return values
-
-
-def _needs_evaluation(item: Any) -> bool:
-    return item is not None and (
-        bool(item.constraints) or item.parent_type != "OBJECT" or _needs_evaluation(item.parent)
-    )
 
 
 def world_matrix(item: Any) -> Floats:

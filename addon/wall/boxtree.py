@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .cuboids import Floats, Ints
+from .cuboids import Bools, Floats, Ints, pick
 
 PAIR_BATCH = 16384
 _CURVE_BITS = 21
@@ -27,18 +27,19 @@ def meeting_boxes(low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
         return
     order = _along_z_curve(low, high)
     # Rounding keeps order, so with >= below, float32 loses no pair.
-    bounds = np.concatenate([low, high]).astype(np.float32).take(order, axis=1)
-    levels = []
+    bounds = pick(np.concatenate([low, high]).astype(np.float32), order)
+    levels = []  # (parent, bound, child), from the leaves up
+    overlapping_siblings = []
     while bounds.shape[1] > 1:
         if bounds.shape[1] % 2:
             bounds = np.concatenate([bounds, np.repeat(np.array([np.inf, -np.inf], np.float32), 3)[:, None]], axis=1)
         left, right = bounds[:, 0::2], bounds[:, 1::2]
-        levels.append(np.stack([left, right], axis=1))
+        levels.append(bounds.reshape(6, -1, 2).transpose(1, 0, 2).copy())
+        overlapping_siblings.append(np.flatnonzero(_meet(left, right)))
         bounds = np.concatenate([np.minimum(left[:3], right[:3]), np.maximum(left[3:], right[3:])])
 
     # Any two leaves part ways at one pair of siblings, so all searches start from siblings.
-    for start, children in enumerate(levels):
-        parents = np.flatnonzero(_meet(children[:, 0], children[:, 1]))
+    for start, parents in enumerate(overlapping_siblings):
         waiting = [(start, 2 * parents, 2 * parents + 1)]
         while waiting:
             level, first, second = waiting.pop()
@@ -46,19 +47,20 @@ def meeting_boxes(low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
                 half = len(first) // 2
                 waiting += [(level, first[half:], second[half:]), (level, first[:half], second[:half])]
             elif level == 0:
-                yield order.take(first), order.take(second)
+                yield order[first], order[second]
             elif len(first):
-                below = levels[level - 1]
-                meet = _meet(below.take(first, axis=2)[:, :, None], below.take(second, axis=2)[:, None])
+                one, other = (
+                    levels[level - 1].take(nodes, axis=0).transpose(1, 2, 0).copy() for nodes in (first, second)
+                )
+                meet = _meet(one[:, :, None], other[:, None])
                 found = [(a, b, np.flatnonzero(meet[a, b])) for a in (0, 1) for b in (0, 1)]
-                first = np.concatenate([2 * first.take(pairs) + a for a, _, pairs in found])
-                second = np.concatenate([2 * second.take(pairs) + b for _, b, pairs in found])
+                first = np.concatenate([2 * first[pairs] + a for a, _, pairs in found])
+                second = np.concatenate([2 * second[pairs] + b for _, b, pairs in found])
                 waiting.append((level - 1, first, second))
 
 
-def _meet(first: Floats, second: Floats) -> Floats:
-    meet: Floats = ((first[3:] >= second[:3]) & (second[3:] >= first[:3])).all(axis=0)
-    return meet
+def _meet(first: Floats, second: Floats) -> Bools:
+    return np.asarray(((first[3:] >= second[:3]) & (second[3:] >= first[:3])).all(axis=0))
 
 
 def _along_z_curve(low: Floats, high: Floats) -> Ints:

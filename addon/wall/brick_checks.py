@@ -6,7 +6,7 @@ import numpy as np
 
 from ..report import Check, Finding
 from .bricks import Bricks, counted
-from .cuboids import Bools, Floats, Ints, batches, length, pick, point_text
+from .cuboids import Bools, Floats, Ints, length, pick, point_text
 from .fitting import corner_misses
 from .overlap import ALLOWED_DEPTH, find_overlaps
 from .pairing import UNPAIRED, pair_off
@@ -28,19 +28,15 @@ class Comparison:
         row_centers = self.bricks.cuboids.centers
         same_count = len(self.bricks) == len(self.survey)
         if same_count and np.all(length(row_centers - self.island_centers) <= self.tolerance):
-            in_order = np.arange(len(self.bricks))
-            misses = self._corner_misses(in_order, in_order)
+            misses = corner_misses(self.survey.points, self.bricks.cuboids)
             if np.all(misses <= self.tolerance):
-                return in_order, in_order, misses
+                return np.arange(len(misses)), np.arange(len(misses)), misses
         island_of_row = pair_off(row_centers, self.island_centers, self.tolerance, self._same_shape)
         rows = np.flatnonzero(island_of_row != UNPAIRED)
         return rows, island_of_row[rows], self._corner_misses(rows, island_of_row[rows])
 
     def _corner_misses(self, rows: Ints, islands: Ints) -> Floats:
-        misses = np.empty(len(rows))
-        for batch in batches(len(rows)):
-            misses[batch] = corner_misses(pick(self.survey.points, islands[batch]), self.bricks.cuboids[rows[batch]])
-        return misses
+        return corner_misses(pick(self.survey.points, islands), self.bricks.cuboids[rows])
 
     def _same_shape(self, rows: Ints, islands: Ints) -> Bools:
         return self._corner_misses(rows, islands) <= self.tolerance
@@ -121,7 +117,7 @@ class Comparison:
         passed = "closed, with corners in place and normals outward"
         return self._verdict("shape", passed, "unlike the row's cuboid", findings, len(wrong))
 
-    def _shape_fault(self, pair: int) -> str:
+    def _shape_fault(self, pair: int | np.intp) -> str:
         island = self.islands[pair]
         if self.tolerance < self.misses[pair] < np.inf:
             return f"a corner is {self.misses[pair]:.3f} m out of place"

@@ -11,6 +11,7 @@ DELIMITERS = ("\t", ";", "|", ",", " ")
 # A line with this many numbers is a brick, not a title or a part of a remark.
 ROW_NUMBERS = 5
 MAX_CELL_LINES = 50
+MAX_COLUMNS = 100
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
 
@@ -42,7 +43,7 @@ def split_record(lines: Sequence[str], start: int, delimiter: str) -> tuple[list
 
 
 def count_numbers(cells: Sequence[str]) -> int:
-    return sum(map(is_number, cells))
+    return sum(map(is_number, cells[:MAX_COLUMNS]))
 
 
 def without_empty_end(cells: Sequence[str]) -> list[str]:

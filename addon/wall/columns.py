@@ -10,6 +10,7 @@ from .bricks import ANGLE_COLUMNS, COLUMNS
 LENGTH_UNITS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254, "ft": 0.3048}
 ANGLE_UNITS = {"rad": 1.0, "deg": math.pi / 180}
 COLOR = "color"
+_LONGEST_KNOWN_NAME = 60
 
 _UNIT_SPELLINGS = {
     spelling: unit
@@ -57,6 +58,8 @@ class Column:
 
 def parse_column(cell: str) -> Column:
     name = " ".join(cell.split())
+    if len(name) > _LONGEST_KNOWN_NAME:
+        return Column(name)
     text = unicodedata.normalize("NFKC", name).lower().strip("'")
     if role := _role(text):
         return Column(name, role)

@@ -26,14 +26,14 @@ SIDES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (
 BATCH = 4096
 
 
-def batches(count: int) -> Iterator[slice]:
+def batches(count: int, size: int = BATCH) -> Iterator[slice]:
     """Cut work into pieces whose temporary arrays stay in the processor's cache."""
-    return (slice(start, start + BATCH) for start in range(0, count, BATCH))
+    return (slice(start, start + size) for start in range(0, count, size))
 
 
 def dot(first: Floats, second: Floats) -> Floats:
     """Multiply vectors whose coordinates run along the first axis."""
-    product: Floats = first[0] * second[0] + first[1] * second[1] + first[2] * second[2]
+    product: Floats = np.einsum("x...,x...->...", first, second)
     return product
 
 
@@ -63,13 +63,13 @@ class Cuboids:
     @classmethod
     def from_euler(cls, centers: Floats, angles: Floats, sizes: Floats) -> "Cuboids":
         """Turn about X, then Y, then Z, as Blender's XYZ order does."""
-        (sx, sy, sz), (cx, cy, cz) = np.sin(angles), np.cos(angles)
-        axes = [
-            [cy * cz, cy * sz, -sy],
-            [sx * sy * cz - cx * sz, sx * sy * sz + cx * cz, sx * cy],
-            [cx * sy * cz + sx * sz, cx * sy * sz - sx * cz, cx * cy],
-        ]
-        return cls(centers, np.array(axes), sizes)
+        axes = np.empty((3, 3, centers.shape[1]))
+        for batch in batches(centers.shape[1]):
+            (sx, sy, sz), (cx, cy, cz) = np.sin(angles[:, batch]), np.cos(angles[:, batch])
+            axes[0, :, batch] = cy * cz, cy * sz, -sy
+            axes[1, :, batch] = sx * sy * cz - cx * sz, sx * sy * sz + cx * cz, sx * cy
+            axes[2, :, batch] = cx * sy * cz + sx * sz, cx * sy * sz - sx * cz, cx * cy
+        return cls(centers, axes, sizes)
 
     @classmethod
     def from_bounds(cls, low: Floats, high: Floats) -> "Cuboids":
@@ -92,15 +92,18 @@ class Cuboids:
 
     def corners(self) -> Floats:
         """World positions, as (xyz, corner, N)."""
-        corners = self.centers[:, None]
-        for axis in (2, 1, 0):
-            half_edge = (self.axes[axis] * (self.sizes[axis] / 2))[:, None]
-            corners = np.concatenate([corners - half_edge, corners + half_edge], axis=1)
+        corners = np.empty((3, 8, len(self)))
+        corners[:, 0] = self.centers - dot(self.axes, self.sizes[:, None]) / 2
+        for axis, done in ((2, 1), (1, 2), (0, 4)):
+            np.add(corners[:, :done], (self.axes[axis] * self.sizes[axis])[:, None], out=corners[:, done : 2 * done])
         return corners
 
     def world_sizes(self) -> Floats:
         """The sizes of the world bounding boxes."""
-        return dot(np.abs(self.axes), self.sizes[:, None])
+        sizes = np.empty((3, len(self)))
+        for batch in batches(len(self)):
+            sizes[:, batch] = dot(np.abs(self.axes[..., batch]), self.sizes[:, None, batch])
+        return sizes
 
     def rounding(self) -> Floats:
         """How finely Blender can store each cuboid's corners."""
@@ -113,5 +116,10 @@ class Cuboids:
 
 
 def pick(array: NDArray[Any], which: slice | Ints) -> NDArray[Any]:
-    """Select bricks. Unlike `array[..., which]`, this keeps them next to each other in memory."""
-    return array[..., which] if isinstance(which, slice) else array.take(which, axis=-1)
+    """Select bricks. Unlike `array[..., which]` this keeps them side by side, and in numpy 1.24 it outruns `take`."""
+    if isinstance(which, slice):
+        return array[..., which]
+    picked = np.empty((*array.shape[:-1], len(which)), array.dtype)
+    for index in np.ndindex(array.shape[:-1]):
+        picked[index] = array[index][which]
+    return picked

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from .cuboids import CORNER_SIGNS, Cuboids, Floats, Ints, cross, dot, length
+from .cuboids import CORNER_SIGNS, Cuboids, Floats, Ints, batches, cross, dot, length, pick
 
 _AXIS_ORDERS = np.array(list(itertools.permutations(range(3))))
 
@@ -20,7 +20,7 @@ def fit_cuboids(points: Floats) -> tuple[Cuboids, Floats, Ints]:
         cuboids, misfit = _fit_in_order(points)
         again = np.flatnonzero(~(misfit < cuboids.sizes.min(axis=0) / 8))
         if len(again):
-            unsorted = points.take(again, axis=2)
+            unsorted = pick(points, again)
             order[:, again] = found = _corner_order(unsorted)
             refitted, misfit[again] = _fit_in_order(np.take_along_axis(unsorted, found[None], axis=1))
             cuboids.axes[..., again], cuboids.sizes[:, again] = refitted.axes, refitted.sizes
@@ -84,6 +84,13 @@ def _least_turned(edges: Floats) -> Floats:
 
 def corner_misses(points: Floats, cuboids: Cuboids) -> Floats:
     """How far (xyz, 8, N) points are from being the corners of `cuboids`, in whatever order."""
+    misses = np.empty(len(cuboids))
+    for batch in batches(len(cuboids)):
+        misses[batch] = _corner_misses(points[..., batch], cuboids[batch])
+    return misses
+
+
+def _corner_misses(points: Floats, cuboids: Cuboids) -> Floats:
     with np.errstate(all="ignore"):
         offsets = points - cuboids.centers[:, None]
         local = np.stack([dot(offsets, axis[:, None]) for axis in cuboids.axes])

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from .bricks import ANGLE_COLUMNS, COLUMNS
-from .cells import DELIMITERS, ROW_NUMBERS, count_numbers, split_line, split_record, without_empty_end
+from .cells import DELIMITERS, MAX_COLUMNS, ROW_NUMBERS, count_numbers, split_line, split_record, without_empty_end
 from .columns import Column, parse_column, parse_unit
 from .faults import Faults, quoted
 from .numbers import SPREADSHEET_ERROR
 
 MAX_LEAD_LINES = 1000
-MAX_COLUMNS = 100
 COMMENT_MARKS = ("#", "//")
 STANDARD_HEADER = ",".join(COLUMNS)
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
-_SPACE_BEFORE_UNIT = re.compile(r"\s+(?=[(\[])")
+_SPACE_BEFORE_UNIT = re.compile(r"(?<!\s)\s++(?=[(\[])")
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def find_layout(lines: Sequence[str], faults: Faults) -> Layout:
         # Of equals take the last, since a remark about the columns stands above the header.
         layout = max(reversed(headers), key=lambda header: _known_columns(header.columns))
         if row_delimiter:
-            layout = _aligned(layout, lines[first_row : first_row + 3], row_delimiter)
+            layout = _aligned(layout, lines[layout.body_start - 1], lines[first_row : first_row + 3], row_delimiter)
         layout = _with_unit_row(layout, lines)
     else:
         layout = _without_header(lines, first_row, row_delimiter, faults)
@@ -82,13 +81,13 @@ def _header_at(lines: Sequence[str], index: int, delimiter: str) -> Layout | Non
     if delimiter == " ":
         line = _SPACE_BEFORE_UNIT.sub("", line)
     cells, taken = split_record([line, *lines[index + 1 : index + 20]], 0, delimiter)
-    columns = tuple(map(parse_column, without_empty_end(cells or [])))
+    columns = tuple(map(parse_column, without_empty_end(cells or [])[: MAX_COLUMNS + 1]))
     if _known_columns(columns) < (5 if commented or delimiter == " " else 2):
         return None
     return Layout(delimiter, columns, index + 1, index + taken)
 
 
-def _aligned(layout: Layout, rows: Sequence[str], row_delimiter: str) -> Layout:
+def _aligned(layout: Layout, header: str, rows: Sequence[str], row_delimiter: str) -> Layout:
     """Allow for headers that programs write differently from the rows below."""
     if count_numbers(split_line(rows[0], layout.delimiter)) < ROW_NUMBERS:
         layout = replace(layout, delimiter=row_delimiter)
@@ -97,8 +96,9 @@ def _aligned(layout: Layout, rows: Sequence[str], row_delimiter: str) -> Layout:
     if widths == {len(layout.columns) - 1} and not layout.columns[0].name and layout.delimiter == "\t":
         # The tab after a comment mark, unless the first cells are an index and a column is really missing.
         return layout if _counts_up(cells) else replace(layout, columns=layout.columns[1:])
-    if widths == {len(layout.columns) + 1} and _counts_up(cells) and (layout.delimiter != "," or rows[0][0] == '"'):
-        # R and pandas print an index with no name above it.
+    # An index with no name above it: R puts it in quotes, and pandas leaves blanks over it.
+    marked = rows[0].startswith('"') or (layout.delimiter == " " and header.startswith(" "))
+    if widths == {len(layout.columns) + 1} and _counts_up(cells) and marked:
         return replace(layout, columns=(Column(""), *layout.columns))
     return layout
 
@@ -117,7 +117,7 @@ def _with_unit_row(layout: Layout, lines: Sequence[str]) -> Layout:
     under = [
         (cell, unit) for column, cell, unit in zip(layout.columns, cells, units, strict=False) if column.is_geometry
     ]
-    if sum(unit is not None for _, unit in under) < 3 or any(cell.strip(" -") and not unit for cell, unit in under):
+    if not any(cell.strip() for cell, _ in under) or any(cell.strip(" -[]()") and not unit for cell, unit in under):
         return layout
     columns = (replace(column, unit=column.unit or unit) for column, unit in zip(layout.columns, units, strict=False))
     return replace(layout, columns=tuple(columns), body_start=layout.body_start + 1)
@@ -134,9 +134,13 @@ def _without_header(lines: Sequence[str], first_row: int, delimiter: str | None,
         cells = without_empty_end(split_line(lines[index], delimiter))
         if cells and not is_comment(cells) and count_numbers(cells) and 2 * count_numbers(cells) >= len(cells):
             start = index  # a broken first row, which must not pass for a title
-        elif len(cells) == width and all(cell.strip() for cell in cells) and delimiter != " ":
+            continue
+        names = without_empty_end(split_line(lines[index].lstrip("#/% "), delimiter))
+        columns = tuple(map(parse_column, names))
+        may_be_prose = delimiter == " " and names != cells and not _known_columns(columns)
+        if len(names) == width and all(column.name for column in columns) and not may_be_prose:
             # A header, but of names that are not known: their order may be any.
-            return Layout(delimiter, tuple(map(parse_column, cells)), index + 1, index + 1)
+            return Layout(delimiter, columns, index + 1, index + 1)
     if width != len(COLUMNS):
         cause = f"with no header a row must be the nine numbers {STANDARD_HEADER}, but this one has {width} cells"
         faults.add(first_row + 1, cause)
@@ -147,13 +151,14 @@ def _require_columns(layout: Layout, faults: Faults) -> None:
     line = layout.header_line or 1
     roles = [column.role for column in layout.columns]
     if len(roles) > MAX_COLUMNS:
-        faults.add(line, f"the header has {len(roles):,} columns, and the limit is {MAX_COLUMNS}")
+        faults.add(line, f"the header has too many columns: the limit is {MAX_COLUMNS}")
+        faults.raise_any()
     if missing := [name for name in COLUMNS if name not in roles and name not in ANGLE_COLUMNS]:
         unknown = [quoted(column.name) for column in layout.columns if column.name and not column.role]
         hint = f" (it has {', '.join(unknown[:9])}; the plain header is {STANDARD_HEADER})" if unknown else ""
         faults.add(line, f"the header is missing the column{'s' * (len(missing) > 1)} {', '.join(missing)}{hint}")
     keys = [column.role or column.name for column in layout.columns]
-    for place, (column, key) in enumerate(zip(layout.columns[:MAX_COLUMNS], keys, strict=False)):
+    for place, (column, key) in enumerate(zip(layout.columns, keys, strict=True)):
         if key and keys.index(key) < place:
             faults.add(line, f"it is there twice, as columns {keys.index(key) + 1} and {place + 1}", key)
         if column.is_geometry and column.unit and column.unit not in column.units:

@@ -13,15 +13,15 @@ import numpy as np
 from .cuboids import Floats
 from .faults import quoted
 
-SPREADSHEET_ERROR = re.compile(r"#(?:[¡¿]?[^\W\d_][\w/ ]*[!?]|N/[AD]|NV|#+)|Err:\d+")
+SPREADSHEET_ERROR = re.compile(r"#(?:[¡¿]?[^\W\d_][\w/]*[!?]|N/[AD]|NV|#+)|Err:\d+")
 
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("−‐‑‒–—﹣－", "-")
     | dict.fromkeys("\xa0\u2009\u202f", " ")
     | dict.fromkeys("\u200b\u200e\u200f", "")
-    | {"’": "'"}
+    | {"’": "'", "．": "."}
 )
-_PLAIN = re.compile(r"[+-]?(?:\d+([.,])?\d*|([.,])\d+)(?:[eE][+-]?\d+)?")
+_PLAIN = re.compile(r"[+-]?(?:\d++([.,])?\d*+|([.,])\d+)(?:[eE][+-]?\d+)?")
 _TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)([.,])(\d*))?")
 _WRAPPED = re.compile(r'="(.*)"|\'(.*)')

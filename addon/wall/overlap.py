@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .boxtree import meeting_boxes
-from .cuboids import Cuboids, Floats, Ints, batches, dot
+from .cuboids import Cuboids, Floats, Ints, batches, dot, pick
 
 ALLOWED_DEPTH = 0.001
 # A heap of N bricks has N²/2 pairs, so the search ends at either of these.
@@ -36,7 +36,7 @@ def find_overlaps(cuboids: Cuboids) -> Overlaps:
         tests_left -= len(first)
         for batch in batches(len(first)):
             one, other = first[batch], second[batch]
-            allowed = ALLOWED_DEPTH + rounding.take(one) + rounding.take(other)
+            allowed = ALLOWED_DEPTH + rounding[one] + rounding[other]
             deep, depth = _deeper_than(cuboids[one], cuboids[other], allowed)
             pairs.append(np.sort([one[deep], other[deep]], axis=0))
             depths.append(depth)
@@ -81,7 +81,7 @@ def _deeper_than(first: Cuboids, second: Cuboids, allowed: Floats) -> tuple[Ints
     if not len(left):
         return left, depth[left]
     turn, spread, apart, half, other_half, depth = (
-        array.take(left, axis=-1) for array in (turn, spread, apart, half, other_half, depth)
+        pick(array, left) for array in (turn, spread, apart, half, other_half, depth)
     )
     for a, b in itertools.product(range(3), repeat=2):
         sine = np.hypot(turn[a - 2, b], turn[a - 1, b])

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from .cuboids import Bools, Floats, Ints, length
+from .cuboids import Bools, Floats, Ints, length, pick
 
 Fits: TypeAlias = Callable[[Ints, Ints], Bools]
 
@@ -55,7 +55,7 @@ class _Pairing:
         return np.flatnonzero(self.island_of_row == UNPAIRED), np.flatnonzero(self.row_of_island == UNPAIRED)
 
     def _suitable(self, rows: Ints, islands: Ints, fits: Fits) -> tuple[Ints, Ints]:
-        near = length(self.row_centers.take(rows, axis=1) - self.island_centers.take(islands, axis=1)) <= self.tolerance
+        near = length(pick(self.row_centers, rows) - pick(self.island_centers, islands)) <= self.tolerance
         rows, islands = rows[near], islands[near]
         fitting = fits(rows, islands)
         return rows[fitting], islands[fitting]
@@ -65,8 +65,8 @@ class _Pairing:
         rows, islands = self._free()
         if not len(rows) or not len(islands):
             return
-        rows, row_keys = _by_key(rows, _cell_keys(self.row_centers.take(rows, axis=1), cell, shift))
-        islands, island_keys = _by_key(islands, _cell_keys(self.island_centers.take(islands, axis=1), cell, shift))
+        rows, row_keys = _by_key(rows, _cell_keys(pick(self.row_centers, rows), cell, shift))
+        islands, island_keys = _by_key(islands, _cell_keys(pick(self.island_centers, islands), cell, shift))
         offers = np.searchsorted(island_keys, row_keys) + np.arange(len(rows)) - np.searchsorted(row_keys, row_keys)
         offered = (offers < len(islands)) & (island_keys.take(offers, mode="clip") == row_keys)
         rows, islands = self._suitable(rows[offered], islands[offers[offered]], fits)
@@ -101,7 +101,7 @@ class _Pairing:
 
     def _candidates(self, rows: Ints, islands: Ints, keys: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Each row with every island in the eight cells around it, a batch at a time."""
-        centers = self.row_centers.take(rows, axis=1)[:, None]
+        centers = pick(self.row_centers, rows)[:, None]
         around = _cell_keys(centers, 2 * self.tolerance, _HALF_SHIFTS.swapaxes(0, 1) * 2 - 0.5).ravel()
         starts = np.searchsorted(keys, around)
         counts = np.searchsorted(keys, around, side="right") - starts

@@ -14,12 +14,15 @@ from .columns import COLOR, Column, parse_column
 from .cuboids import Floats, Ints
 from .faults import LISTED_FAULTS, Faults, quoted
 from .layout import COMMENT_MARKS, Layout, is_comment
-from .numbers import NumberReader, shows_decimal_mark, why_ambiguous, why_no_number
-from .text import MAX_ROWS
+from .numbers import NumberReader, why_ambiguous, why_no_number
+from .plain import read_plain
+from .text import MAX_ROWS, Lines
 
 _BLOCK_ROWS = 10_000
-_REMARK_AT_END = re.compile(r"\s+(#|//)\s.*")
-_TOTAL = re.compile(r"(grand |sub)?(total|totals|sum|summe)\b.*", re.IGNORECASE)
+_REMARK_AT_END = re.compile(r"\s(#|//)\s.*")
+_TOTAL = re.compile(r"(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|average|mean)\b\D*", re.IGNORECASE)
+# A ruled line, or the fence around a table that was copied from Markdown.
+_DECORATION = re.compile(r"[-=_*+: ]{2,}|```\w*")
 
 
 @dataclass
@@ -31,35 +34,24 @@ class Rows:
     stopped_early: bool = False
 
 
-def read_rows(lines: Sequence[str], layout: Layout, faults: Faults) -> Rows:
+def read_rows(lines: Lines, layout: Layout, faults: Faults) -> Rows:
     if len(lines) - layout.body_start > MAX_ROWS:
         _require_row_limit(lines, layout, faults)
-    return _read_plain(lines, layout) or _CellReader(lines, layout, faults).read()
+    columns = layout.columns
+    if not any(column.role == COLOR for column in columns):
+        table = read_plain(lines[layout.body_start :], layout.delimiter, len(columns))
+        if table is not None:
+            values = {place: table[place] for place, column in enumerate(columns) if column.name}
+            return Rows(np.arange(layout.body_start, len(lines)) + 1, values)
+    return _CellReader(list(lines), layout, faults).read()
 
 
 def _require_row_limit(lines: Sequence[str], layout: Layout, faults: Faults) -> None:
-    body = enumerate(islice(lines, layout.body_start, None), layout.body_start + 1)
+    body = enumerate(lines[layout.body_start :], layout.body_start + 1)
     filled = (number for number, line in body if line.strip(" \t,;") and not line.startswith(("# ", "//")))
     if line := next(islice(filled, MAX_ROWS, None), None):
         faults.add(line, f"the table goes past the limit of {MAX_ROWS:,} rows")
         faults.raise_any()
-
-
-def _read_plain(lines: Sequence[str], layout: Layout) -> Rows | None:
-    """Let numpy read a body of plain numbers. Anything else, and any fault, is for the cell reader."""
-    body = lines[layout.body_start :]
-    if not body or any(column.role == COLOR for column in layout.columns):
-        return None
-    try:
-        table = np.loadtxt(body, delimiter=layout.delimiter.strip(" ") or None, comments=None, ndmin=2)
-    except (ValueError, TypeError):
-        return None
-    if table.shape != (len(body), len(layout.columns)) or not np.isfinite(table).all():
-        return None
-    if layout.delimiter not in ", " and not shows_decimal_mark("\n".join(body[:1000]), "."):
-        return None
-    values = {place: table[:, place] for place, column in enumerate(layout.columns) if column.name}
-    return Rows(np.arange(len(body)) + layout.body_start + 1, values)
 
 
 class _CellReader:
@@ -95,7 +87,7 @@ class _CellReader:
         column = self.layout.columns[place]
         if column.role == COLOR:
             values = read_colors(cells)
-            for index in np.flatnonzero(np.isnan(values[0])):
+            for index in np.flatnonzero(np.isnan(values[0])).tolist():
                 cause = f"{quoted(cells[index])} is not a colour such as #A5523A or red"
                 self.faults.add(lines[index], cause, column.name)
         else:
@@ -105,7 +97,7 @@ class _CellReader:
             if not column.role:
                 doubts = [(index, text) for index, text in doubts if text[-4] not in numbers.decimal_marks]
             self.doubts += [(place, first_row + index, text) for index, text in doubts]
-            for index in np.flatnonzero(np.isnan(values)):
+            for index in np.flatnonzero(np.isnan(values)).tolist():
                 if not self._refuse(place, lines[index], why_no_number(cells[index])):
                     return
         self.blocks[place].append(values)
@@ -150,7 +142,7 @@ class _CellReader:
                 if not text.lstrip().startswith(COMMENT_MARKS):
                     self.faults.add(line, "a quote is opened and never closed")
                 continue
-            usual = len(cells) == width and cells[probe][-1:].isdigit() and "#" not in text and "//" not in text
+            usual = len(cells) == width and cells[probe][-1:].isdigit() and not _is_remarkable(cells[0], text)
             if not usual:
                 cells = self._without_remark(text, cells)
                 if self._is_no_row(line, cells):
@@ -171,7 +163,7 @@ class _CellReader:
         return shorter if len(shorter) >= len(self.layout.columns) else cells
 
     def _is_no_row(self, line: int, cells: list[str]) -> bool:
-        if not "".join(cells).strip():
+        if not "".join(cells).strip() or all(_DECORATION.fullmatch(cell.strip()) for cell in cells):
             return True
         if is_comment(cells):
             if self.layout.columns[0].role == COLOR and HEX_COLOR.fullmatch(cells[0].strip()):
@@ -208,6 +200,11 @@ class _CellReader:
             self.faults.add(line, f"{sizes}: it is too short", columns[len(cells)].name)
             return False
         return True
+
+
+def _is_remarkable(first_cell: str, text: str) -> bool:
+    """Whether a line may be a comment or a total, or end in a remark."""
+    return "//" in text or "# " in text or "#" in first_cell or bool(_TOTAL.fullmatch(first_cell.strip()))
 
 
 def _meaning(columns: Iterable[Column]) -> list[tuple[str | None, str | None]]:

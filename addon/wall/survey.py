@@ -54,10 +54,15 @@ class Survey:
 
 
 def survey_islands(mesh: WallMesh) -> Survey:
-    labels, count = find_islands(len(mesh.positions), mesh.edges)
-    vertex_counts = np.bincount(labels, minlength=count)
+    if _is_runs_of_eight(mesh):
+        count = len(mesh.positions) // 8
+        by_island: Ints = np.arange(8 * count, dtype=np.int32)
+        vertex_counts = np.full(count, 8)
+        labels: Ints = by_island >> 3
+    else:
+        labels, count = find_islands(len(mesh.positions), mesh.edges)
+        by_island, vertex_counts = np.argsort(labels, kind="stable"), np.bincount(labels, minlength=count)
     starts = np.cumsum(vertex_counts) - vertex_counts
-    by_island = np.argsort(labels, kind="stable")
 
     points = np.empty((3, 8, count), mesh.positions.dtype)
     cuboids = Cuboids(np.empty((3, count)), np.empty((3, 3, count)), np.empty((3, count)))
@@ -65,13 +70,13 @@ def survey_islands(mesh: WallMesh) -> Survey:
     corner_of_vertex = np.zeros(len(labels), np.uint16)
     for batch in batches(count):
         has_eight = vertex_counts[batch] == 8
-        vertices = by_island.take(starts[batch] + np.arange(8)[:, None], mode="clip")
+        vertices = by_island[np.minimum(starts[batch] + np.arange(8)[:, None], len(labels) - 1)]
         points[..., batch] = mesh.positions.take(vertices, axis=0).transpose(2, 0, 1)
         points[..., batch][..., ~has_eight] = np.nan
         fit, misfit[batch], order = fit_cuboids(points[..., batch].astype(np.float64))
         cuboids.centers[:, batch], cuboids.axes[..., batch], cuboids.sizes[:, batch] = fit.centers, fit.axes, fit.sizes
-        at_corners = by_island.take((starts[batch] + order).compress(has_eight, axis=1))
-        corner_of_vertex[at_corners] = np.arange(8)[:, None]
+        places = starts[batch] + order
+        corner_of_vertex[by_island[places if has_eight.all() else places[:, has_eight]]] = np.arange(8)[:, None]
 
     low, high = points.min(axis=1).astype(np.float64), points.max(axis=1).astype(np.float64)
     odd = vertex_counts != 8
@@ -84,22 +89,41 @@ def survey_islands(mesh: WallMesh) -> Survey:
     return Survey(vertex_counts, low, high, points, cuboids, misfit, closed & ~odd, inward_faces)
 
 
-def _survey_faces(mesh: WallMesh, labels: Ints, count: int, corner_of_vertex: Ints) -> tuple[Bools, Ints]:
-    corners = corner_of_vertex.take(mesh.corner_vertices)
-    face_sizes = np.diff(mesh.face_starts, append=np.int32(len(corners)))
-    if np.all(face_sizes == 4):
-        keys = _face_key(*corners.reshape(-1, 4).T)
-    else:
-        keys = _face_key(*(corners[mesh.face_starts + np.minimum(place, face_sizes - 1)] for place in range(4)))
-        keys[face_sizes > 4] = 0
+def _is_runs_of_eight(mesh: WallMesh) -> bool:
+    """Whether the first eight vertices are an island, and the edges of every further eight repeat theirs."""
+    count = len(mesh.positions) // 8
+    if not count or len(mesh.positions) % 8 or not len(mesh.edges) or len(mesh.edges) % count:
+        return False
+    runs = mesh.edges.reshape(count, -1)
+    if runs[0].max() >= 8 or find_islands(8, runs[0].reshape(-1, 2))[1] != 1:
+        return False
+    return all(np.all(runs[1:][batch] - runs[:-1][batch] == 8) for batch in batches(count - 1))
 
-    island_of_face = labels.take(mesh.corner_vertices.take(mesh.face_starts))
-    wedge_bits, wedge_counts, reverse = _face_tables()
-    keys = keys.astype(np.intp)
+
+def _survey_faces(mesh: WallMesh, labels: Ints, count: int, corner_of_vertex: Ints) -> tuple[Bools, Ints]:
+    wedges, reverse = _face_tables()
+    bounds = np.append(mesh.face_starts, np.int32(len(mesh.corner_vertices)))
+    covered, inward_faces = np.zeros(count), np.zeros(count, np.intp)
+    # Summing by island costs as much as the range of islands in a batch, which is all of them in a shuffled mesh.
+    for batch in batches(len(mesh.face_starts), size=max(1 << 15, count // 8)):
+        starts, ends = bounds[:-1][batch], bounds[1:][batch]
+        sizes = ends - starts
+        if np.all(sizes == 4):
+            vertices: Ints = mesh.corner_vertices[starts[0] : ends[-1]].reshape(-1, 4).astype(np.intp)
+        else:
+            vertices = mesh.corner_vertices[np.minimum(starts[:, None] + np.arange(4), ends[:, None] - 1)]
+        keys = (_face_key(*corner_of_vertex[vertices].T) * (sizes <= 4)).astype(np.intp)
+        islands = labels[vertices[:, 0]]
+        first, last = islands.min(), islands.max() + 1
+        covered[first:last] += np.bincount(islands - first, wedges[keys])
+        inward_faces[first:last] += np.bincount(islands[reverse[keys] != mesh.mirrored] - first, minlength=last - first)
     # Twenty-four powers of two add up to 24 set bits only if no two are the same.
-    closed = np.bincount(island_of_face, wedge_bits.take(keys), count) == 2**WEDGES - 1
-    closed &= np.bincount(island_of_face, wedge_counts.take(keys), count) == WEDGES
-    return closed, np.bincount(island_of_face[reverse.take(keys) != mesh.mirrored], minlength=count)
+    return covered == sum(map(_wedge_weight, range(WEDGES))), inward_faces
+
+
+def _wedge_weight(wedge: int) -> float:
+    """A bit of its own, and a high part that counts the wedges in a sum."""
+    return 2.0**wedge + 2.0**32
 
 
 def _face_key(first: Ints, second: Ints, third: Ints, fourth: Ints) -> Ints:
@@ -108,15 +132,14 @@ def _face_key(first: Ints, second: Ints, third: Ints, fourth: Ints) -> Ints:
 
 
 @cache
-def _face_tables() -> tuple[Floats, Floats, Bools]:
-    """For each face key: the wedges it covers as bits, their number, and whether it runs clockwise."""
-    bits, counts, reverse = np.zeros(8**4), np.full(8**4, WEDGES + 1.0), np.zeros(8**4, bool)
+def _face_tables() -> tuple[Floats, Bools]:
+    """For each face key: the weight of the wedges it covers, and whether it runs clockwise."""
+    weights, reverse = np.full(8**4, np.inf), np.zeros(8**4, bool)
     for (number, side), start, size in itertools.product(enumerate(SIDES), range(4), (3, 4)):
         places = [(start + step) % 4 for step in range(size)]
         wedges = places if size == 4 else places[:2]
         for direction, first in itertools.product((1, -1), range(size)):
             ring = np.roll([side[place] for place in places[::direction]], first)
             key = _face_key(ring[0], ring[1], ring[2], ring[-1])
-            bits[key] = sum(2 ** (4 * number + wedge) for wedge in wedges)
-            counts[key], reverse[key] = len(wedges), direction < 0
-    return bits, counts, reverse
+            weights[key], reverse[key] = sum(_wedge_weight(4 * number + wedge) for wedge in wedges), direction < 0
+    return weights, reverse

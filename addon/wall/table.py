@@ -116,7 +116,7 @@ class _Interpreter:
 
     def _note_assumptions(self) -> None:
         if self.layout.header_line is None:
-            self.notes.append(f"There is no header: read the columns as {STANDARD_HEADER}.")
+            self.notes.append(f"There is no header: read from line {self.rows.lines[0]} as {STANDARD_HEADER}.")
         if missing := ", ".join(role for role in ANGLE_COLUMNS if role not in self.columns):
             self.notes.append(f"There is no column for {missing}: taken as zero.")
             self.warnings += [

@@ -1,0 +1,134 @@
+"""`scenetally wall …`, and the opening and saving behind it."""
+
+import gzip
+import json
+import signal
+
+import pytest
+from wall_samples import EXAMPLES, HEADER
+
+TABLE = EXAMPLES / "bricks.csv"
+
+
+@pytest.fixture
+def blend(bpy, cli, tmp_path):
+    assert cli("wall", "build", TABLE, "-o", tmp_path / "wall.blend")[0] == 0
+    return tmp_path / "wall.blend"
+
+
+def statuses(output):
+    return {check["id"]: check["status"] for check in json.loads(output)["checks"]}
+
+
+def test_build_check_and_export_come_full_circle(cli, blend, tmp_path):
+    status, output, errors = cli("wall", "check", blend, TABLE, "--json", "--literal")
+    assert (status, list(statuses(output).values()), errors) == (0, ["pass"] * 11, "")
+    assert cli("wall", "export", blend, "-o", tmp_path / "out.csv")[0] == 0
+    assert (tmp_path / "out.csv").read_text() == TABLE.read_text()
+
+
+def test_another_table_fails_with_status_1(cli, blend):
+    status, output, _ = cli("wall", "check", blend, EXAMPLES / "twisted_wall.csv")
+    assert status == 1
+    assert "FAIL  centers" in output
+
+
+def test_units_name_and_notes(bpy, cli, tmp_path):
+    (table := tmp_path / "mm.csv").write_text("1000,0,0,0,0,90,200,100,50")
+    options = ("--name", "South", "--length-unit", "mm", "--angle-unit", "deg")
+    assert "Note: There is no header" in cli("wall", "build", table, "-o", tmp_path / "a.blend", *options)[2]
+    status, output, _ = cli("wall", "check", tmp_path / "a.blend", table, "--json", *options)
+    assert (status, json.loads(output)["passed"]) == (0, True)
+    assert tuple(bpy.data.objects["South"].dimensions) == pytest.approx((0.1, 0.2, 0.05), abs=1e-6)
+
+
+def test_a_template_is_kept_and_not_changed(bpy, cli, tmp_path):
+    bpy.ops.object.camera_add()
+    bpy.ops.wm.save_as_mainfile(filepath=str(template := tmp_path / "studio.blend"), compress=True)
+    before = template.read_bytes()
+    assert cli("wall", "build", TABLE, "-o", tmp_path / "new" / "out.blend", "--template", template)[0] == 0
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "new" / "out.blend"))
+    assert (sorted(bpy.context.scene.objects.keys()), template.read_bytes()) == (["Camera", "Wall"], before)
+
+
+def test_bad_input_leaves_the_output_as_it_was(cli, blend, tmp_path):
+    before = blend.read_bytes()
+    (table := tmp_path / "bad.csv").write_text(f"{HEADER}\n0,0,0,0,0,0,1,1,x")
+    for arguments, message in (
+        (("build", table, "-o", blend), "line 2, column sz"),
+        (("build", TABLE, "-o", table), "ends in .blend"),
+        (("build", TABLE, "-o", blend, "--template", table), "not a .blend file"),
+        (("export", blend, "-o", blend), "ends in .csv"),
+        (("export", blend, "-o", table, "--name", "Fence"), "no object named 'Fence' (its meshes: 'Wall')"),
+        (("check", blend, TABLE, "--tolerance", "0"), "tolerance"),
+    ):
+        status, output, errors = cli("wall", *arguments)
+        assert (status, output) == (2, "")
+        assert message in errors
+    assert (blend.read_bytes(), table.read_text()[-1]) == (before, "x")
+
+
+def test_a_full_disk_leaves_the_old_files_whole(cli, blend, tmp_path):
+    resource = pytest.importorskip("resource")
+    (table := tmp_path / "out.csv").write_text("old")
+    before, limits = blend.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    try:
+        results = []
+        for room, arguments in (
+            (2000, ("export", blend, "-o", table)),
+            (2000, ("build", TABLE, "-o", blend)),
+            (len(before) - 100, ("build", TABLE, "-o", blend)),
+        ):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+            results.append(cli("wall", *arguments))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+    assert [(status, "Cannot write" in errors) for status, _, errors in results] == [(2, True)] * 3
+    assert (blend.read_bytes(), table.read_text()) == (before, "old")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "wall.blend"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda content: None, "No such file"),
+        (lambda content: b"", "it is empty"),
+        (lambda content: b"x,y,z", "not a .blend file"),
+        (lambda content: gzip.compress(b"x,y,z"), "not a .blend file"),
+        (lambda content: content[: len(content) // 2], "damaged (cut short)"),
+        (lambda content: content[:17] + bytes(2000) + content[-32:], "damaged"),
+        (lambda content: b"BLENDER17-09v0901" + content[-32:], "saved by Blender 9.1, which is newer"),
+        (lambda content: gzip.compress(b"BLENDER17-09v0901" + content[-32:]), "saved by Blender 9.1"),
+    ],
+)
+def test_a_file_that_does_not_open_gets_a_true_message(cli, blend, damage, message):
+    content = damage(blend.read_bytes())
+    blend.unlink() if content is None else blend.write_bytes(content)
+    status, output, _ = cli("wall", "check", blend, TABLE, "--json")
+    assert (status, list(statuses(output).values())) == (1, ["fail", *["skip"] * 10])
+    assert message in json.loads(output)["checks"][0]["message"]
+
+
+def test_a_compressed_file_cut_short_is_called_damaged(bpy, cli, blend):
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=True)
+    blend.write_bytes(blend.read_bytes()[:-3000])
+    assert "damaged" in cli("wall", "check", blend, TABLE)[1]
+
+
+def test_a_constraint_in_a_saved_file_is_seen(bpy, cli, blend):
+    limit = bpy.data.objects["Wall"].constraints.new("LIMIT_LOCATION")
+    limit.use_min_z, limit.min_z = True, 0.001
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend))
+    assert statuses(cli("wall", "check", blend, TABLE, "--json")[1])["transform"] == "fail"
+
+
+def test_scripts_in_a_file_never_run(bpy, cli, blend, tmp_path, monkeypatch):
+    script = bpy.data.texts.new("startup.py")
+    script.write(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
+    script.use_module = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend))
+    monkeypatch.setattr(bpy.context.preferences.filepaths, "use_scripts_auto_execute", True)
+    assert cli("wall", "check", blend, TABLE)[0] == 0
+    assert not (tmp_path / "ran").exists()
