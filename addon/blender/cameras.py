@@ -1,6 +1,6 @@
 """Cameras to and from Blender."""
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -12,6 +12,7 @@ from ..geometry.camera import Camera
 # Blender's camera looks down −Z with Y up; OpenCV's looks down +Z with Y down.
 FLIP = np.diag([1.0, -1.0, -1.0, 1.0])
 SENSOR_WIDTH = 36.0
+MAX_SIDE = 8192
 
 
 def write_camera(camera: Camera, scene: bpy.types.Scene) -> bpy.types.Object:
@@ -29,15 +30,23 @@ def write_camera(camera: Camera, scene: bpy.types.Scene) -> bpy.types.Object:
     return holder
 
 
-def read_camera(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Camera:
-    if scene.camera is None or scene.camera.type != "CAMERA":
+def camera_of(scene: bpy.types.Scene) -> bpy.types.Object:
+    """The scene's camera, if it is one that can be labelled."""
+    holder: Any = scene.camera
+    if holder is None or holder.type != "CAMERA":
         raise InputError("The scene has no camera.")
-    holder = scene.camera.evaluated_get(depsgraph)
-    lens: Any = holder.data
-    if lens.type not in ("PERSP", "ORTHO"):
+    if holder.data.type not in ("PERSP", "ORTHO"):
         raise InputError(f"The camera {holder.name} is neither perspective nor orthographic.")
-    render = scene.render
-    width, height = (side * render.resolution_percentage // 100 for side in (render.resolution_x, render.resolution_y))
+    width, height = _image_size(scene)
+    if not 0 < min(width, height) <= max(width, height) <= MAX_SIDE:
+        raise InputError(f"The image is {width}x{height}; each side must be 1 to {MAX_SIDE} pixels to be labelled.")
+    return cast(bpy.types.Object, holder)
+
+
+def read_camera(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Camera:
+    holder: Any = camera_of(scene).evaluated_get(depsgraph)
+    lens, render = holder.data, scene.render
+    width, height = _image_size(scene)
     projection = holder.calc_matrix_camera(
         depsgraph, x=width, y=height, scale_x=render.pixel_aspect_x, scale_y=render.pixel_aspect_y
     )
@@ -56,3 +65,9 @@ def read_camera(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Camer
         lens.clip_end,
         holder.name,
     )
+
+
+def _image_size(scene: bpy.types.Scene) -> tuple[int, int]:
+    render = scene.render
+    percent = render.resolution_percentage
+    return render.resolution_x * percent // 100, render.resolution_y * percent // 100

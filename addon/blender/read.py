@@ -1,40 +1,25 @@
 """Read a Blender scene back as a Scene: what a render would show, whoever made it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import bpy
 import numpy as np
 
-from ..errors import InputError
-from ..geometry.arrays import Floats
-from ..geometry.mesh import Mesh, join
+from ..geometry.mesh import join
 from ..scenes.scene import Item, Scene, Stage
 from .build import ID_KEY, ROLE_KEY, SIGN_KEY, TYPE_KEY
-from .cameras import read_camera
 from .lights import read_lighting
-from .materials import UNPAINTED, read_material
-from .meshes import read_mesh
+from .rendered import Part, as_rendered
 
-MAX_TRIANGLES = 5_000_000
-
-
-@dataclass(frozen=True)
-class Part:
-    """One piece of rendered geometry, and the object in the scene that it is or that instances it."""
-
-    owner: bpy.types.Object
-    mesh: Mesh
-    matrix: Floats
+# Between an object's name and the number of one of its islands or instances.
+PIECE_MARK = " #"
 
 
 def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
     """Things are the objects with an id. A duplicate has its original's, so it is given the next free one."""
-    depsgraph = evaluated(scene)
-    camera = read_camera(scene, depsgraph)
+    camera, rendered = as_rendered(scene)
     parts: dict[bpy.types.Object, list[Part]] = {}
-    for part in rendered_parts(depsgraph):
+    for part in rendered:
         parts.setdefault(part.owner, []).append(part)
     owners = sorted(parts, key=lambda owner: owner.name)
     ids = _distinct_ids([owner for owner in owners if ID_KEY in owner], scene)
@@ -52,37 +37,15 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
 
 
 def find_object(scene: bpy.types.Scene, item_name: str) -> bpy.types.Object | None:
-    """The object that `read_scene` calls so."""
-    return scene.objects.get(item_name) or next(
-        (each for each in scene.objects if each.get(ROLE_KEY) == item_name), None
-    )
+    """The object that an item was read from."""
+    by_role = (each for each in scene.objects if each.get(ROLE_KEY) == item_name)
+    return scene.objects.get(item_name) or next(by_role, None) or scene.objects.get(item_name.rpartition(PIECE_MARK)[0])
 
 
 def evaluated(scene: bpy.types.Scene) -> bpy.types.Depsgraph:
     layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
     with bpy.context.temp_override(scene=scene, view_layer=layer):
         return bpy.context.evaluated_depsgraph_get()
-
-
-def rendered_parts(depsgraph: bpy.types.Depsgraph) -> Iterator[Part]:
-    meshes: dict[Any, Mesh] = {}
-    triangles = 0
-    for instance in depsgraph.object_instances:
-        source: Any = instance.object
-        owner: Any = (instance.parent if instance.is_instance else source).original
-        if source.type != "MESH" or owner.hide_render or not owner.visible_camera or not instance.show_self:
-            continue
-        materials = tuple(slot.material for slot in source.material_slots)
-        key = source.data.as_pointer(), materials
-        if key not in meshes:
-            meshes[key] = read_mesh(source.data, tuple(map(read_material, materials)) or (UNPAINTED,))
-        triangles += len(meshes[key].triangles)
-        if triangles > MAX_TRIANGLES:
-            raise InputError(
-                f"The scene has more than {MAX_TRIANGLES:,} triangles, which is the most that is labelled."
-            )
-        if len(meshes[key].triangles):
-            yield Part(owner, meshes[key], np.array(instance.matrix_world))
 
 
 def as_item(name: str, parts: list[Part]) -> Item:

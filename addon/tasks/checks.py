@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..report import Check, Finding, Report
+from ..geometry.arrays import rounded
+from ..geometry.transform import transform
+from ..report import Check, Finding, Point, Report
 from ..scenes.nouns import object_name
 from ..scenes.scene import Item, Scene
-from .fairness import TESTS, breaches
+from .fairness import TESTS, Test, breaches
 from .labelled import Labelled
 from .options import Options
 from .sampling import GENERATOR_VERSION, sample
@@ -20,10 +22,7 @@ PLACE_TOLERANCE = 1e-4
 
 
 def check_scene(labelled: Labelled, stored: Snapshot) -> Report:
-    fairness = [test.run(labelled) for test in TESTS]
-    if not labelled.scene.stage:
-        fairness = [_for_own_scene(check) for check in fairness]
-    *tests, contract = fairness
+    *tests, contract = (test.run(labelled) if labelled.scene.stage else _advice(test, labelled) for test in TESTS)
     return Report(
         (
             _camera(labelled, stored),
@@ -42,11 +41,18 @@ def without_camera(reason: str) -> Report:
     return Report((Check("camera", "fail", reason), *(Check(name, "skip", "Needs a camera") for name in others)))
 
 
-def _for_own_scene(check: Check) -> Check:
+def _advice(test: Test, labelled: Labelled) -> Check:
     """The user's own scene was not laid out to our rules, so they only advise."""
-    if check.id in ("overlap", "supported", "contract"):
-        return Check(check.id, "skip", "Applies to generated scenes")
-    return replace(check, status="warn") if check.status == "fail" else check
+    if test.id in ("overlap", "supported", "contract"):
+        return Check(test.id, "skip", "Applies to generated scenes")
+    check, scene = test.run(labelled), labelled.scene
+    # An island or an instance is no object that could be selected, so say where it is.
+    findings = tuple(replace(each, cuboids=_cuboids(scene.find(each.objects[0]))) for each in check.findings)
+    return replace(check, status="warn", findings=findings) if findings else check
+
+
+def _cuboids(item: Item | None) -> tuple[tuple[Point, ...], ...]:
+    return (tuple(map(tuple, rounded(transform(item.matrix, item.mesh.corners)))),) if item else ()
 
 
 def _verdict(check_id: str, findings: Sequence[Finding], when_passed: str, when_failed: str) -> Check:
@@ -89,7 +95,7 @@ def _gone(stored: Snapshot, thing_id: int) -> Finding:
     half = max(thing["dimensions"]) / 2
     x, y, z = thing["location"]
     corners = tuple((x + i, y + j, z + k) for i in (-half, half) for j in (-half, half) for k in (-half, half))
-    return Finding(f"{object_name(thing['type'], thing_id)} is gone", cuboids=(corners,))
+    return Finding(f"{thing.get('name') or object_name(thing['type'], thing_id)} is gone", cuboids=(corners,))
 
 
 def _boxes(labelled: Labelled, stored: Snapshot) -> Check:

@@ -66,7 +66,7 @@ def _touching(labelled: Labelled) -> Iterator[Finding]:
 def _unsupported(labelled: Labelled) -> Iterator[Finding]:
     scene = labelled.scene
     support = "a belt" if "belt" in labelled.asked.question.family.place_keys else "the panel"
-    for thing in scene.things if scene.stage else ():
+    for thing in scene.things:
         if not scene.places[thing.id].support:
             yield _about(thing.name, f"does not rest on {support}")
 

@@ -97,6 +97,7 @@ class Labelled:
         location, dimensions = rounded([thing.location, thing.dimensions])
         return {
             "id": thing.id,
+            **({} if self.scene.stage else {"name": thing.name}),
             "type": thing.type,
             "color": thing.color,
             **{key: getattr(place, key) for key in self.asked.question.family.place_keys},

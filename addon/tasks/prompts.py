@@ -63,9 +63,9 @@ def _example(result: Result) -> Any:
 
 
 def _fields(operands: Operands, element: str) -> dict[str, str]:
-    fields = {"element": singular(element), "elements": plural(element)}
+    fields = {"element": singular(element), "elements": operands.get("plural") or plural(element)}
     fields |= {key: operands[key].upper() for key in ("belt", "source", "destination") if key in operands}
-    fields |= {"line": f"{key} {operands[key]}" for key in ("row", "column") if key in operands}
+    fields["line"] = "".join(f"{key} {operands[key]}" for key in ("row", "column") if key in operands)
     fields |= {key: _one(operands[key]) for key in ("first", "second") if key in operands}
     noun, color = operands.get("type", "object"), operands.get("color")
     fields["object"] = f"{color} {singular(noun)}" if color else singular(noun)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..errors import InputError, unknown_name
 from . import carousel_questions, fixture_questions
 from .options import Options
+from .program import count_where
 from .question import Question
 
 QUESTIONS = {question.name: question for question in (*fixture_questions.QUESTIONS, *carousel_questions.QUESTIONS)}
@@ -18,6 +19,7 @@ CUSTOM_COUNT = replace(
     id_ending="object_count",
     summary="How many objects in your own scene",
     cases=(),
+    program=lambda objects, type, **_: count_where(objects, type=type),
     choices={},
     conventions="Count each one of which any part is visible.",
 )

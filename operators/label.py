@@ -1,0 +1,37 @@
+"""Label My Scene."""
+
+import bpy
+from bpy.props import StringProperty
+
+from ..addon.blender.label import ask_about, read_own
+from ..addon.blender.samples import store_snapshot
+from ..addon.tasks.checks import check_scene
+from ..addon.tasks.sampling import Origin
+from ..addon.tasks.snapshot import Snapshot
+from .base import Operator
+
+
+class LabelScene(Operator):
+    """Count and box the objects of a collection, or the islands of a mesh, as the scene's camera sees them"""
+
+    bl_idname = "scenetally.label_scene"
+    bl_label = "Label My Scene"
+    bl_options = {"REGISTER", "UNDO"}
+
+    collection: StringProperty(name="Collection", description="Count this collection's objects", options={"SKIP_SAVE"})
+    object: StringProperty(name="Object", description="Count this mesh's islands", options={"SKIP_SAVE"})
+    noun: StringProperty(name="Noun", description="What one of them is called", default="object", options={"SKIP_SAVE"})
+    plural: StringProperty(name="Plural", description="Only where it is irregular", options={"SKIP_SAVE"})
+
+    def run(self, context: bpy.types.Context) -> None:
+        labelled = read_own(context.scene, ask_about(self.collection, self.object, self.noun, self.plural))
+        snapshot = Snapshot.of(labelled, Origin(0, {}, edited=True))
+        store_snapshot(context.scene, snapshot)
+        report = check_scene(labelled, snapshot)
+        warnings = [check.message for check in report.checks if check.status == "warn"]
+        if warnings:
+            print(report.to_text())
+        self.report({"WARNING" if warnings else "INFO"}, ". ".join([f"Counted {snapshot.answer:,}", *warnings]))
+
+
+CLASSES = (LabelScene,)
