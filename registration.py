@@ -10,11 +10,12 @@ from contextlib import ExitStack
 import bpy
 
 from .addon.cli.main import main
+from .operators import label as label_operators
 from .operators import scene as scene_operators
 from .operators import wall as wall_operators
 from .panels import wall as wall_panel
 
-MODULES: tuple[object, ...] = (wall_operators, scene_operators, wall_panel)
+MODULES: tuple[object, ...] = (wall_operators, scene_operators, label_operators, wall_panel)
 
 _undo = ExitStack()
 

@@ -26,13 +26,13 @@ class Operator(bpy.types.Operator):
 
 
 class CheckOperator(Operator):
-    """Subclasses write `check`, which also stores its report for the sidebar."""
+    """Subclasses write `make_report`, which also stores its report for the sidebar."""
 
-    def check(self, context: bpy.types.Context) -> Report:
+    def make_report(self, context: bpy.types.Context) -> Report:
         raise NotImplementedError
 
     def run(self, context: bpy.types.Context) -> None:
-        report = self.check(context)
+        report = self.make_report(context)
         print(report.to_text())
         if self.properties.report_path:
             write_whole(resolve_path(self.properties.report_path), report.dumps() + "\n")
@@ -61,5 +61,7 @@ def resolve_path(text: str) -> Path:
     if not text.strip():
         raise InputError("No path is given.")
     if text.startswith("//") and not bpy.data.filepath:
-        raise InputError(f"{text} is relative to the .blend file, which is not saved yet. Save it, or give a full path.")
+        raise InputError(
+            f"{text} is relative to the .blend file, which is not saved yet. Save it, or give a full path."
+        )
     return Path(bpy.path.abspath(text)).expanduser().absolute()

@@ -1,6 +1,7 @@
 """Label My Scene."""
 
-import bpy
+from typing import Any
+
 from bpy.props import StringProperty
 
 from ..addon.blender.label import ask_about, read_own
@@ -23,7 +24,7 @@ class LabelScene(Operator):
     noun: StringProperty(name="Noun", description="What one of them is called", default="object", options={"SKIP_SAVE"})
     plural: StringProperty(name="Plural", description="Only where it is irregular", options={"SKIP_SAVE"})
 
-    def run(self, context: bpy.types.Context) -> None:
+    def run(self, context: Any) -> None:
         labelled = read_own(context.scene, ask_about(self.collection, self.object, self.noun, self.plural))
         snapshot = Snapshot.of(labelled, Origin(0, {}, edited=True))
         store_snapshot(context.scene, snapshot)

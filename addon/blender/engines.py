@@ -81,7 +81,8 @@ def engine_settings(engine: Engine) -> dict[str, Any]:
 
 
 def cycles_preferences() -> Any:
-    return bpy.context.preferences.addons["cycles"].preferences
+    preferences: Any = bpy.context.preferences
+    return preferences.addons["cycles"].preferences
 
 
 def gpu_backend() -> str | None:

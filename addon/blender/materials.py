@@ -1,6 +1,6 @@
 """Materials to and from Blender."""
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -34,10 +34,10 @@ def write_material(material: Material) -> bpy.types.Material:
     made.cycles.emission_sampling = "NONE"
     if finish.grain:
         _add_grain(tree, shader, finish, color)
-    return made  # type: ignore[no-any-return]
+    return cast(bpy.types.Material, made)
 
 
-def read_material(material: bpy.types.Material | None) -> Material:
+def read_material(material: Any) -> Material:
     """As near as plain data gets: one colour, and the finish where it is one of ours."""
     if material is None:
         return UNPAINTED

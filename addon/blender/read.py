@@ -1,6 +1,7 @@
 """Read a Blender scene back as a Scene: what a render would show, whoever made it."""
 
 from dataclasses import replace
+from typing import Any
 
 import bpy
 import numpy as np
@@ -18,7 +19,7 @@ PIECE_MARK = " #"
 def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
     """Things are the objects with an id. A duplicate has its original's, so it is given the next free one."""
     camera, rendered = as_rendered(scene)
-    parts: dict[bpy.types.Object, list[Part]] = {}
+    parts: dict[Any, list[Part]] = {}
     for part in rendered:
         parts.setdefault(part.owner, []).append(part)
     owners = sorted(parts, key=lambda owner: owner.name)
@@ -36,8 +37,8 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
     return Scene(tuple(items.values()), camera, read_lighting(scene), stage)
 
 
-def find_object(scene: bpy.types.Scene, item_name: str) -> bpy.types.Object | None:
-    """The object that an item was read from."""
+def find_object(scene: Any, item_name: str) -> Any:
+    """The object that an item was read from, or None."""
     by_role = (each for each in scene.objects if each.get(ROLE_KEY) == item_name)
     return scene.objects.get(item_name) or next(by_role, None) or scene.objects.get(item_name.rpartition(PIECE_MARK)[0])
 
@@ -58,7 +59,7 @@ def as_item(name: str, parts: list[Part]) -> Item:
     return Item(name, mesh, first.matrix, first.mesh.materials[0].color or "#FFFFFF")
 
 
-def _distinct_ids(things: list[bpy.types.Object], scene: bpy.types.Scene) -> dict[bpy.types.Object, int]:
+def _distinct_ids(things: list[Any], scene: Any) -> dict[Any, int]:
     ids: dict[bpy.types.Object, int] = {}
     taken = set()
     free = 1 + max((each[ID_KEY] for each in scene.objects if isinstance(each.get(ID_KEY), int)), default=0)

@@ -44,7 +44,7 @@ def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
         bl_idname = "SCENETALLY_READER"
         bl_label = "Scene Tally"
 
-        def render(self, depsgraph: Any) -> None:
+        def render(self, depsgraph: Any) -> None:  # type: ignore[override]
             try:
                 outcome.append((read_camera(scene, depsgraph), list(_parts(depsgraph))))
             except Exception as error:

@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from ... import __version__
 from ..errors import InputError
-from . import wall
+from . import listing, wall
 from .common import BAD_INPUT, INTERRUPTED, Commands
 
 
 def add_commands(commands: Commands) -> None:
     wall.add_commands(commands)
+    listing.add_commands(commands)
 
 
 def build_parser() -> argparse.ArgumentParser:

@@ -1,6 +1,7 @@
 """What a surface is made of, in terms that every engine can draw."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -45,11 +46,12 @@ class Material:
         return replace(self, shade=self.shade * shade)
 
     def albedo(self) -> Floats:
-        return np.minimum(linear_rgb(self.color or "#FFFFFF") * self.shade, 1.0)
+        return (linear_rgb(self.color or "#FFFFFF") * self.shade).clip(0, 1)
 
 
+@lru_cache(maxsize=1024)
 def linear_rgb(color: str) -> Floats:
-    encoded = np.array(list(bytes.fromhex(color[1:]))) / 255
+    encoded: Floats = np.array(list(bytes.fromhex(color[1:]))) / 255
     return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
 
 

@@ -57,8 +57,9 @@ def gather(items: Sequence[Item]) -> Soup:
 
 def project(soup: Soup, camera: Camera, *, backs: bool = False) -> ScreenTriangles:
     """The triangles that face the camera or, with `backs`, those that face away from it."""
-    points = camera.world_to_camera[:3, :3] @ soup.vertices + camera.world_to_camera[:3, 3:]
-    triangles, source = soup.triangles, np.arange(soup.triangles.shape[1])
+    points: Floats = camera.world_to_camera[:3, :3] @ soup.vertices + camera.world_to_camera[:3, 3:]
+    triangles = soup.triangles
+    source: Ints = np.arange(triangles.shape[1])
     for depth, inward in ((camera.near, 1), (camera.far, -1)):
         points, triangles, source = _clip(points, triangles, source, (points[2] - depth) * inward)
     snapped = [np.rint(values * SNAP) / SNAP for values in camera.to_pixels(*points)]

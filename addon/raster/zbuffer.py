@@ -6,6 +6,7 @@ that cover a piece compete for it. The winners, in order, are the image as runs.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -161,7 +162,7 @@ def _band_limits(tops: Ints, bottoms: Ints, grid: Grid) -> Iterator[tuple[int, i
     changes = np.bincount(tops, minlength=grid.rows + 1) - np.bincount(bottoms, minlength=grid.rows + 1)
     cost = np.maximum(np.cumsum(changes[:-1]) / BAND_SPANS, grid.columns / BAND_SAMPLES)
     limits = [*firsts(np.cumsum(cost).astype(int)).tolist(), grid.rows]
-    return zip(limits, limits[1:], strict=False)
+    return pairwise(limits)
 
 
 def _resolve(spans: Spans, first: int, last: int, columns: int) -> tuple[Ints, Ints]:

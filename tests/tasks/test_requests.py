@@ -1,0 +1,115 @@
+"""`make_sample` and its options."""
+
+import json
+
+import numpy as np
+import pytest
+import scenetally
+from cycles_truth import box_of
+from scenetally import InputError, make_sample
+from scenetally.addon.scenes.nouns import plural
+from scenetally.addon.tasks.options import Options, parse_words
+from scenetally.addon.tasks.registry import QUESTIONS, share_options
+
+
+def test_a_sample_holds_arrays_that_agree_with_its_record():
+    made = make_sample("fixture.count", 0, size=(384, 256), variant="washer_plate", count=7)
+    assert (made.image.shape, made.image.dtype, made.mask.shape) == ((256, 384, 3), np.uint8, (256, 384))
+    assert made.record["answer_gt"] == {"type": "integer", "value": 7}
+    assert made.record["annotation_gt"]["value"] == [box_of(made.mask == number) for number in range(1, 8)]
+    assert "washers" in made.record["prompt"]
+
+
+def test_a_record_rebuilds_its_sample():
+    record = json.loads(json.dumps(make_sample("carousel.count", 2**52, "256x256", belt="Inner", count="2..4").record))
+    assert record["params"] == {"belt": "inner", "count": "2..4", "size": [256, 256]}
+    assert make_sample(record["task"], record["instance_seed"], **record["params"]).record == record
+
+
+def test_the_plain_carousel_count_names_neither_type_nor_colour():
+    record = make_sample("carousel.count", 1, "300x300", object_type="torus", belt="outer", other_count=0).record
+    assert record["trace"]["object_type"] == "torus"
+    assert record["trace"]["program"] == "count(filter(objects, belt=outer))"
+    assert record["trace"]["internal_query_id"] == "belt_total_count"
+    assert len(record["trace"]["objects"]) == record["answer_gt"]["value"]
+    assert not any(word in record["prompt"] for word in ("tor", "#"))
+
+
+def test_equal_requests_have_one_spelling():
+    one = Options.parse(parse_words(["count=5..5", "variant=hook_board,LOCKER_BANK", "belt=auto", "size=300X300"]))
+    other = Options.parse({"count": np.int64(5), "variant": ["locker_bank", "hook_board"], "size": (300, 300)})
+    assert one.params() == other.params()
+
+
+def test_an_option_goes_to_the_tasks_that_have_it():
+    questions = [QUESTIONS["fixture.count"], QUESTIONS["carousel.count"]]
+    options = Options.parse({"variant": "hook_board", "belt": "inner", "count": 3, "other_count": 2})
+    assert [each.params() for each in share_options(questions, options)] == [
+        {"count": 3, "variant": "hook_board"},
+        {"belt": "inner", "count": 3, "other_count": 2},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "message"),
+    [
+        ("fixture.cont", {}, "Did you mean 'fixture.count'"),
+        ("custom.count", {}, "cannot be generated"),
+        ("fixture.count", {"varient": "x"}, "Did you mean 'variant'"),
+        ("fixture.count", {"variant": "lockers"}, "Did you mean 'locker_bank'"),
+        ("fixture.count", {"belt": "inner"}, "does not apply"),
+        ("fixture.count", {"count": 201}, "takes 0..200"),
+        ("fixture.count", {"count": "9..3"}, "rising range"),
+        ("fixture.count", {"count": 2.5}, "whole number"),
+        ("fixture.count", {"min_visible": "nan"}, "from 0 to 1"),
+        ("fixture.count", {"size": "100x100"}, "256 to 4096"),
+        ("fixture.count", {"size": "256x600"}, "2:1"),
+        ("fixture.count", {"size": 512}, "WIDTHxHEIGHT"),
+        ("fixture.count", {"variant": "locker_bank", "layout_style": "panel_scatter"}, "No fixture has"),
+        ("fixture.color_count", {"variant": "washer_plate"}, "does not go with"),
+        ("carousel.count", {"belt": "inner", "count": 17}, "0..16 with belt=inner"),
+        ("carousel.count", {"count": 20, "other_count": 20}, "other_count=20 is out of range"),
+    ],
+)
+def test_a_bad_request_names_its_cause(task, options, message):
+    with pytest.raises(InputError, match=message):
+        make_sample(task, 0, **options)
+
+
+def test_an_impossible_request_says_what_to_relax():
+    with pytest.raises(InputError, match="Raise the size or lower count"):
+        make_sample("fixture.count", 0, "256x256", variant="washer_plate", count=200, layout_style="jittered_grid")
+
+
+@pytest.mark.parametrize("words", [["count"], ["=3"], ["count=3", "count=4"]])
+def test_malformed_words_are_refused(words):
+    with pytest.raises(InputError):
+        parse_words(words)
+
+
+def test_plurals():
+    words = ["mailbox", "drive_bay", "u_bolt", "trophy", "key", "dice", "leaf", "torus"]
+    assert list(map(plural, words)) == [
+        "mailboxes",
+        "drive bays",
+        "U-bolts",
+        "trophies",
+        "keys",
+        "dice",
+        "leaves",
+        "tori",
+    ]
+
+
+def test_every_public_name_exists():
+    assert all(callable(getattr(scenetally, name)) for name in scenetally.__all__)
+
+
+def test_list_shows_what_exists(cli):
+    status, text, _ = cli("list")
+    listed = json.loads(cli("list", "--json")[1])
+    assert status == 0
+    sizes = [len(listed[key]) for key in ("tasks", "fixture_variants", "carousel_variants", "object_types")]
+    assert sizes == [14, 24, 3, 40]
+    assert all(entry["name"] in text for entry in listed["tasks"] + listed["fixture_variants"])
+    assert listed["tasks"][4]["options"]["count"] == "inner 0..16, outer 0..24"

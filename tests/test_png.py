@@ -1,0 +1,46 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, PngImagePlugin
+from scenetally.addon import png
+
+IMAGE = np.random.RandomState(0).randint(0, 256, (9, 14, 3)).astype(np.uint8)
+MASK = (np.add.outer(np.arange(40) ** 2, np.arange(30) * 1500) + IMAGE.ravel()[:30]).astype(np.uint16)
+
+
+def saved_by_pillow(array, **options):
+    file = io.BytesIO()
+    Image.fromarray(array).save(file, "PNG", **options)
+    return file.getvalue()
+
+
+def test_another_reader_gets_the_same_pixels():
+    assert (np.asarray(Image.open(io.BytesIO(png.encode_image(IMAGE)))) == IMAGE).all()
+    assert (np.asarray(Image.open(io.BytesIO(png.encode_mask(MASK)))) == MASK).all()
+
+
+@pytest.mark.parametrize("data", [png.encode_mask(MASK), saved_by_pillow(MASK), saved_by_pillow(MASK, optimize=True)])
+def test_a_mask_reads_back_whoever_saved_it(data):
+    assert (png.decode_mask(data) == MASK).all()
+
+
+def test_metadata_is_stripped():
+    text = PngImagePlugin.PngInfo()
+    text.add_text("Date", "today")
+    assert png.without_metadata(saved_by_pillow(IMAGE, pnginfo=text)) == saved_by_pillow(IMAGE)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"GIF89a", "not a PNG"),
+        (png.encode_mask(MASK)[:-1], "cut short"),
+        (png.encode_mask(MASK).replace(b"IDAT", b"IDAt"), "damaged"),
+        (png.encode_image(IMAGE), "16-bit grey"),
+    ],
+    ids=range(4),
+)
+def test_a_broken_mask_says_how(data, message):
+    with pytest.raises(png.BrokenPng, match=message):
+        png.decode_mask(data)
