@@ -40,9 +40,9 @@ def registered():
 
 table, output = sys.argv[-2:]
 states = [sorted(registered())]
-for _ in range(2):
+for wall in ("First", "Second"):
     bpy.ops.preferences.addon_enable(module=MODULE)
-    bpy.ops.scenetally.import_wall(filepath=table)
+    bpy.ops.scenetally.import_wall(filepath=table, name=wall)
     bpy.ops.scenetally.generate_fixture(seed=1)
     states.append(sorted(registered()))
     bpy.ops.preferences.addon_disable(module=MODULE)
