@@ -13,6 +13,8 @@ from ..scene import Item, Place, Scene
 BELT_KEYS = ("inner", "outer")
 # How far a thing's lowest point may be above or below the belt, in metres.
 RESTING = 0.04
+# From the outer belt's far edge to the back wall.
+WALL_GAP = 1.3
 _SAMPLES = 720
 
 
@@ -38,6 +40,12 @@ class Belt:
     @property
     def sense(self) -> int:
         return 1 if self.direction == "counterclockwise" else -1
+
+    def seen_from(self, azimuth: float) -> tuple[int, float, float]:
+        """The quarter turn nearest to `azimuth`, and from there the belt's half width and half depth."""
+        turn = 90 * round(azimuth / 90)
+        across, deep = self.semi_axes[:: -1 if turn % 180 else 1]
+        return turn, across + self.width / 2, deep + self.width / 2
 
     def at(self, distances: Floats | Sequence[float]) -> tuple[Floats, Floats]:
         """The (n, 2) points so far anticlockwise from +X along the centre line, and the tangents there."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
@@ -9,24 +10,31 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...geometry.camera import Viewpoint, framing
 from ...geometry.shapes import at_height
-from ...geometry.transform import rotation, scaling, translation
+from ...geometry.transform import rotation, scaling, transform, translation
 from ..draw import Draw
 from ..lighting import draw_lighting
 from ..nouns import object_name
 from ..palette import COLORS
 from ..scene import ARROW, Item, Scene
-from .belt import Belt, Carousel
+from .belt import WALL_GAP, Belt, Carousel
 from .catalogue import OBJECT_TYPES
 from .kinds import FOOTPRINT, TALLEST, Station
 from .signs import ARROW_LENGTH, arrow, marker
 
 CAPACITY = {"inner": 16, "outer": 24}
-BELT_HEIGHT = 0.5
+BELT_HEIGHT = 0.3
+# Between the centre lines: enough that a tall object on the near side ends below the inner belt in the image.
+BELT_SPACING = 1.16
 # The ellipses suit the image's shape, so that the carousel fills the frame.
 BELTS = {
-    shape: (Belt("inner", (length, 0.95), 0.62, BELT_HEIGHT), Belt("outer", (length + 1.1, 2.05), 0.68, BELT_HEIGHT))
-    for shape, length in (("landscape", 1.95), ("square", 1.75), ("portrait", 2.35))
+    shape: (
+        Belt("inner", (length, breadth), 0.66, BELT_HEIGHT),
+        Belt("outer", (round(length + BELT_SPACING, 2), round(breadth + BELT_SPACING, 2)), 0.68, BELT_HEIGHT),
+    )
+    for shape, length, breadth in (("landscape", 1.9, 0.95), ("square", 1.55, 1.1), ("portrait", 2.2, 1.0))
 }
+# How much of the back wall is always in frame, in metres.
+BACKDROP_HEIGHT = {"landscape": 0.35, "square": 0.6, "portrait": 1.2}
 ARROWS = {"inner": 3, "outer": 5}
 # The length of belt kept for an object, in footprints.
 ELBOW_ROOM = 1.22
@@ -63,10 +71,7 @@ class CarouselPlan:
             items += self._load(belt, first_id, scale, viewpoint, layout, ease)
             first_id += len(self.pieces[belt.key])
 
-        outer = belts[-1]
-        points, tangents = outer.at(np.linspace(0, outer.length, 32, endpoint=False))
-        edge = points + tangents[:, ::-1] * (1, -1) * (outer.width / 2 + 0.1)
-        subject = [at_height(edge, outer.height - 0.2), at_height(points, outer.height + TALLEST)]
+        subject = [_outline(BELTS[shape][-1]), _backdrop(belts[-1], viewpoint.azimuth, BACKDROP_HEIGHT[shape])]
         subject += [item.world_vertices for item in items if item.marks]
         camera = framing(np.concatenate(subject), viewpoint, *size)
         lighting = draw_lighting(draw.stream("light"), viewpoint.azimuth, upright=False)
@@ -112,6 +117,22 @@ class CarouselPlan:
         return items
 
 
+@cache
+def _outline(outer: Belt) -> Floats:
+    """Points round the housing, and above the tallest load."""
+    points, tangents = outer.at(np.linspace(0, outer.length, 32, endpoint=False))
+    edge = points + tangents[:, ::-1] * (1, -1) * (outer.width / 2 + 0.13)
+    return np.concatenate(
+        [at_height(edge, 0.1), at_height(edge, outer.height), at_height(points, outer.height + TALLEST)]
+    )
+
+
+def _backdrop(outer: Belt, azimuth: float, height: float) -> Floats:
+    """A point on the back wall. Keeping it in frame spends the spare room on the place, not on bare floor."""
+    turn, _, deep = outer.seen_from(azimuth)
+    return transform(rotation(z=turn), np.array([(0, deep + WALL_GAP, height)]))
+
+
 def _spread(lengths: list[float], total: float, draw: Draw, ease: float) -> Floats:
     """The middles of `lengths` laid round a loop, with the slack shared out at random."""
     weights = [0.25 + 2 * ease + draw.uniform(0, 1) for _ in lengths]
@@ -121,8 +142,8 @@ def _spread(lengths: list[float], total: float, draw: Draw, ease: float) -> Floa
 
 
 def _viewpoint(shape: str, draw: Draw, ease: float) -> Viewpoint:
-    azimuth = {"landscape": draw.around(14), "square": draw.choice((-1, 1)) * draw.uniform(55, 90)}.get(
-        shape, draw.choice((-90, 90)) + draw.around(7)
-    )
-    elevation = draw.uniform(39, 50) + (6 if shape == "portrait" else 0) + 12 * ease
-    return Viewpoint(azimuth, elevation, draw.uniform(34, 46), fill=draw.uniform(0.9, 0.97))
+    """Across the long axis in a landscape image, and along it in the others."""
+    side = 0 if shape == "landscape" else draw.choice((-90, 90))
+    azimuth = side + draw.around({"landscape": 12, "square": 18, "portrait": 7}[shape])
+    elevation = draw.uniform(40, 50) + (5 if shape == "portrait" else 0) + 12 * ease
+    return Viewpoint(azimuth, elevation, draw.uniform(34, 46), fill=draw.uniform(0.95, 0.985))

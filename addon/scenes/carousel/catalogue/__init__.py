@@ -1,9 +1,9 @@
 """Every object type and every station, by name."""
 
-from . import starters
+from .objects import OBJECT_TYPES
+from .stations import STATIONS
 
-OBJECT_TYPES = {kind.name: kind for module in (starters,) for kind in module.OBJECT_TYPES}
-STATIONS = {station.name: station for station in starters.STATIONS}
+__all__ = ["OBJECT_TYPES", "STATIONS", "TYPE_LOOK_ALIKES"]
 
 # Where type decides the answer, the other members of a named type's groups stay out.
 TYPE_LOOK_ALIKES = (

@@ -1,0 +1,119 @@
+"""A baggage hall: a steel carousel with rubber slats, a stone floor, glazing, pillars, seats and trolleys."""
+
+from functools import cache
+
+from .....geometry.material import Material
+from .....geometry.mesh import Mesh, join
+from .....geometry.outlines import rectangle
+from .....geometry.shapes import cylinder, extrude, sweep
+from ....draw import Draw
+from ....materials import BLACK, CONCRETE, DARK_STEEL, MATTE, METAL, PAINT, PLASTIC, STEEL
+from ....scene import Item
+from ...belt import Belt
+from ...kinds import Station
+from . import conveyor
+from .conveyor import RAIL_HEIGHT, RAIL_WIDTH, inside, outside, patterned, skin
+from .room import COAT, HALF_WIDTH, WALL_HEIGHT, Room, bar, in_row, tiled_floor, wall
+
+FLOORS = ("#DDD8CE", "#D3D6DA", "#E2DACB", "#CBCFCC", "#E1E0DC")
+TILINGS = ((1.2, 1.2, (1, 0.84)), (1.6, 0.8, (1, 0.9, 0.96, 0.84, 0.93)), (0.96, 1.8, (1, 0.86, 0.95, 0.9)))
+STEELS = ("#D9DDE2", "#DEDCD6", "#CFD6DE")
+SLATS = ("#26282C", "#23282F", "#2B2A2C")
+UPHOLSTERY = ("#2C4468", "#2B5459", "#3B3F48", "#4A3F5C")
+SKIES = ("#BBD6E6", "#CFE0E4", "#A9C6DC")
+DAYLIGHT = Material(None, "lamp")
+
+
+@cache
+def slats(belt: Belt) -> Mesh:
+    return conveyor.slats(belt, MATTE)
+
+
+@cache
+def housing(belts: tuple[Belt, ...]) -> Mesh:
+    inner, outer = belts
+    floor, sheets = -outer.height, (METAL, METAL.shaded(0.88))
+    kick = skin(BLACK, outside(outer, 0.13, floor), outside(outer, 0.13, floor + 0.08))
+    skirt = skin(METAL, outside(outer, 0.13, floor + 0.08), outside(outer, 0.13, -0.03))
+    bumper = skin(METAL, outside(outer, 0.13, -0.03), *conveyor.outer_rail(outer, 0.09))
+    shoulder = inside(inner, RAIL_WIDTH, RAIL_HEIGHT)
+    top = shoulder * (0.86, 0.62, 1) + (0, 0, 0.13)
+    return join(
+        kick,
+        patterned(skirt, (METAL.shaded(0.9), METAL.shaded(0.76)), 2),
+        bumper,
+        conveyor.rails(belts, METAL.shaded(0.62), RAIL_HEIGHT),
+        patterned(conveyor.deck(belts, METAL, RAIL_HEIGHT), sheets, 2),
+        patterned(skin(METAL, shoulder, top), sheets, 2),
+        conveyor.lid(top, METAL.shaded(0.8)),
+    )
+
+
+@cache
+def waiting_line(outer: Belt) -> Mesh:
+    z = COAT - outer.height
+    return skin(MATTE, outside(outer, 0.62, z), outside(outer, 0.52, z))
+
+
+@cache
+def glazing() -> Mesh:
+    span = -HALF_WIDTH, HALF_WIDTH
+    return join(
+        wall(DAYLIGHT),
+        bar(STEEL, span, (-0.12, 0.02), (-0.05, 0.12)),
+        bar(DARK_STEEL, span, (-0.04, 0.02), (0.8, 0.85)),
+        in_row(bar(DARK_STEEL, (-0.03, 0.03), (-0.08, 0.02), (0.1, WALL_HEIGHT)), 17, 1.1),
+    )
+
+
+@cache
+def pillar() -> Mesh:
+    """It always runs out of the top of the image."""
+    section = rectangle(0.5, 0.4, 0.1, 3)
+    return join(extrude(section, WALL_HEIGHT).of(PAINT), extrude(section * 1.08, 0.32).moved(z=-0.02).of(STEEL))
+
+
+@cache
+def seats() -> Mesh:
+    side = [(-0.22, 0.3), (0.2, 0.27), (0.31, 0.72), (0.26, 0.73), (0.15, 0.35), (-0.22, 0.36)]
+    shell = extrude(side, 0.42).moved(z=-0.21).turned(x=90, z=90).of(PLASTIC)
+    arm = sweep([(0, -0.14, 0.26), (0, -0.18, 0.5), (0, 0.2, 0.5), (0, 0.14, 0.26)], 0.018, 4)
+    leg = sweep([(0, -0.24, 0), (0, 0, 0.26), (0, 0.28, 0)], 0.028, 4)
+    beam = bar(DARK_STEEL, (-0.98, 0.98), (-0.04, 0.04), (0.21, 0.27))
+    return join(in_row(shell, 4, 0.49), join(in_row(arm, 5, 0.49), in_row(leg, 2, 1.5)).of(STEEL), beam)
+
+
+@cache
+def trolley() -> Mesh:
+    """Empty, and seen from the side."""
+    half = [(-0.55, 0.16, 0.24), (-0.46, 0.2, 0.15), (0.3, 0.24, 0.15), (0.36, 0.24, 0.5), (0.5, 0.24, 0.86)]
+    frame = sweep([*half, *((x, -y, z) for x, y, z in half[::-1])], 0.022, 4)
+    rungs = [sweep([(x, -0.23, z), (x, 0.23, z)], 0.016, 4) for x, z in ((-0.53, 0.22), (0.33, 0.35), (0.36, 0.5))]
+    bed = bar(STEEL, (-0.46, 0.3), (-0.02, 0.02), (0.13, 0.16)).repeated([(0, y, 0) for y in (-0.1, 0, 0.1)])
+    wheel = cylinder(0.075, 0.04, segments=8).moved(z=-0.02).turned(x=90).of(BLACK)
+    wheels = wheel.repeated([(0.28, -0.27, 0.07), (0.28, 0.27, 0.07), (-0.4, -0.2, 0.07)])
+    grip = bar(PLASTIC, (0.46, 0.54), (-0.2, 0.2), (0.83, 0.9))
+    return join(join(frame, *rungs).of(STEEL), bed, wheels, grip)
+
+
+def furnish(belts: tuple[Belt, ...], azimuth: float, draw: Draw) -> list[Item]:
+    room, side = Room.facing(belts, azimuth), draw.choice((-1, 1))
+    rubber, upholstery = draw.choice(SLATS), draw.choice(UPHOLSTERY)
+    return [
+        room.at_wall("Floor", tiled_floor(CONCRETE, *draw.choice(TILINGS)), draw.choice(FLOORS)),
+        room.at_wall("Glazing", glazing(), draw.choice(SKIES), draw.around(0.5)),
+        *(
+            room.at_wall(f"{name} pillar", pillar(), "#ECEAE5", way * (0.45 * room.across + 0.5), 0.15)
+            for name, way in (("Left", -1), ("Right", 1))
+        ),
+        room.in_corner("Seats", seats(), upholstery, side, draw.uniform(22, 34)),
+        room.in_corner("Trolley", trolley(), upholstery, -side, draw.uniform(10, 50)),
+        room.beside("Left seats", seats(), upholstery, -1),
+        room.beside("Right seats", seats(), upholstery, 1),
+        Item("Waiting line", waiting_line(belts[-1]), tint=draw.choice(("#F4F2EA", "#A9ADB3", "#E6D9A8"))),
+        Item("Housing", housing(belts), tint=draw.choice(STEELS)),
+        *(Item(belt.name, slats(belt), tint=rubber) for belt in belts),
+    ]
+
+
+STATION = Station("airport_carousel", furnish)
