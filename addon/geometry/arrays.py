@@ -14,8 +14,11 @@ Vector: TypeAlias = tuple[float, float, float]
 
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """List every member of the ranges [start, start + count): which range it is in, and its value."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    members = (starts - np.cumsum(counts) + counts).take(owner)
+    ends = np.cumsum(counts)
+    total = int(ends[-1]) if len(ends) else 0
+    # Several times quicker than np.repeat, as indexing is than `take`, in numpy 1.24.
+    owner = np.cumsum(np.bincount(ends, minlength=total + 1)[:total])
+    members = (starts - ends + counts)[owner]
     members += np.arange(len(owner))
     return owner, members
 

@@ -63,7 +63,7 @@ def draft_image(view: View) -> Pixels:
 def _paint(view: View) -> Paint:
     scene, screen = view.scene, view.rasterizer.screen
     materials, worn = wardrobe(scene.items)
-    material = worn.take(screen.source)
+    material = worn[screen.source]
     level, shadowed = corner_light(view, materials, material)
     along_x, along_y, constant = screen.plane(level)
     if scene.lighting.suns:
@@ -92,26 +92,26 @@ def _steps(runs: Runs, paint: Paint) -> tuple[Ints, Ints, Ints]:
     For each pixel in which pieces start: its index, and the change that it and the next pixel take.
     """
     grid, triangle, length = runs.grid, runs.triangle, runs.lengths
-    along_x, along_y, constant = (part.take(triangle) for part in paint.level)
+    along_x, along_y, constant = (part[triangle] for part in paint.level)
     row = runs.start // grid.columns
     y = np.arange(grid.rows) + grid.top
     vignette = VIGNETTE * (0.4 - (2 * y / grid.rows - 1) ** 2)
     slope = along_x / SAMPLES_ACROSS
-    offset = along_y * y.take(row) + constant + vignette.take(row) + slope * (runs.start - row * grid.columns)
+    offset = along_y * y[row] + constant + vignette[row] + slope * (runs.start - row * grid.columns)
     pieces = np.minimum(np.abs(slope) * (length / LEVEL_STEP), length / (2 * SAMPLES_ACROSS)).astype(np.intp) + 1
     run, piece = expand(np.zeros_like(pieces), pieces)
-    piece_length = (length / pieces).take(run)
+    piece_length = (length / pieces)[run]
     along = piece * piece_length
-    level = (offset.take(run) + slope.take(run) * (along + piece_length / 2)).clip(0, LEVELS - 1).astype(np.intp)
-    triangle = triangle.take(run)
-    color = paint.table.take(paint.ramp.take(triangle) + level) + paint.shadowed.take(triangle)
+    level = (offset[run] + slope[run] * (along + piece_length / 2)).clip(0, LEVELS - 1).astype(np.intp)
+    triangle = triangle[run]
+    color = paint.table[paint.ramp[triangle] + level] + paint.shadowed[triangle]
 
-    start = runs.start.take(run) + along.astype(np.intp)
+    start = runs.start[run] + along.astype(np.intp)
     pixel = start // SAMPLES_ACROSS
     # The pixel's earlier samples keep the colour before the piece.
     lag = np.cumsum(np.diff(color, prepend=0) * (start - pixel * SAMPLES_ACROSS))
     last = np.flatnonzero(np.diff(pixel, append=-1))
-    return pixel.take(last), color.take(last) * SAMPLES_ACROSS, np.diff(lag.take(last), prepend=0)
+    return pixel[last], color[last] * SAMPLES_ACROSS, np.diff(lag[last], prepend=0)
 
 
 def _rows(pixel: Ints, color: Ints, lag: Ints, top: int, bottom: int, width: int) -> Ints:
@@ -128,5 +128,5 @@ def _rows(pixel: Ints, color: Ints, lag: Ints, top: int, bottom: int, width: int
 
 def _darken(total: Ints, loses: Pixels, cover: Pixels) -> None:
     where = np.flatnonzero(cover > 0)
-    left = 256 - (loses[where].astype(np.int64) * cover.take(where) >> 8)
-    total[where] = (total.take(where) >> 8 & 0x00FF00FF00FF) * left
+    left = 256 - (loses[where].astype(np.int64) * cover[where] >> 8)
+    total[where] = (total[where] >> 8 & 0x00FF00FF00FF) * left

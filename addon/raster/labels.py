@@ -49,18 +49,18 @@ class Labels:
 def label(view: View) -> Labels:
     items, width, height = view.scene.items, view.scene.camera.width, view.scene.camera.height
     lengths = np.diff(view.pixel_start, append=width * height)
-    ids = np.array([item.id for item in items] + [0], np.uint16)
-    mask = fill_runs(view.pixel_start, ids.take(view.pixel_item), width * height).reshape(height, width)
+    ids = np.array([item.id for item in items] + [0], np.int32)
+    mask = fill_runs(view.pixel_start, ids[view.pixel_item], width * height).astype(np.uint16).reshape(height, width)
 
     wanted = np.array([bool(item.id or item.sign) for item in items] + [False])
-    run = np.flatnonzero(wanted.take(view.pixel_item))
-    run = run.take(np.argsort(view.pixel_item.take(run), kind="stable"))
-    item, start, length = view.pixel_item.take(run), view.pixel_start.take(run), lengths.take(run)
+    run = np.flatnonzero(wanted[view.pixel_item])
+    run = run[np.argsort(view.pixel_item[run], kind="stable")]
+    item, start, length = view.pixel_item[run], view.pixel_start[run], lengths[run]
     boxes, points = _boxes(item, start, length, width), _inner_points(item, start + length // 2, mask)
     pixels = np.bincount(item, length, len(items)).astype(int).tolist()
 
     order = np.argsort(view.hidden_item, kind="stable")
-    hidden_boxes = _boxes(view.hidden_item.take(order), view.hidden_pixel.take(order), np.ones_like(order), width)
+    hidden_boxes = _boxes(view.hidden_item[order], view.hidden_pixel[order], np.ones_like(order), width)
     hidden = np.bincount(view.hidden_item, minlength=len(items)).tolist()
     hiders = _main_hiders(view)
     in_frame = _in_frame(view)
@@ -96,7 +96,7 @@ def _boxes(item: Ints, start: Ints, length: Ints, width: int) -> dict[int, Box]:
     y, x = np.divmod(start, width)
     low = [np.minimum.reduceat(values, groups).tolist() for values in (x, y)]
     high = [np.maximum.reduceat(values, groups).tolist() for values in (x + length, y + 1)]
-    return dict(zip(item.take(groups).tolist(), zip(*low, *high, strict=True), strict=True))
+    return dict(zip(item[groups].tolist(), zip(*low, *high, strict=True), strict=True))
 
 
 def _union(one: Box | None, other: Box | None) -> Box | None:
@@ -109,22 +109,23 @@ def _inner_points(item: Ints, candidate: Ints, mask: Ints) -> dict[int, tuple[in
     """Of each item's candidate pixels, the middle one among those with the most room round them."""
     height, width = mask.shape
     y, x = np.divmod(candidate, width)
-    own = mask.take(candidate)
+    flat = mask.ravel()
+    own = flat[candidate]
     room = np.zeros(len(candidate), int)
     clear = np.arange(len(candidate))
     for distance in PROBE_DISTANCES:
-        probe_x = x.take(clear) + np.rint(_PROBE_X * distance).astype(int)[:, None]
-        probe_y = y.take(clear) + np.rint(_PROBE_Y * distance).astype(int)[:, None]
+        probe_x = x[clear] + np.rint(_PROBE_X * distance).astype(int)[:, None]
+        probe_y = y[clear] + np.rint(_PROBE_Y * distance).astype(int)[:, None]
         on_image = (probe_x >= 0) & (probe_x < width) & (probe_y >= 0) & (probe_y < height)
-        on_item = on_image & (mask.take(probe_y * width + probe_x, mode="clip") == own.take(clear))
+        on_item = on_image & (flat[(probe_y * width + probe_x) * on_image] == own[clear])
         room[clear] += on_item.sum(axis=0)
         clear = clear[on_item.all(axis=0)]
     if not len(item):
         return {}
     groups = firsts(item)
     best = np.flatnonzero(room == np.repeat(np.maximum.reduceat(room, groups), np.diff(groups, append=len(item))))
-    groups = firsts(item.take(best))
-    chosen = best.take(groups + np.diff(groups, append=len(best)) // 2)
+    groups = firsts(item[best])
+    chosen = best[groups + np.diff(groups, append=len(best)) // 2]
     return dict(zip(item[chosen].tolist(), zip(x[chosen].tolist(), y[chosen].tolist(), strict=True), strict=True))
 
 

@@ -27,7 +27,7 @@ def wardrobe(items: Sequence[Item]) -> tuple[list[Material], Ints]:
     for item in items:
         if (id(item.mesh), item.tint) not in worn:
             indices = np.array([index_of.setdefault(material, len(index_of)) for material in item.materials], np.intp)
-            worn[id(item.mesh), item.tint] = indices.take(item.mesh.slots)
+            worn[id(item.mesh), item.tint] = indices[item.mesh.slots]
     return list(index_of), np.concatenate([np.empty(0, np.intp), *(worn[id(item.mesh), item.tint] for item in items)])
 
 
@@ -42,7 +42,7 @@ def ramps(materials: Sequence[Material], lighting: Lighting) -> Ints:
     glow = np.array([FINISHES[material.finish].glow for material in materials]).reshape(-1, 1, 1)
     albedo = np.array([material.albedo() for material in materials]).reshape(-1, 1, 3)
     linear = albedo * (light * (1 - glow / 2) + glow) + 0.008 + 0.6 * (brightness - HIGHLIGHT).clip(0)
-    return _SRGB.take((linear * 4095).astype(np.intp), mode="clip")
+    return _SRGB[(np.minimum(linear, 1) * 4095).astype(np.intp)]
 
 
 def corner_light(view: View, materials: Sequence[Material], material: Ints) -> tuple[Floats, Floats]:
@@ -52,7 +52,7 @@ def corner_light(view: View, materials: Sequence[Material], material: Ints) -> t
     if scene.camera.orthographic:
         toward_eye = np.broadcast_to(-scene.camera.world_to_camera[2, :3], (len(source), 3))
     else:
-        toward_eye = unit(scene.camera.position - view.soup.vertices.take(view.soup.triangles[0].take(source), 1).T)
+        toward_eye = unit(scene.camera.position - view.soup.vertices[:, view.soup.triangles[0][source]].T)
     toward_eye = toward_eye.astype(np.float32)
     head_on = np.einsum("tck,tk->ct", normal, toward_eye)
     if view.soup.two_sided.any():
@@ -63,8 +63,8 @@ def corner_light(view: View, materials: Sequence[Material], material: Ints) -> t
         return np.einsum("tck,k->ct", normal, np.array(direction, np.float32))
 
     finishes = [FINISHES[each.finish] for each in materials]
-    gloss = np.array([(1 - finish.roughness) ** 2 for finish in finishes], np.float32).take(material)
-    metallic = np.array([finish.metallic for finish in finishes], np.float32).take(material)
+    gloss = np.array([(1 - finish.roughness) ** 2 for finish in finishes], np.float32)[material]
+    metallic = np.array([finish.metallic for finish in finishes], np.float32)[material]
     up = facing((0, 0, 1))
     open_sky = np.minimum(1, 0.92 + 0.3 * up).clip(SKY_FROM_BELOW) * (0.72 + 0.36 * head_on.clip(0))
     brightness = scene.lighting.sky_strength * open_sky
@@ -97,4 +97,4 @@ def _corner_normals(view: View) -> Floats:
         return np.empty((0, 3, 3), np.float32)
     inverses = np.linalg.pinv(np.array([item.matrix[:3, :3] for item in items])).astype(np.float32)
     turned = [item.mesh.corner_normals.reshape(-1, 3) @ inverse for item, inverse in zip(items, inverses, strict=True)]
-    return unit(np.concatenate(turned).reshape(-1, 3, 3).take(source, axis=0))
+    return unit(np.concatenate(turned).reshape(-1, 3, 3)[source])

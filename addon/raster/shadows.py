@@ -36,9 +36,9 @@ def shadow_cover(view: View) -> Pixels | None:
         for axis, size in enumerate((light.width, light.height))
     )
     padded = np.pad(blocker, 1)
-    texel = (row + 1).astype(np.int32) * padded.shape[1] + (column + 1).astype(np.int32)
+    texel = (row + 1).astype(np.intp) * padded.shape[1] + (column + 1).astype(np.intp)
     own = np.float32(light.far - light.world_to_camera[2, 3] + BIAS / light.focal[0]) - points[2]
-    in_shadow = (padded.take(texel) > own) & seen
+    in_shadow = (padded.ravel()[texel] > own) & seen
     return _smooth(in_shadow.view(np.uint8), suns[0].softness)[: camera.height, : camera.width]
 
 
@@ -49,23 +49,23 @@ def _block_centres(runs: Runs) -> Runs:
     rows = np.minimum(np.arange(grid.rows) * BLOCK + BLOCK // 2, runs.grid.rows - 1)
     low, high = (np.searchsorted(runs.start, (rows + side) * runs.grid.columns) for side in (0, 1))
     block_row, run = expand(low, high - low)
-    column = (runs.start.take(run) - (rows * runs.grid.columns).take(block_row) + step // 2) // step
+    column = (runs.start[run] - (rows * runs.grid.columns)[block_row] + step // 2) // step
     start = block_row * grid.columns + column
     kept = np.flatnonzero(np.diff(start, append=grid.size))
-    return Runs(grid, start.take(kept), runs.triangle.take(run.take(kept)))
+    return Runs(grid, start[kept], runs.triangle[run[kept]])
 
 
 def _nearness(rasterizer: Rasterizer, runs: Runs) -> Floats:
     """(rows, columns), with 0 where there is nothing."""
     grid = runs.grid
-    along_x, along_y, constant = (np.append(part, 0).take(runs.triangle) for part in rasterizer.depth_plane)
+    along_x, along_y, constant = (np.append(part, 0)[runs.triangle] for part in rasterizer.depth_plane)
     row, column = np.divmod(runs.start, grid.columns)
     slope = along_x / grid.per_pixel
     at_start = slope * (column + 0.5) + along_y * (row * grid.row_step + grid.top) + constant
     run = fill_runs(runs.start, np.arange(len(runs.start)), grid.size)
-    nearness = slope.take(run)
+    nearness = slope[run]
     nearness *= np.arange(grid.size, dtype=float)
-    nearness += (at_start - slope * runs.start).take(run)
+    nearness += (at_start - slope * runs.start)[run]
     return nearness.astype(np.float32).reshape(grid.rows, grid.columns)
 
 

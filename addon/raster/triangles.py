@@ -51,8 +51,8 @@ def gather(items: Sequence[Item]) -> Soup:
     vertices = np.concatenate([np.empty((0, 3)), *(item.world_vertices for item in items)])
     triangles = np.concatenate([np.empty((0, 3), np.intp), *(item.mesh.triangles for item in items)])
     item = np.repeat(np.arange(len(items)), triangle_counts)
-    two_sided = np.array([item.mesh.two_sided for item in items], bool).take(item)
-    return Soup(vertices.T.copy(), triangles.T.copy() + first_vertex.take(item), item, two_sided, first_vertex)
+    two_sided = np.array([item.mesh.two_sided for item in items], bool)[item]
+    return Soup(vertices.T.copy(), triangles.T.copy() + first_vertex[item], item, two_sided, first_vertex)
 
 
 def project(soup: Soup, camera: Camera, *, backs: bool = False) -> ScreenTriangles:
@@ -64,17 +64,17 @@ def project(soup: Soup, camera: Camera, *, backs: bool = False) -> ScreenTriangl
         points, triangles, source = _clip(points, triangles, source, (points[2] - depth) * inward)
     snapped = [np.rint(values * SNAP) / SNAP for values in camera.to_pixels(*points)]
     nearness = camera.far - points[2] if camera.orthographic else 1 / np.maximum(points[2], camera.near)
-    x, y = (values.take(triangles) for values in snapped)
+    x, y = (values[triangles] for values in snapped)
     # Y runs down the screen, so a front face has a negative area.
     area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])
-    facing = (area > 0 if backs else area < 0) | (soup.two_sided.take(source) & (area != 0))
+    facing = (area > 0 if backs else area < 0) | (soup.two_sided[source] & (area != 0))
     outside = (x.max(axis=0) < 0) | (x.min(axis=0) > camera.width) | (y.max(axis=0) < 0)
     kept = np.flatnonzero(facing & ~outside & (y.min(axis=0) <= camera.height))
-    corner_nearness = _without_last_bits(nearness).take(triangles.take(kept, axis=1))
+    corner_nearness = _without_last_bits(nearness)[triangles[:, kept]]
     order = _rough_order(corner_nearness.min(axis=0))
-    kept = kept.take(order)
-    x, y = x.take(kept, axis=1), y.take(kept, axis=1)
-    return ScreenTriangles(camera.width, camera.height, x, y, corner_nearness.take(order, axis=1), source.take(kept))
+    kept = kept[order]
+    x, y = x[:, kept], y[:, kept]
+    return ScreenTriangles(camera.width, camera.height, x, y, corner_nearness[:, order], source[kept])
 
 
 def _without_last_bits(values: Floats) -> Floats:
@@ -91,7 +91,7 @@ def _clip(points: Floats, triangles: Ints, source: Ints, distance: Floats) -> tu
     """Keep what lies at a `distance` of zero or more, cutting the triangles that cross."""
     if (distance >= 0).all():
         return points, triangles, source
-    inside = (distance >= 0).take(triangles)
+    inside = (distance >= 0)[triangles]
     corners_inside = inside.sum(axis=0)
     whole, crossing = np.flatnonzero(corners_inside == 3), np.flatnonzero(corners_inside % 3)
     has_tip = corners_inside[crossing] == 1
@@ -105,10 +105,10 @@ def _clip(points: Floats, triangles: Ints, source: Ints, distance: Floats) -> tu
         cuts.append(points[:, start] + share * (points[:, end] - points[:, start]))
     on_second, on_third = points.shape[1] + np.arange(2 * len(crossing)).reshape(2, -1)
     pieces = (
-        triangles.take(whole, axis=1),
+        triangles[:, whole],
         np.array([lone, on_second, on_third])[:, has_tip],
         np.array([on_second, second, third])[:, ~has_tip],
         np.array([on_second, third, on_third])[:, ~has_tip],
     )
     origins = np.concatenate([whole, crossing[has_tip], crossing[~has_tip], crossing[~has_tip]])
-    return np.concatenate([points, *cuts], axis=1), np.concatenate(pieces, axis=1), source.take(origins)
+    return np.concatenate([points, *cuts], axis=1), np.concatenate(pieces, axis=1), source[origins]

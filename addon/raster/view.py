@@ -34,13 +34,13 @@ def look_at(scene: Scene) -> View:
     soup = gather(scene.items)
     rasterizer = Rasterizer(project(soup, camera))
     grid = Grid(camera.width * SAMPLES_ACROSS, camera.height, SAMPLES_ACROSS)
-    item_of = np.append(soup.item.take(rasterizer.screen.source), NOTHING)
+    item_of = np.append(soup.item[rasterizer.screen.source], NOTHING)
     support_of = _supports(scene)
     is_thing = np.array([bool(item.id or item.sign) for item in scene.items], bool)
     parts = []
     for band in rasterizer.bands(grid):
         start, item = _item_runs(band, item_of, camera.width)
-        hidden = _hidden(band.spans, item_of.take(band.spans.triangle), is_thing, support_of, start, item)
+        hidden = _hidden(band.spans, item_of[band.spans.triangle], is_thing, support_of, start, item)
         parts.append((band.start, band.triangle, start, item, *hidden))
     run_start, run_triangle, *pixels = (np.concatenate(part) for part in zip(*parts, strict=True))
     return View(scene, soup, rasterizer, Runs(grid, run_start, run_triangle), *pixels)
@@ -61,35 +61,35 @@ def _supports(scene: Scene) -> Ints:
 def _item_runs(band: Band, item_of: Ints, width: int) -> tuple[Ints, Ints]:
     start = first_pixel(band.start)
     holds_a_centre = np.flatnonzero(np.diff(start, append=band.last // SAMPLES_ACROSS))
-    start, item = start.take(holds_a_centre), item_of.take(band.triangle.take(holds_a_centre))
+    start, item = start[holds_a_centre], item_of[band.triangle[holds_a_centre]]
     merged = firsts(item + (start // width << 32))
-    return start.take(merged), item.take(merged)
+    return start[merged], item[merged]
 
 
 def _hidden(
     spans: Spans, span_item: Ints, is_thing: Bools, support_of: Ints, run_start: Ints, run_item: Ints
 ) -> tuple[Ints, Ints, Ints]:
     """The pixels that things would show with only their own support present, but do not: (pixel, item, hider)."""
-    span = np.flatnonzero(is_thing.take(span_item))
-    start, end = first_pixel(spans.start.take(span)), first_pixel(spans.end.take(span))
+    span = np.flatnonzero(is_thing[span_item])
+    start, end = first_pixel(spans.start[span]), first_pixel(spans.end[span])
     first_run = np.searchsorted(run_start, start, side="right") - 1
     owner, run = expand(first_run, np.searchsorted(run_start, end) - first_run)
-    item, winner = span_item.take(span.take(owner)), run_item.take(run)
-    lost = np.flatnonzero((winner != item) & (winner != support_of.take(item)))
+    item, winner = span_item[span[owner]], run_item[run]
+    lost = np.flatnonzero((winner != item) & (winner != support_of[item]))
     if not len(lost):
         return lost, lost, lost
-    owner, run = owner.take(lost), run.take(lost)
-    low = np.maximum(start.take(owner), run_start.take(run))
-    high = np.minimum(end.take(owner), np.append(run_start[1:], end.max()).take(run))
+    owner, run = owner[lost], run[lost]
+    low = np.maximum(start[owner], run_start[run])
+    high = np.minimum(end[owner], np.append(run_start[1:], end.max())[run])
     stretch, pixel = expand(low, high - low)
-    span, hider = span.take(owner.take(stretch)), run_item.take(run.take(stretch))
-    item = span_item.take(span)
+    span, hider = span[owner[stretch]], run_item[run[stretch]]
+    item = span_item[span]
 
-    support = support_of.take(item)
+    support = support_of[item]
     in_front = spans.nearness(span, _centre(pixel)) > _nearness_of(spans, span_item, support, pixel)
     shown = np.flatnonzero(in_front | (support == item))
-    shown = shown.take(np.unique((item << 32 | pixel).take(shown), return_index=True)[1])
-    return pixel.take(shown), item.take(shown), hider.take(shown)
+    shown = shown[np.unique((item << 32 | pixel)[shown], return_index=True)[1]]
+    return pixel[shown], item[shown], hider[shown]
 
 
 def _nearness_of(spans: Spans, span_item: Ints, item: Ints, pixel: Ints) -> Floats:
@@ -97,7 +97,7 @@ def _nearness_of(spans: Spans, span_item: Ints, item: Ints, pixel: Ints) -> Floa
     asked, question = np.unique(item << 32 | pixel, return_inverse=True)
     low, high = (np.searchsorted(asked, span_item << 32 | first_pixel(side)) for side in (spans.start, spans.end))
     span, place = expand(low, high - low)
-    return nearest(len(asked), place, spans.nearness(span, _centre(asked.take(place) & 0xFFFFFFFF)))[1].take(question)
+    return nearest(len(asked), place, spans.nearness(span, _centre(asked[place] & 0xFFFFFFFF)))[1][question]
 
 
 def _centre(pixel: Ints) -> Ints:

@@ -49,9 +49,9 @@ class Spans:
     slope: Floats
 
     def nearness(self, span: Ints, sample: Ints | Floats) -> Floats:
-        values = self.slope.take(span)
+        values = self.slope[span]
         values *= sample
-        values += self.offset.take(span)
+        values += self.offset[span]
         return values
 
 
@@ -95,24 +95,24 @@ class Rasterizer:
         edges[1::2] -= 0.5
         for top, bottom in _band_limits(tops, bottoms, grid):
             present = np.flatnonzero((tops < bottom) & (bottoms > top))
-            first_row = np.maximum(tops.take(present), top)
-            owner, row = expand(first_row, np.minimum(bottoms.take(present), bottom) - first_row)
-            spans = self._spans(grid, edges, present.take(owner), row)
+            first_row = np.maximum(tops[present], top)
+            owner, row = expand(first_row, np.minimum(bottoms[present], bottom) - first_row)
+            spans = self._spans(grid, edges, present[owner], row)
             first, last = top * grid.columns, bottom * grid.columns
             start, winner = _resolve(spans, first, last, grid.columns)
-            yield Band(first, last, spans, start, np.append(spans.triangle, -1).take(winner))
+            yield Band(first, last, spans, start, np.append(spans.triangle, -1)[winner])
 
     def _spans(self, grid: Grid, edges: Floats, trapezoid: Ints, row: Ints) -> Spans:
         y = row * grid.row_step + grid.top
-        left, right = (np.ceil(edges[side].take(trapezoid) * y + edges[side + 1].take(trapezoid)) for side in (0, 2))
+        left, right = (np.ceil(edges[side][trapezoid] * y + edges[side + 1][trapezoid]) for side in (0, 2))
         np.maximum(left, 0, out=left)
         np.minimum(right, grid.columns, out=right)
         kept = np.flatnonzero(left < right)
-        triangle, row_start = trapezoid.take(kept) >> 1, row.take(kept) * grid.columns
-        along_x, along_y, constant = (part.take(triangle) for part in self.depth_plane)
+        triangle, row_start = trapezoid[kept] >> 1, row[kept] * grid.columns
+        along_x, along_y, constant = (part[triangle] for part in self.depth_plane)
         slope = along_x / grid.per_pixel
-        offset = along_y * y.take(kept) + constant + slope * (0.5 - row_start)
-        start, end = (side.take(kept).astype(np.intp) + row_start for side in (left, right))
+        offset = along_y * y[kept] + constant + slope * (0.5 - row_start)
+        start, end = (side[kept].astype(np.intp) + row_start for side in (left, right))
         return Spans(start, end, triangle, offset, slope)
 
 
@@ -128,8 +128,8 @@ def nearest(places: int, place: Ints, nearness: Floats) -> tuple[Ints, Floats]:
     while len(entries):
         winner[where] = entries
         best[where] = values
-        better = np.flatnonzero(values > best.take(where))
-        entries, where, values = entries.take(better), where.take(better), values.take(better)
+        better = np.flatnonzero(values > best[where])
+        entries, where, values = entries[better], where[better], values[better]
     return winner, best
 
 
@@ -140,7 +140,7 @@ def _trapezoids(screen: ScreenTriangles) -> tuple[Floats, Floats]:
     highest = np.where(y0 <= np.minimum(y1, y2), 0, np.where(y1 <= y2, 1, 2))
     lowest = np.where(y2 >= np.maximum(y0, y1), 2, np.where(y1 >= y0, 1, 0))
     corners = np.array([highest, 3 - highest - lowest, lowest]) * count + np.arange(count)
-    x, y = screen.x.take(corners), screen.y.take(corners)
+    x, y = screen.x.ravel()[corners], screen.y.ravel()[corners]
 
     def edge(upper: int, lower: int) -> Floats:
         # Both triangles on an edge get the very same numbers, so no sample falls between them.
@@ -173,40 +173,40 @@ def _resolve(spans: Spans, first: int, last: int, columns: int) -> tuple[Ints, I
     cuts = np.flatnonzero(is_cut)
     rank = np.empty(len(is_cut), np.int32)
     rank[cuts] = np.arange(len(cuts))
-    first_piece = rank.take(start)
-    span, piece = expand(first_piece, rank.take(end) - first_piece)
+    first_piece = rank[start]
+    span, piece = expand(first_piece, rank[end] - first_piece)
     left, right = cuts[:-1] + float(first), cuts[1:] + (first - 1.0)
 
     starts, winners = [], []
     while True:
-        at_left = spans.nearness(span, left.take(piece))
+        at_left = spans.nearness(span, left[piece])
         entry, best = nearest(len(left), piece, at_left)
-        winner = np.append(span, -1).take(entry)
+        winner = np.append(span, -1)[entry]
         starts.append(left)
         winners.append(winner)
         if not len(span):
             break
         # Where surfaces cut through each other, a span overtakes the winner within the piece.
         to_beat = spans.nearness(winner, right) * (1 + TIE)
-        at_right = spans.nearness(span, right.take(piece))
-        ahead = np.flatnonzero(at_right > to_beat.take(piece))
+        at_right = spans.nearness(span, right[piece])
+        ahead = np.flatnonzero(at_right > to_beat[piece])
         if not len(ahead):
             break
-        span, piece = span.take(ahead), piece.take(ahead)
-        behind, lead = best.take(piece) - at_left.take(ahead), at_right.take(ahead) - to_beat.take(piece)
-        length = (right - left).take(piece)
+        span, piece = span[ahead], piece[ahead]
+        behind, lead = best[piece] - at_left[ahead], at_right[ahead] - to_beat[piece]
+        length = (right - left)[piece]
         remaining = np.maximum(np.ceil(length * lead / (lead + behind)), 1)
         contested, piece = np.unique(piece, return_inverse=True)
-        right = right.take(contested)
+        right = right[contested]
         left = right + 1 - nearest(len(contested), piece, remaining)[1]
 
     run_start, run_span = np.concatenate(starts).astype(np.intp), np.concatenate(winners)
     if len(starts) > 1:
         order = np.argsort(run_start, kind="stable")
-        run_start, run_span = run_start.take(order), run_span.take(order)
+        run_start, run_span = run_start[order], run_span[order]
     # Empty runs of different rows must not merge.
     empty = np.flatnonzero(run_span < 0)
     identity = run_span.copy()
-    identity[empty] = -1 - run_start.take(empty) // columns
+    identity[empty] = -1 - run_start[empty] // columns
     merged = firsts(identity)
-    return run_start.take(merged), run_span.take(merged)
+    return run_start[merged], run_span[merged]
