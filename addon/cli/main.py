@@ -7,13 +7,17 @@ from collections.abc import Sequence
 
 from ... import __version__
 from ..errors import InputError
-from . import listing, wall
+from . import export, generate, listing, score, verify, wall
 from .common import BAD_INPUT, INTERRUPTED, Commands
 
 
 def add_commands(commands: Commands) -> None:
     wall.add_commands(commands)
     listing.add_commands(commands)
+    generate.add_commands(commands)
+    verify.add_commands(commands)
+    export.add_commands(commands)
+    score.add_commands(commands)
 
 
 def build_parser() -> argparse.ArgumentParser:

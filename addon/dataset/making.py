@@ -11,6 +11,7 @@ from ..png import encode_image, encode_mask
 from ..raster.draft import draft_image
 from ..tasks.labelled import Labelled
 from ..tasks.sampling import Origin, sample
+from .checksums import checksum
 from .engine import Engine
 from .recipe import Recipe
 from .record import make_record, sample_path
@@ -23,6 +24,7 @@ Renderer = Callable[[Labelled, Origin, Engine, Path | None], bytes]
 @dataclass(frozen=True)
 class Made:
     index: int
+    checksum: bytes
     line: bytes
     image: bytes
     mask: bytes
@@ -78,4 +80,5 @@ def pack(
     record |= {"blend": sample_path("blends", index)} if blend else {}
     record |= {"saved": True} if saved else {}
     record["trace"] = record.pop("trace")
-    return Made(index, encode_record(record), image, encode_mask(labelled.labels.mask), blend)
+    files = image, encode_mask(labelled.labels.mask), blend
+    return Made(index, checksum(record, files), encode_record(record), *files)

@@ -1,0 +1,114 @@
+"""Run `generate` in a process of its own, and watch it without ever waiting for it. This is for the sidebar."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from .. import launch
+from ..errors import InputError
+from .common import DONE, INTERRUPTED
+from .progress import JSON_MARK, Progress
+
+_ERROR_MARK = "scenetally: "
+_ERROR_LINES = 12
+
+
+def generate_command(
+    directory: Path,
+    *,
+    tasks: Iterable[str] = (),
+    samples: int | None = None,
+    seed: int = 0,
+    engine: str = "cycles",
+    size: str | None = None,
+    options: Iterable[str] = (),
+    blend: bool = False,
+    quality: str = "fast",
+    device: str = "auto",
+    workers: int | None = None,
+) -> list[str]:
+    """The command line for `BackgroundRun`. `options` are KEY=VALUE words; None leaves a flag at its default."""
+    flags = {"output": directory, "samples": samples, "seed": seed, "engine": engine, "size": size}
+    flags |= {"quality": quality, "device": device, "workers": workers}
+    pairs = [*flags.items(), *(("task", task) for task in tasks), *(("set", word) for word in options)]
+    words = [f"--{flag}={value}" for flag, value in pairs if value is not None]
+    return launch.own_command("generate", "--supervised", *words, *(["--blend"] if blend else []))
+
+
+@dataclass(frozen=True)
+class RunStatus:
+    state: Literal["running", "done", "cancelled", "failed"] = "running"
+    progress: Progress = field(default_factory=Progress)
+    # Why it failed, a sentence a line.
+    error: str = ""
+
+
+class BackgroundRun:
+    """Creating one starts it. If this process dies, the run and its workers end by themselves."""
+
+    def __init__(self, command: list[str]) -> None:
+        self._status = RunStatus()
+        self._unread = b""
+        self._errors: list[str] = []
+        self._last_line = ""
+        # A file, since a pipe blocks its writer when nobody polls and, on Windows, its reader when it is empty.
+        try:
+            descriptor, self._log_path = tempfile.mkstemp(prefix="scenetally-", suffix=".log")
+            try:
+                self._process = launch.start(command, subprocess.DEVNULL, descriptor, PYTHONIOENCODING="utf-8")
+                self._log = open(self._log_path, "rb", buffering=0)  # noqa: SIM115
+            finally:
+                os.close(descriptor)
+                self._remove_log()
+        except OSError as error:
+            raise InputError(f"Cannot start the run: {error}.") from error
+
+    def poll(self) -> RunStatus:
+        """Never blocks."""
+        if self._status.state != "running":
+            return self._status
+        code = self._process.poll()
+        *lines, self._unread = (self._unread + self._log.read()).split(b"\n")
+        for line in lines:
+            self._read(line.decode(errors="replace").strip())
+        if code is not None:
+            self.cancel()
+            self._log.close()
+            self._remove_log()
+            if code in (DONE, INTERRUPTED):
+                self._status = replace(self._status, state="done" if code == DONE else "cancelled")
+            else:
+                error = "\n".join(self._errors) or f"The run ended with status {code}. {self._last_line}".strip()
+                self._status = replace(self._status, state="failed", error=error)
+        return self._status
+
+    def cancel(self) -> None:
+        """Ask it to stop, keeping every finished sample. Go on polling until it has."""
+        assert self._process.stdin
+        self._process.stdin.close()
+
+    def wait(self, timeout: float | None = None) -> RunStatus:
+        """Block until it ends, or for `timeout` seconds."""
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(timeout)
+        return self.poll()
+
+    def _read(self, line: str) -> None:
+        if line.startswith(JSON_MARK):
+            with suppress(ValueError):
+                self._status = replace(self._status, progress=Progress(**json.loads(line.removeprefix(JSON_MARK))))
+        elif line.startswith(_ERROR_MARK):
+            self._errors = [*self._errors, line.removeprefix(_ERROR_MARK)][-_ERROR_LINES:]
+        elif line:
+            self._last_line = line
+
+    def _remove_log(self) -> None:
+        # Only Windows refuses while the file is open.
+        with suppress(OSError):
+            os.unlink(self._log_path)

@@ -1,0 +1,122 @@
+"""`generate`."""
+
+import argparse
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from types import FrameType
+
+from ..dataset.cluster import ClusterPool
+from ..dataset.engine import DEVICES, ENGINES, QUALITIES, Engine
+from ..dataset.folder import FAILURES_FILE
+from ..dataset.jobs import DEFAULT_SAMPLES, Run, Summary
+from ..dataset.pool import LocalPool, Pool, default_workers
+from ..dataset.recipe import Recipe
+from ..dataset.worker import Job
+from ..errors import InputError
+from ..launch import take_over
+from ..tasks.options import parse_words
+from ..tasks.registry import DEFAULT_TASKS
+from ..wall.bricks import counted
+from .common import CHECK_FAILED, DONE, INTERRUPTED, Commands
+from .progress import JsonLines, meter_for_people
+
+RESUME = "The same command goes on from there."
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "generate",
+        help="make a dataset; the same command again resumes, extends or repairs it",
+        description="Make a dataset. The same command again resumes or repairs it, and a larger --samples extends it.",
+    )
+    add = parser.add_argument
+    add("-o", "--output", type=Path, required=True, metavar="DIR", help="the dataset's folder")
+    add("--task", action="append", default=[], metavar="NAME", help=f"repeatable (default: {' '.join(DEFAULT_TASKS)})")
+    add("--samples", type=int, metavar="N", help=f"the total over all tasks (default: as before, or {DEFAULT_SAMPLES})")
+    add("--seed", type=int, default=0, metavar="S", help="runs with different seeds share no sample (default: 0)")
+    add("--engine", default=Engine.name, metavar="|".join(ENGINES), help="draws the images (default: %(default)s)")
+    add("--size", metavar="WxH", help="of every image (default: drawn from the seed)")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="repeatable; `list` shows the options")
+    add("--blend", action="store_true", help="also save each scene as a .blend file")
+    add("--quality", default=Engine.quality, metavar="|".join(QUALITIES), help="(default: %(default)s)")
+    add("--device", default=Engine.device, metavar="|".join(DEVICES), help="for Cycles (default: %(default)s)")
+    add("--workers", type=int, metavar="N", help="processes on this machine (default: by the engine and the cores)")
+    add("--scheduler", metavar="ADDRESS", help="make the samples on this Dask cluster")
+    # For `background.py`: progress as JSON, and the end of standard input stops the run.
+    add("--supervised", action="store_true", help=argparse.SUPPRESS)
+    parser.set_defaults(run=_generate)
+
+
+def _generate(arguments: argparse.Namespace) -> int:
+    engine = Engine(arguments.engine, arguments.quality, arguments.device)
+    options = parse_words([*arguments.set, *([] if arguments.size is None else [f"size={arguments.size}"])])
+    tasks = [task for names in arguments.task for task in names.split(",")]
+    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend)
+    pool, stop = _pool(arguments, Job(recipe.to_json(), engine.device)), threading.Event()
+    if arguments.supervised:
+        threading.Thread(target=_stop_at_end_of, args=(take_over(0), stop), daemon=True).start()
+    with _stopped_by_signals(stop), closing(JsonLines() if arguments.supervised else meter_for_people()) as meter:
+        run = Run(arguments.output, recipe, arguments.samples, pool, meter.update, stop)
+        try:
+            summary = run.finish()
+        except InputError as error:
+            if done := run.summary.kept + run.summary.made:
+                raise InputError(f"{error} {done:,} of {run.summary.total:,} samples are kept. {RESUME}") from error
+            raise
+    return _tell(summary, arguments.output)
+
+
+def _pool(arguments: argparse.Namespace, job: Job) -> Pool:
+    if arguments.scheduler is None:
+        return LocalPool(job, default_workers(arguments.engine) if arguments.workers is None else arguments.workers)
+    if arguments.workers is not None:
+        print("Note: --workers has no effect with --scheduler, where each Dask thread is a worker.", file=sys.stderr)
+    return ClusterPool(job, arguments.scheduler)
+
+
+def _tell(summary: Summary, directory: Path) -> int:
+    done = summary.kept + summary.made
+    faults = list(summary.failures)
+    if summary.failed:
+        faults.append(f"{counted(summary.failed, 'sample')} could not be made; see {directory / FAILURES_FILE}.")
+    if summary.lost:
+        records = ", ".join(map(str, summary.lost))
+        faults.append(f"Saved samples are damaged, and only saving them again can mend them: record {records}.")
+    if summary.stopped:
+        kept = f" with {done:,} of {summary.total:,} samples" if summary.total else ""
+        faults.append(f"Stopped{kept}. {RESUME}")
+    else:
+        made = f"{summary.made:,} made now, {summary.kept:,} already there"
+        print(f"{directory} holds {counted(done, 'sample')} ({made}). Open {directory / 'index.html'}", flush=True)
+    for fault in faults:
+        print(f"scenetally: {fault}", file=sys.stderr)
+    return INTERRUPTED if summary.stopped else CHECK_FAILED if faults else DONE
+
+
+def _stop_at_end_of(descriptor: int, stop: threading.Event) -> None:
+    with suppress(OSError):
+        while os.read(descriptor, 1024):
+            pass
+    stop.set()
+
+
+@contextmanager
+def _stopped_by_signals(stop: threading.Event) -> Iterator[None]:
+    """Ctrl-C, or a scheduler's SIGTERM, ends the run between two samples. A second one ends it at once."""
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        if stop.is_set():
+            raise KeyboardInterrupt
+        stop.set()
+
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGINT, signal.SIGTERM):
+                # Blender's own handler is one that Python can neither see nor put back.
+                undo.callback(signal.signal, number, signal.signal(number, handle) or signal.SIG_DFL)
+        yield

@@ -1,0 +1,33 @@
+"""`verify`."""
+
+import argparse
+import sys
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from ..dataset.faults import recipe_of
+from ..dataset.jobs import CHECKING
+from ..dataset.store import Dataset
+from ..dataset.verify import verify
+from ..tasks.sampling import GENERATOR_VERSION
+from .common import Commands, print_report
+from .progress import meter_for_people
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("verify", help="check a dataset's files, boxes and answers")
+    parser.add_argument("directory", type=Path, metavar="DIR", help="the dataset's folder")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.set_defaults(run=_verify)
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    dataset = Dataset.open(arguments.directory)
+    with closing(meter_for_people()) as meter:
+        report = verify(dataset, partial(meter.update, CHECKING))
+    status, recipe = print_report(report, as_json=arguments.json), recipe_of(dataset)
+    if recipe and dataset.info["generator_version"] == GENERATOR_VERSION and not (report.passed or arguments.json):
+        sys.stdout.flush()
+        print(f"To repair it, run generate on this folder with: {recipe}", file=sys.stderr)
+    return status

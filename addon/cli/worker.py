@@ -1,0 +1,85 @@
+"""A worker process: it answers jobs from standard input, and ends when that does."""
+
+import json
+import os
+import queue
+import shutil
+import threading
+import traceback
+from functools import cache
+from typing import NoReturn
+
+from ..dataset.engine import Engine
+from ..dataset.making import Failed, Renderer, make, render_draft
+from ..dataset.recipe import Recipe
+from ..dataset.worker import SCRATCH_VARIABLE, Job, Reply, send_reply
+from ..errors import InputError
+from ..launch import take_over
+from ..tasks.sampling import GENERATOR_VERSION
+from .common import require_blender
+
+# On a cluster the parent outlives the run, so a worker that is no longer needed leaves by itself.
+IDLE_SECONDS = 300
+
+
+def serve() -> NoReturn:
+    jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(take_over(0), jobs), daemon=True).start()
+    with open(take_over(1), "wb") as replies:
+        while True:
+            try:
+                send_reply(replies, answer(Job(**json.loads(jobs.get(timeout=IDLE_SECONDS)))))
+            except (queue.Empty, OSError):
+                _leave()
+
+
+def answer(job: Job) -> Reply:
+    try:
+        if job.generator_version != GENERATOR_VERSION:
+            raise InputError(
+                f"A worker has generator version {GENERATOR_VERSION}, and this run has {job.generator_version}. "
+                "Install the same Scene Tally everywhere."
+            )
+        recipe = Recipe(**job.recipe)
+        engine = Engine(recipe.engine, recipe.quality, job.device)
+        render = _blender_renderer(engine) if recipe.needs_blender else render_draft
+        if job.index is None:
+            return Reply("ready")
+        outcome = make(recipe, job.index, job.device, render)
+    except (InputError, OSError) as error:
+        return Reply("refused", str(error))
+    except Exception as error:
+        return Reply("crashed", _describe(error))
+    if isinstance(outcome, Failed):
+        return Reply("failed", outcome.reason)
+    return Reply("made", parts=(outcome.checksum, outcome.line, outcome.image, outcome.mask, outcome.blend))
+
+
+@cache
+def _blender_renderer(engine: Engine) -> Renderer:
+    require_blender("generate --blend" if engine.name == "draft" else f"generate --engine {engine.name}")
+    from ..blender import blendfile, engines, samples
+
+    engines.check_engine(engine)
+    blendfile.open_empty()
+    return samples.render_sample
+
+
+def _describe(error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({os.path.basename(place.filename)}, line {place.lineno})"
+
+
+def _listen(descriptor: int, jobs: "queue.SimpleQueue[bytes]") -> None:
+    """In a thread, so that the parent's death ends even a long render."""
+    try:
+        with open(descriptor, "rb") as lines:
+            for line in lines:
+                jobs.put(line)
+    finally:
+        _leave()
+
+
+def _leave() -> NoReturn:
+    shutil.rmtree(os.environ[SCRATCH_VARIABLE], ignore_errors=True)
+    os._exit(0)
