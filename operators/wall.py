@@ -131,7 +131,7 @@ class CheckWall(CheckOperator):
     report_path: report_path_property()
     strict: strict_property()
 
-    def check(self, context: Any) -> Report:  # type: ignore[override]
+    def make_report(self, context: Any) -> Report:
         bricks = _read(self, self._source(context.scene))
         # The property is float32, in which 0.01 is 0.00999999978.
         tolerance = float(f"{self.tolerance:.6g}")

@@ -58,7 +58,7 @@ def save_blend(path: Path) -> None:
             with _silently():
                 bpy.ops.wm.save_as_mainfile(filepath=str(scratch), copy=True, compress=False, check_existing=False)
         except RuntimeError as error:
-            raise InputError(f"Cannot write {path}: {_blender_says(error).rpartition(': ')[2]}.") from error
+            raise InputError(f"Cannot write {path}: {_blender_says(error)}.") from error
         finally:
             # Blender's own scratch file.
             with suppress(OSError):
@@ -112,4 +112,5 @@ def _uncompressed_start(head: bytes) -> bytes | None:
 
 
 def _blender_says(error: RuntimeError) -> str:
-    return str(error).strip().partition("\n")[0].removeprefix("Error: ").rstrip(".")
+    """The cause alone, without the paths that Blender puts before it."""
+    return str(error).strip().partition("\n")[0].rpartition(": ")[2].rstrip(".")

@@ -6,7 +6,7 @@ import numpy as np
 
 from .cuboids import Bools, Floats, Ints, pick
 
-PAIR_BATCH = 16384
+PAIR_BATCH = 32768
 _CURVE_BITS = 21
 _SPREAD_STEPS = (
     (32, 0x1F00000000FFFF),

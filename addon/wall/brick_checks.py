@@ -6,7 +6,7 @@ import numpy as np
 
 from ..report import Check, Finding
 from .bricks import Bricks, counted
-from .cuboids import Bools, Floats, Ints, length, pick, point_text
+from .cuboids import Floats, Ints, length, pick, point_text
 from .fitting import corner_misses
 from .overlap import ALLOWED_DEPTH, find_overlaps
 from .pairing import UNPAIRED, pair_off
@@ -19,6 +19,7 @@ class Comparison:
     def __init__(self, name: str, bricks: Bricks, survey: Survey, tolerance: float) -> None:
         self.name, self.bricks, self.survey, self.tolerance = name, bricks, survey, tolerance
         self.island_centers = (survey.low + survey.high) / 2
+        self.search_complete = True
         self.rows, self.islands, self.misses = self._pair()
         self.row_of_island = np.full(len(survey), UNPAIRED)
         self.row_of_island[self.islands] = self.rows
@@ -31,15 +32,22 @@ class Comparison:
             misses = corner_misses(self.survey.points, self.bricks.cuboids)
             if np.all(misses <= self.tolerance):
                 return np.arange(len(misses)), np.arange(len(misses)), misses
-        island_of_row = pair_off(row_centers, self.island_centers, self.tolerance, self._same_shape)
+        # In order of size, bricks that share a centre meet their own rows first.
+        by_size = np.argsort(np.round(self.bricks.cuboids.world_sizes().sum(axis=0), 4), kind="stable")
+        islands_by_size = np.argsort(np.round((self.survey.high - self.survey.low).sum(axis=0), 4), kind="stable")
+        partners, self.search_complete = pair_off(
+            pick(row_centers, by_size),
+            pick(self.island_centers, islands_by_size),
+            self.tolerance,
+            lambda rows, islands: self._corner_misses(by_size[rows], islands_by_size[islands]) <= self.tolerance,
+        )
+        island_of_row = np.empty_like(partners)
+        island_of_row[by_size] = np.append(islands_by_size, UNPAIRED)[partners]
         rows = np.flatnonzero(island_of_row != UNPAIRED)
         return rows, island_of_row[rows], self._corner_misses(rows, island_of_row[rows])
 
     def _corner_misses(self, rows: Ints, islands: Ints) -> Floats:
         return corner_misses(pick(self.survey.points, islands), self.bricks.cuboids[rows])
-
-    def _same_shape(self, rows: Ints, islands: Ints) -> Bools:
-        return self._corner_misses(rows, islands) <= self.tolerance
 
     def _finding(self, text: str, row: int = UNPAIRED, island: int = UNPAIRED) -> Finding:
         outlines = [] if island == UNPAIRED else [self.survey.outline(island)]
@@ -49,12 +57,15 @@ class Comparison:
         outlines.append(self.bricks.cuboids.outline(row))
         return Finding(f"line {line}: {text}", line, objects=(self.name,), cuboids=tuple(outlines))
 
+    def _caveat(self) -> str:
+        return "" if self.search_complete else " (too crowded to try every pairing; a smaller tolerance would help)"
+
     def _verdict(self, check_id: str, passed: str, failed: str, findings: Iterable[Finding], total: int) -> Check:
         if not len(self.rows):
             return Check(check_id, "skip", "No brick is where a row puts it")
         bricks = counted(len(self.rows), "brick")
         if total:
-            return Check.of(check_id, "fail", f"{total:,} of {bricks} {failed}", findings, total)
+            return Check.of(check_id, "fail", f"{total:,} of {bricks} {failed}{self._caveat()}", findings, total)
         return Check(check_id, "pass", f"{bricks} {passed}")
 
     def centers(self) -> Check:
@@ -67,6 +78,7 @@ class Comparison:
             message = f"{len(lost):,} of {rows} {'has' if len(lost) == 1 else 'have'} no brick {within}"
         else:
             message = f"{counted(len(spare), 'island has', 'islands have')} no row {within}"
+        message += self._caveat()
         return Check.of("centers", "fail", message, self._unpaired(lost, spare), max(len(lost), len(spare)))
 
     def _unpaired(self, lost: Ints, spare: Ints) -> Iterator[Finding]:

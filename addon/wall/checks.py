@@ -65,6 +65,8 @@ def check_wall(
     if scene.wall is None:
         return _skipping_the_rest(checks, "There is no wall to check")
     mesh = scene.wall.mesh
+    if mesh.is_damaged():
+        return unopened_report(f"The file is damaged: the mesh of {scene.name!r} names vertices that it does not have")
     # A damaged mesh can hold infinities. Those islands fail the checks; numpy need not warn as well.
     with np.errstate(invalid="ignore", over="ignore"):
         survey = survey_islands(mesh)

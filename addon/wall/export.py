@@ -32,6 +32,8 @@ def export_wall(scene: WallScene, path: Path) -> tuple[int, tuple[str, ...]]:
 
 def fitted_rows(name: str, mesh: WallMesh) -> Floats:
     """The (COLUMNS, N) values of a mesh whose islands are all cuboids."""
+    if mesh.is_damaged():
+        raise InputError(f"Cannot export {name!r}: its mesh is damaged.")
     with np.errstate(invalid="ignore", over="ignore"):
         survey = survey_islands(mesh)
         rounding = float32_step(np.maximum(-survey.low, survey.high).max(axis=0))

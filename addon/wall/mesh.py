@@ -19,6 +19,14 @@ class WallMesh:
     # Under a mirroring transform, Blender shows the other side of each face as its front.
     mirrored: bool = False
 
+    def is_damaged(self) -> bool:
+        """Blender opens a file whose arrays were overwritten, and does not look at them."""
+        indices = (self.edges, self.corner_vertices)
+        face_sizes = np.diff(self.face_starts, append=np.int32(len(self.corner_vertices)))
+        return bool(np.any(face_sizes < 1) or np.any(self.face_starts[:1] != 0)) or any(
+            array.size and not 0 <= array.min() <= array.max() < len(self.positions) for array in indices
+        )
+
 
 def mesh_of(cuboids: Cuboids) -> WallMesh:
     """Eight vertices, twelve edges and six outward quads for each cuboid, in order."""

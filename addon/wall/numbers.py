@@ -72,11 +72,11 @@ class NumberReader:
 
         Those are read with a decimal mark for now. Ask `factor` once the whole table is read.
         """
-        text = "\n".join(cells)
+        text = "\n".join(cells).replace("−", "-")
         marks = [mark for mark in ".," if mark in text]
         if len(marks) < 2 and not _NOT_PLAIN.search(text) and all(shows_decimal_mark(text, mark) for mark in marks):
             try:
-                values = np.array(text.replace(",", ".").split("\n") if "," in marks else cells, dtype=np.float64)
+                values = np.array(text.replace(",", ".").split("\n"), dtype=np.float64)
             except ValueError:
                 pass
             else:

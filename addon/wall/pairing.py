@@ -19,22 +19,38 @@ _HALF_SHIFTS = np.array(list(itertools.product((0.0, 0.5), repeat=3)))[:, :, Non
 # Keeps round coordinates off the cells' borders.
 _GRID_ORIGIN = 0.2371
 # Candidates looked at before the search gives up on a heap of misplaced bricks.
-_SEARCH_BUDGET = 20_000_000
+SEARCH_BUDGET = 10_000_000
 _STEP_COST = 500
 _CANDIDATE_BATCH = 200_000
 
 
-def pair_off(row_centers: Floats, island_centers: Floats, tolerance: float, same_shape: Fits) -> Ints:
-    """Each row's island, or UNPAIRED: the most pairs within `tolerance`, of the same shape where possible."""
+def pair_off(row_centers: Floats, island_centers: Floats, tolerance: float, same_shape: Fits) -> tuple[Ints, bool]:
+    """Make the most pairs within `tolerance`, of the same shape where possible.
+
+    Gives each row's island or UNPAIRED, and whether the search ran to its end.
+    """
+    if row_centers.shape == island_centers.shape:
+        # Among close bricks that all moved a little, neighbours take each other's rows. Undoing that is slow.
+        drift = (island_centers - row_centers).mean(axis=1, keepdims=True)
+        if tolerance / 256 < length(drift)[0] <= tolerance:
+            pairing = _Pairing(row_centers, island_centers, tolerance)
+            for shift in _HALF_SHIFTS:
+                pairing.pair_within_cells(tolerance / 16, shift, same_shape, drift)
+            if UNPAIRED not in pairing.island_of_row:
+                return pairing.island_of_row, True
+
     pairing = _Pairing(row_centers, island_centers, tolerance)
+    complete = True
     for fits in (same_shape, lambda rows, _: np.ones(len(rows), bool)):
         # Exact places go first, so that a missing brick is not blamed on its neighbour.
         for cell in (tolerance / 256, tolerance / 16, 2 * tolerance):
             for shift in _HALF_SHIFTS if cell > tolerance else _HALF_SHIFTS[[0, -1]]:
                 pairing.pair_within_cells(cell, shift, fits)
+        pairing.budget = SEARCH_BUDGET + 4 * row_centers.shape[1]
         while pairing.augment(fits):
             pass
-    return pairing.island_of_row
+        complete &= pairing.budget > 0
+    return pairing.island_of_row, complete
 
 
 def _cell_keys(points: Floats, cell: float, shift: Floats | float) -> Ints:
@@ -49,7 +65,7 @@ class _Pairing:
         self.row_centers, self.island_centers, self.tolerance = row_centers, island_centers, tolerance
         self.island_of_row = np.full(row_centers.shape[1], UNPAIRED)
         self.row_of_island = np.full(island_centers.shape[1], UNPAIRED)
-        self.budget = _SEARCH_BUDGET + 4 * len(self.island_of_row)
+        self.budget = 0
 
     def _free(self) -> tuple[Ints, Ints]:
         return np.flatnonzero(self.island_of_row == UNPAIRED), np.flatnonzero(self.row_of_island == UNPAIRED)
@@ -60,12 +76,12 @@ class _Pairing:
         fitting = fits(rows, islands)
         return rows[fitting], islands[fitting]
 
-    def pair_within_cells(self, cell: float, shift: Floats, fits: Fits) -> None:
+    def pair_within_cells(self, cell: float, shift: Floats, fits: Fits, drift: Floats | float = 0.0) -> None:
         """Offer the nth free row of each cell the nth free island there."""
         rows, islands = self._free()
         if not len(rows) or not len(islands):
             return
-        rows, row_keys = _by_key(rows, _cell_keys(pick(self.row_centers, rows), cell, shift))
+        rows, row_keys = _by_key(rows, _cell_keys(pick(self.row_centers, rows) + drift, cell, shift))
         islands, island_keys = _by_key(islands, _cell_keys(pick(self.island_centers, islands), cell, shift))
         offers = np.searchsorted(island_keys, row_keys) + np.arange(len(rows)) - np.searchsorted(row_keys, row_keys)
         offered = (offers < len(islands)) & (island_keys.take(offers, mode="clip") == row_keys)

@@ -40,13 +40,13 @@ def _as_floats(lines: Lines, delimiter: str, width: int) -> Floats | None:
 def _as_integers(lines: Lines, delimiter: str, mark: str, width: int) -> Floats | None:
     """Read -1.25e3 as -125 and 3, and scale afterwards: numpy reads integers ten times as fast as floats."""
     text = lines.block().replace(b"E", b"e")
-    if not delimiter.isascii() or text.translate(None, f"0123456789+-e\n{mark}{delimiter}".encode()):
-        return None
     characters = np.frombuffer(text, np.uint8)
     is_sign = (characters == ord("-")) | (characters == ord("+"))
     # Every character but a digit or a sign is a stop; all stops but the decimal marks end an integer.
     stops = np.flatnonzero((characters - np.uint8(ord("0")) > 9) & ~is_sign)
     kinds = characters[stops]
+    if not delimiter.isascii() or kinds.tobytes().translate(None, f"e\n{mark}{delimiter}".encode()):
+        return None
     is_mark = kinds == ord(mark)
     end_stops = np.flatnonzero(~is_mark)
     before = end_stops - 1
@@ -72,8 +72,10 @@ def _as_integers(lines: Lines, delimiter: str, mark: str, width: int) -> Floats 
         if has_mark[mantissas + 1].any() or np.any(enders[mantissas + 1] == ord("e")):
             return None
         decimals[mantissas] -= integers[mantissas + 1]
-        integers, decimals = np.delete(integers, mantissas + 1), np.delete(decimals, mantissas + 1)
-        enders = np.delete(enders, mantissas)
+        enders[mantissas] = enders[mantissas + 1]
+        kept = np.ones(len(integers), bool)
+        kept[mantissas + 1] = False
+        integers, decimals, enders = integers[kept], decimals[kept], enders[kept]
     if len(integers) != width * len(lines) or np.any(enders[width - 1 :: width] != ord("\n")):
         return None
     if decimals.min() < -_MAX_EXPONENT or decimals.max() > _MAX_EXPONENT:

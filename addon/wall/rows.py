@@ -18,6 +18,7 @@ from .numbers import NumberReader, why_ambiguous, why_no_number
 from .plain import read_plain
 from .text import MAX_ROWS, Lines
 
+MAX_FOOTER_LINES = 100
 _BLOCK_ROWS = 10_000
 _REMARK_AT_END = re.compile(r"\s(#|//)\s.*")
 _TOTAL = re.compile(r"(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|average|mean)\b\D*", re.IGNORECASE)
@@ -147,7 +148,7 @@ class _CellReader:
                 cells = self._without_remark(text, cells)
                 if self._is_no_row(line, cells):
                     continue
-                if self._is_footer(cells):
+                if len(words) < MAX_FOOTER_LINES and self._is_footer(cells):
                     words.append((line, cells))
                     continue
             if words:

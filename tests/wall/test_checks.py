@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scenetally import InputError
 from scenetally.addon.report import MAX_FINDINGS, Report
+from scenetally.addon.wall import pairing
 from scenetally.addon.wall.export import fitted_rows
 from scenetally.addon.wall.fitting import corner_misses
-from scenetally.addon.wall.pairing import pair_off
 from wall_samples import bricks_of, check, failed, lines_of, mesh_from, scattered_rows, seeds, shuffled
 
 
@@ -123,6 +123,16 @@ def test_two_bricks_joined_by_an_edge_are_one_island():
     assert failed(check(replace(mesh, edges=np.vstack([mesh.edges, [[0, 8], [1, 9]]])), rows)) == ["islands", "centers"]
 
 
+@pytest.mark.parametrize("array", ["edges", "corner_vertices", "face_starts"])
+@pytest.mark.parametrize("garbage", [-5, 10**9])
+def test_a_mesh_with_overwritten_arrays_is_called_damaged(array, garbage):
+    mesh = mesh_from([cube_at(0)])
+    getattr(mesh, array)[2] = garbage
+    assert failed(check(mesh, [cube_at(0)])) == ["opens"]
+    with pytest.raises(InputError, match="damaged"):
+        fitted_rows("Wall", mesh)
+
+
 def test_literal_fails_a_turned_brick_and_says_why():
     rows = [cube_at(0), [5, 0, 0, 0, 0, 0.5, 2, 1, 1]]
     report = check(mesh_from(rows), rows, literal=True)
@@ -137,6 +147,15 @@ def test_bricks_closer_together_than_the_tolerance():
     # All but one of these sit exactly on a neighbour's row, yet each is within the tolerance of its own.
     assert failed(check(shuffled(mesh_from([cube_at(row[0] + 0.008, 0.003) for row in rows])), rows)) == []
     assert lines_of(check(shuffled(mesh_from(rows[:70] + rows[71:])), rows)["centers"]) == [72]
+
+
+def test_a_crowd_that_moved_as_one_or_shares_a_centre_pairs_off_without_a_search(monkeypatch):
+    monkeypatch.setattr(pairing, "SEARCH_BUDGET", 0)
+    crowd = np.array([[*place, 0, 0, 0, 1, 1, 1] for place in np.ndindex(8, 8, 8)]) * 0.004
+    assert failed(check(shuffled(rebuilt(crowd, slice(None), 0, 0.006)), crowd)) == []
+    nested = [cube_at(0, 0.05 * size) for size in range(1, 100)]
+    assert failed(check(shuffled(mesh_from(nested)), nested)) == ["overlap"]
+    assert "too crowded" in check(rebuilt(crowd, slice(None), 0, 0.02), crowd)["centers"].message
 
 
 def test_doubled_rows_need_doubled_bricks():
@@ -158,8 +177,11 @@ def test_pairing_finds_as_many_pairs_as_a_plain_search(seed):
                 return True
         return False
 
-    paired = pair_off(rows, islands, 0.01, lambda some_rows, some_islands: (some_rows + some_islands) % 2 == 0)
+    paired, complete = pairing.pair_off(
+        rows, islands, 0.01, lambda some_rows, some_islands: (some_rows + some_islands) % 2 == 0
+    )
     found = np.flatnonzero(paired >= 0)
+    assert complete
     assert near[found, paired[found]].all()
     assert len(set(paired[found])) == len(found) == sum(place(row, set()) for row in range(40))
 
