@@ -10,7 +10,9 @@ __version__ = "0.1.0"
 
 _PUBLIC_MODULES = {
     "InputError": ".addon.errors",
+    "compute_score": ".addon.dataset.scoring.reward",
     "make_sample": ".addon.dataset.memory",
+    "score_reply": ".addon.dataset.scoring.reward",
 }
 __all__ = ["register", "unregister", *_PUBLIC_MODULES]
 
