@@ -9,13 +9,23 @@ from contextlib import ExitStack
 
 import bpy
 
+from .addon.blender import overlay, reports, staleness, thumbnails
 from .addon.cli.main import main
+from .operators import dataset as dataset_operators
 from .operators import label as label_operators
 from .operators import scene as scene_operators
+from .operators import settings
 from .operators import wall as wall_operators
+from .panels import checks as checks_panel
+from .panels import dataset as dataset_panel
+from .panels import scene as scene_panel
 from .panels import wall as wall_panel
 
-MODULES: tuple[object, ...] = (wall_operators, scene_operators, label_operators, wall_panel)
+MODULES: tuple[object, ...] = (
+    *(settings, reports, staleness, thumbnails, overlay),
+    *(wall_operators, scene_operators, label_operators, dataset_operators),
+    *(wall_panel, scene_panel, checks_panel, dataset_panel),
+)
 
 _undo = ExitStack()
 

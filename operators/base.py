@@ -5,13 +5,31 @@ from typing import Any
 
 import bpy
 
+from ..addon.blender import staleness
+from ..addon.blender.reports import list_findings
+from ..addon.blender.samples import SNAPSHOT_KEY
 from ..addon.errors import InputError
 from ..addon.files import write_whole
 from ..addon.report import Report
 
+# From 4.5 on, Blender marks a path such as //bricks.csv red unless the property says it can take one.
+PATH_OPTIONS: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+
 
 class Operator(bpy.types.Operator):
     """Subclasses write `run`. An InputError shows in the status bar, or raises in a script."""
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        """Why it cannot run now. Its button is then greyed out, with this in the tooltip."""
+        return None
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        reason = cls.obstacle(context)
+        if reason:
+            cls.poll_message_set(reason)
+        return not reason
 
     def run(self, context: bpy.types.Context) -> None:
         raise NotImplementedError
@@ -22,17 +40,22 @@ class Operator(bpy.types.Operator):
         except InputError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
+        staleness.refresh()
         return {"FINISHED"}
 
 
 class CheckOperator(Operator):
     """Subclasses write `make_report`, which also stores its report for the sidebar."""
 
+    # Which of the scene's two reports that is.
+    subject = "wall"
+
     def make_report(self, context: bpy.types.Context) -> Report:
         raise NotImplementedError
 
     def run(self, context: bpy.types.Context) -> None:
         report = self.make_report(context)
+        list_findings(context.scene, self.subject)
         print(report.to_text())
         if self.properties.report_path:
             write_whole(resolve_path(self.properties.report_path), report.dumps() + "\n")
@@ -42,6 +65,16 @@ class CheckOperator(Operator):
             self.report({"ERROR"}, "\n".join([report.summary(), *(check.message for check in report.failed)]))
         else:
             self.report({"WARNING"}, report.summary())
+
+
+def outside_object_mode(context: Any) -> str | None:
+    return None if context.mode == "OBJECT" else "Switch to Object Mode first"
+
+
+def without_labels(context: Any) -> str | None:
+    if SNAPSHOT_KEY not in context.scene:
+        return "This scene has no labels. Generate a scene, or use Label My Scene"
+    return outside_object_mode(context)
 
 
 def report_path_property() -> Any:

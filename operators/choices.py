@@ -6,6 +6,7 @@ from typing import Any
 
 from bpy.props import EnumProperty
 
+from ..addon.dataset.engine import ENGINES
 from ..addon.tasks.options import AUTO
 from ..addon.tasks.question import Question
 from ..addon.tasks.registry import QUESTIONS
@@ -13,6 +14,18 @@ from ..addon.tasks.registry import QUESTIONS
 EnumItem = tuple[str, str, str, Any, int]
 
 AUTO_ITEM: EnumItem = (AUTO, "Auto", "Drawn from the seed", "NONE", 0)
+OPTION_NOTES = {
+    "variant": "The kind of place",
+    "layout_style": "How the elements are arranged",
+    "belt": "The belt that is asked about",
+    "object_type": "The type of object",
+}
+ENGINE_NOTES = {
+    "cycles": "Path traced: the best images, and the slowest",
+    "eevee": "Real-time rendering, on the GPU",
+    "workbench": "As the viewport's Solid mode",
+    "draft": "Scene Tally's own engine: plain shading, many images a second",
+}
 
 
 def number(name: str) -> int:
@@ -38,11 +51,16 @@ def choice_items(questions: Iterable[Question], key: str) -> list[EnumItem]:
     return [AUTO_ITEM, *((name, title(name), "", "NONE", number(name)) for name in names)]
 
 
+def engine_property(**more: Any) -> Any:
+    items = [(name, "EEVEE" if name == "eevee" else title(name), ENGINE_NOTES.get(name, "")) for name in ENGINES]
+    return EnumProperty(name="Engine", description="What draws the images", items=items, **more)
+
+
 def task_property(family: str) -> Any:
     items = [(AUTO, "Auto", "The plain count", "NONE", 0), *question_items(questions_of(family))]
     return EnumProperty(name="Question", description="What is asked", items=items, options={"SKIP_SAVE"})
 
 
-def choice_property(family: str, key: str, description: str) -> Any:
+def choice_property(family: str, key: str) -> Any:
     items = choice_items(questions_of(family), key)
-    return EnumProperty(name=title(key), description=description, items=items, options={"SKIP_SAVE"})
+    return EnumProperty(name=title(key), description=OPTION_NOTES[key], items=items, options={"SKIP_SAVE"})

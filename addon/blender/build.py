@@ -1,6 +1,6 @@
 """Build a Scene in Blender, and take away what an earlier build made. Nothing else is touched."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import bpy
@@ -22,6 +22,14 @@ TYPE_KEY = "scenetally_type"
 SIGN_KEY = "scenetally_sign"
 # The item's own name, which Blender changes where another object has it already.
 ROLE_KEY = "scenetally_role"
+
+# What a user may have given to a generated object or scene.
+LENT_KINDS = ("materials", "meshes", "worlds", "node_groups", "images", "actions")
+# What a build or an opened sample can bring.
+MADE_KINDS = (
+    *("collections", "objects", "particles", "meshes", "curves", "metaballs", "armatures", "lattices", "lights"),
+    *("cameras", "worlds", "materials", "linestyles", "node_groups", "textures", "images", "fonts", "actions"),
+)
 
 
 def build_scene(scene: Scene, target: bpy.types.Scene) -> None:
@@ -59,6 +67,8 @@ def build_scene(scene: Scene, target: bpy.types.Scene) -> None:
     target.view_settings.look = "None"
     target.view_settings.exposure, target.view_settings.gamma = 0, 1
     target.render.dither_intensity = 0
+    target.render.pixel_aspect_x = target.render.pixel_aspect_y = 1
+    target.render.use_border = False
 
 
 def replace_mesh(target: bpy.types.Object, item: Item) -> None:
@@ -68,12 +78,15 @@ def replace_mesh(target: bpy.types.Object, item: Item) -> None:
     for material in old.materials:
         new.materials.append(material)
     target.data = new
-    if not old.users:
+    if not old.users and MADE_KEY in old:
+        name = old.name
         bpy.data.meshes.remove(old)
+        new.name = name
 
 
 def clear(target: bpy.types.Scene) -> None:
     """Remove what was built in `target`, except for what the user has put to use elsewhere."""
+    theirs = [each for each in blocks(LENT_KINDS) if each.users and MADE_KEY not in each and not each.library]
     objects = [each for each in target.objects if MADE_KEY in each]
     leaving = {each for each in objects if len(each.users_scene) == 1}
     for child in target.objects:
@@ -93,7 +106,10 @@ def clear(target: bpy.types.Scene) -> None:
     if target.world and MADE_KEY in target.world:
         target.world = None
     target.camera = None
-    _remove_unused()
+    remove_unused()
+    for block in theirs:
+        # Only something of ours wore it, and Blender drops what has no user on saving.
+        block.use_fake_user |= not block.users
 
 
 class Wardrobe:
@@ -146,14 +162,11 @@ def _hand_over(collection: bpy.types.Collection, target: bpy.types.Scene) -> Non
             top.children.link(child)
 
 
-def _remove_unused() -> None:
-    """Only our own: `orphans_purge` would take the user's too. Users go before what they use."""
-    data = bpy.data
-    kinds: Iterable[tuple[Any, ...]] = (
-        (data.collections,),
-        (data.objects,),
-        (data.meshes, data.lights, data.cameras, data.worlds),
-        (data.materials,),
-    )
-    for stores in kinds:
-        data.batch_remove([each for store in stores for each in store if not each.users and MADE_KEY in each])
+def remove_unused() -> None:
+    """Only our own: `orphans_purge` would take the user's too."""
+    while unused := [each for each in blocks(MADE_KINDS) if not each.users and MADE_KEY in each]:
+        bpy.data.batch_remove(unused)
+
+
+def blocks(kinds: tuple[str, ...]) -> Iterator[Any]:
+    return (block for kind in kinds for block in getattr(bpy.data, kind))

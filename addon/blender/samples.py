@@ -1,5 +1,6 @@
 """Samples in Blender: show one in a scene of its own, render it, check it."""
 
+from functools import lru_cache
 from pathlib import Path
 
 import bpy
@@ -17,11 +18,20 @@ from .blendfile import save_blend
 from .build import MADE_KEY, build_scene
 from .cameras import read_camera
 from .engines import engine_settings
-from .read import evaluated, read_scene
+from .fingerprint import UNSEEN_TYPES, scene_fingerprint
+from .label import read_labelled
+from .read import evaluated
 from .render import apply_settings, render_png
+from .reports import SCENE_REPORT_KEY
 
 SCENE_NAME = "Scene Tally"
 SNAPSHOT_KEY = "scenetally_sample"
+# As MADE_KEY, for the scene that was brought in from a record's .blend.
+OPENED_KEY = "scenetally_opened"
+# The scene's fingerprint when it was labelled.
+LABELLED_KEY = "scenetally_labelled"
+
+_parsed = lru_cache(maxsize=4)(Snapshot.loads)
 
 
 def show_sample(labelled: Labelled, origin: Origin, engine: Engine | None = None) -> bpy.types.Scene:
@@ -29,10 +39,28 @@ def show_sample(labelled: Labelled, origin: Origin, engine: Engine | None = None
     scene = _own_scene()
     build_scene(labelled.scene, scene)
     apply_settings(scene, engine_settings(engine if engine and engine.name != "draft" else Engine(device="cpu")))
+    activate(scene)
     store_snapshot(scene, Snapshot.of(labelled, origin))
+    if guests(scene):
+        # The labels know nothing of them, so they are out of date from the start.
+        scene[LABELLED_KEY] = ""
+    return scene
+
+
+def guests(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    """The user's objects in a generated scene that could show in its picture."""
+    theirs = (each for each in scene.objects if MADE_KEY not in each and not each.hide_render)
+    return [each for each in theirs if each.type not in UNSEEN_TYPES or each.instance_collection]
+
+
+def is_sample_scene(scene: bpy.types.Scene) -> bool:
+    """Whether the next sample may replace it. A scene that the user has copied or renamed is theirs."""
+    return not scene.library and scene.name in (scene.get(MADE_KEY), scene.get(OPENED_KEY))
+
+
+def activate(scene: bpy.types.Scene) -> None:
     for window in [bpy.context.window] if bpy.context.window else bpy.context.window_manager.windows:
         window.scene = scene
-    return scene
 
 
 def render_sample(labelled: Labelled, origin: Origin, engine: Engine, blend: Path | None = None) -> bytes:
@@ -44,13 +72,25 @@ def render_sample(labelled: Labelled, origin: Origin, engine: Engine, blend: Pat
 
 
 def store_snapshot(scene: bpy.types.Scene, snapshot: Snapshot) -> None:
+    """Accept these labels for the scene as it now stands. A report on the earlier ones goes."""
     scene[SNAPSHOT_KEY] = snapshot.dumps()
+    scene[LABELLED_KEY] = scene_fingerprint(scene)
+    if SCENE_REPORT_KEY in scene:
+        del scene[SCENE_REPORT_KEY]
 
 
 def stored_snapshot(scene: bpy.types.Scene) -> Snapshot:
     if SNAPSHOT_KEY not in scene:
         raise InputError(f"The scene {scene.name} has no labels. Generate a scene, or use Label My Scene.")
-    return Snapshot.loads(scene[SNAPSHOT_KEY])
+    return _parsed(scene[SNAPSHOT_KEY])
+
+
+def snapshot_or_none(scene: bpy.types.Scene) -> Snapshot | None:
+    """For drawing, which must not raise."""
+    try:
+        return stored_snapshot(scene)
+    except InputError:
+        return None
 
 
 def check_sample(scene: bpy.types.Scene) -> Report:
@@ -59,7 +99,7 @@ def check_sample(scene: bpy.types.Scene) -> Report:
         read_camera(scene, evaluated(scene))
     except InputError as error:
         return without_camera(str(error))
-    return check_scene(Labelled(read_scene(scene, stored.stage), stored.asked), stored)
+    return check_scene(read_labelled(scene, stored), stored)
 
 
 def _own_scene() -> bpy.types.Scene:

@@ -1,0 +1,256 @@
+"""Generate a dataset in the background, and save and open single samples."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, IntProperty, StringProperty
+
+from ..addon.blender.open_sample import open_sample
+from ..addon.blender.save_sample import save_sample
+from ..addon.blender.viewport import redraw
+from ..addon.cli.background import BackgroundRun, RunStatus, generate_command
+from ..addon.dataset.engine import Engine
+from ..addon.dataset.recipe import Recipe
+from ..addon.errors import InputError
+from ..addon.tasks.options import AUTO, parse_words
+from ..addon.tasks.registry import find_question
+from .base import Operator, outside_object_mode, resolve_path, without_labels
+from .choices import engine_property
+from .scene import arriving
+
+POLL_SECONDS = 0.25
+GALLERY = "index.html"
+
+
+@dataclass
+class Job:
+    """The one dataset that this Blender is making, or made last."""
+
+    run: BackgroundRun | None = None
+    status: RunStatus = field(default_factory=RunStatus)
+    cancelling: bool = False
+
+    @property
+    def is_running(self) -> bool:
+        return self.run is not None and self.status.state == "running"
+
+    def start(self, command: list[str]) -> None:
+        self.run, self.status, self.cancelling = BackgroundRun(command), RunStatus(), False
+
+    def cancel(self) -> None:
+        if self.run and self.is_running:
+            self.run.cancel()
+            self.cancelling = True
+
+    def abandon(self) -> None:
+        """Nobody will poll it again. It stops by itself once asked."""
+        self.cancel()
+        if self.run:
+            self.run.wait(POLL_SECONDS)
+        self.run = None
+
+    def outcome(self) -> str:
+        progress = self.status.progress
+        if self.status.state == "cancelled":
+            return (
+                f"Stopped at {progress.done:,} of {progress.total:,}. Generate resumes" if progress.total else "Stopped"
+            )
+        return self.status.error or f"Done: {progress.total:,} in the folder"
+
+
+job = Job()
+
+
+def _directory_property() -> Any:
+    return StringProperty(name="Folder", description="The dataset's folder", subtype="DIR_PATH", options={"SKIP_SAVE"})
+
+
+class FolderOperator(Operator):
+    """Its button asks for a folder if the panel has none."""
+
+    directory: _directory_property()
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+
+    def invoke(self, context: Any, event: bpy.types.Event) -> set[Any]:
+        if self.directory:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def folder(self, context: Any) -> Path:
+        path = resolve_path(self.directory)
+        context.scene.scenetally_dataset.directory = self.directory
+        return path
+
+
+class GenerateDataset(FolderOperator):
+    """Make a dataset in the background. The same again resumes it, and more samples extend it"""
+
+    bl_idname = "scenetally.generate_dataset"
+    bl_label = "Generate Dataset"
+
+    tasks: StringProperty(name="Questions", description="Names with commas between", options={"SKIP_SAVE"})
+    samples: IntProperty(name="Samples", description="The total; -1 is as before", default=-1, options={"SKIP_SAVE"})
+    seed: IntProperty(name="Seed", options={"SKIP_SAVE"})
+    engine: engine_property(options={"SKIP_SAVE"})
+    size: StringProperty(name="Size", description="WIDTHxHEIGHT in pixels", default=AUTO, options={"SKIP_SAVE"})
+    options: StringProperty(name="Options", description="KEY=VALUE words", options={"SKIP_SAVE"})
+    workers: IntProperty(name="Workers", description="0 goes by the engine and the cores", options={"SKIP_SAVE"})
+    blend: BoolProperty(name="Save .blend Files", options={"SKIP_SAVE"})
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return "A dataset is being made. Wait for it, or cancel it" if job.is_running else None
+
+    def execute(self, context: Any) -> set[Any]:
+        outcome = super().execute(context)
+        if not job.is_running:
+            return outcome
+        self._timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Any) -> None:
+        job.start(self._command(self.properties, self.folder(context)))
+        if bpy.app.background or not context.window:
+            try:
+                job.status = job.run.wait() if job.run else job.status
+            finally:
+                job.abandon()
+            self._tell()
+
+    def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
+        if event.type == "TIMER" and job.run and (status := job.run.poll()) != job.status:
+            job.status = status
+            redraw()
+        if job.is_running:
+            return {"PASS_THROUGH"}
+        context.window_manager.event_timer_remove(self._timer)
+        self._tell()
+        return {"FINISHED", "PASS_THROUGH"}
+
+    def cancel(self, context: Any) -> None:
+        """Blender calls this on quitting, and on opening another file."""
+        context.window_manager.event_timer_remove(self._timer)
+        job.abandon()
+
+    def _tell(self) -> None:
+        self.report({"ERROR" if job.status.state == "failed" else "INFO"}, job.outcome())
+
+    @staticmethod
+    def _command(request: Any, directory: Path) -> list[str]:
+        tasks = [name for name in map(str.strip, request.tasks.split(",")) if name and name != AUTO]
+        words = request.options.split() + ([] if request.size.strip() in ("", AUTO) else [f"size={request.size}"])
+        # What is wrong with the request shows at once, not after another Blender has started.
+        Recipe.of(tasks, request.seed, Engine(request.engine), options := parse_words(words))
+        return generate_command(
+            directory,
+            tasks=tasks,
+            samples=None if request.samples == -1 else request.samples,
+            seed=request.seed,
+            engine=request.engine,
+            size=options.pop("size", None),
+            options=[f"{key}={value}" for key, value in options.items()],
+            blend=request.blend,
+            workers=request.workers or None,
+        )
+
+
+class CancelDataset(Operator):
+    """Stop, and keep every finished sample"""
+
+    bl_idname = "scenetally.cancel_dataset"
+    bl_label = "Cancel"
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return "No dataset is being made" if not job.is_running else "It is stopping" if job.cancelling else None
+
+    def run(self, context: Any) -> None:
+        job.cancel()
+
+
+class ToggleTask(Operator):
+    """Ask this question in the dataset, or leave it out"""
+
+    bl_idname = "scenetally.toggle_task"
+    bl_label = "Question"
+    bl_options = {"INTERNAL", "UNDO"}
+
+    task: StringProperty()
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return find_question(properties.task).summary
+
+    def run(self, context: Any) -> None:
+        settings = context.scene.scenetally_dataset
+        chosen = set(settings.chosen_tasks) ^ {self.task}
+        if not chosen:
+            raise InputError("A dataset needs at least one question.")
+        settings.tasks = ",".join(sorted(chosen))
+
+
+class SaveSample(FolderOperator):
+    """Render this scene, and add it to the dataset as one more record"""
+
+    bl_idname = "scenetally.save_sample"
+    bl_label = "Save This Sample"
+
+    engine: engine_property(options={"SKIP_SAVE"})
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return without_labels(context)
+
+    def run(self, context: Any) -> None:
+        record, report = save_sample(context.scene, self.folder(context), Engine(self.engine))
+        context.scene.scenetally_dataset.index = record["index"]
+        doubts = [check.message for check in report.checks if check.status in ("fail", "warn")]
+        self.report({"WARNING" if doubts else "INFO"}, ". ".join([f"Saved as record {record['index']}", *doubts]))
+
+
+class OpenSample(FolderOperator):
+    """Bring back this record's scene, beside your own"""
+
+    bl_idname = "scenetally.open_sample"
+    bl_label = "Open Sample"
+    bl_options = {"REGISTER", "UNDO"}
+
+    index: IntProperty(name="Index", description="The record's index, from 0", soft_min=0, options={"SKIP_SAVE"})
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return outside_object_mode(context)
+
+    def run(self, context: Any) -> None:
+        directory = self.folder(context)
+        context.scene.scenetally_dataset.index = self.index
+        with arriving(context, self):
+            open_sample(directory, self.index)
+
+
+class OpenGallery(FolderOperator):
+    """Show the dataset's images, questions and boxes in a web browser"""
+
+    bl_idname = "scenetally.open_gallery"
+    bl_label = "Open Gallery"
+
+    def run(self, context: Any) -> None:
+        page = self.folder(context) / GALLERY
+        if not page.is_file():
+            raise InputError(f"{page.parent} has no gallery yet. Generate a dataset, or save a sample.")
+        bpy.ops.wm.url_open(url=page.as_uri())
+
+
+CLASSES = (GenerateDataset, CancelDataset, ToggleTask, SaveSample, OpenSample, OpenGallery)
+
+
+def register() -> None:
+    job.run = None
+
+
+def unregister() -> None:
+    job.abandon()

@@ -1,0 +1,122 @@
+"""The Dataset panel: many samples in the background, or one at a time."""
+
+from typing import Any
+
+import bpy
+
+from ..addon.cli.progress import spell_duration
+from ..addon.tasks.options import AUTO
+from ..addon.tasks.registry import QUESTIONS
+from ..operators import dataset as operators
+from ..operators.choices import questions_of, title
+from ..operators.dataset import job
+from ..operators.scene import GENERATORS
+from .base import SidebarPanel, main_row
+from .text import paragraph
+
+OUTCOME_ICONS = {"done": "CHECKMARK", "cancelled": "PAUSE", "failed": "CANCEL"}
+# The full text is in Blender's Info editor.
+MAX_OUTCOME_LETTERS = 400
+
+
+def _folder_button(layout: Any, operator: Any, settings: Any, **looks: str) -> Any:
+    button = layout.operator(operator.bl_idname, **looks)
+    button.directory = settings.directory
+    return button
+
+
+def _draw_progress(layout: Any, context: Any) -> None:
+    progress = job.status.progress
+    text = f"{progress.done:,} of {progress.total:,}" if progress.total else "Starting"
+    row = main_row(layout)
+    row.progress(text=text, factor=progress.done / max(progress.total, 1))
+    cancel = row.row(align=True)
+    cancel.ui_units_x = 3
+    cancel.operator(operators.CancelDataset.bl_idname)
+    if job.cancelling:
+        layout.label(text="Stopping", icon="TIME")
+    elif progress.seconds_left is not None:
+        paragraph(
+            layout, context, f"{progress.phase.capitalize()}, {spell_duration(progress.seconds_left)} left", "TIME"
+        )
+
+
+class QuestionsPopover(bpy.types.Panel):
+    """The questions that the dataset asks, in turn"""
+
+    bl_idname = "SCENETALLY_PT_questions"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+    bl_label = "Questions"
+    bl_ui_units_x = 16
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        chosen, columns = context.scene.scenetally_dataset.chosen_tasks, layout.row()
+        for family in GENERATORS:
+            column = columns.column(align=True)
+            column.label(text=title(family))
+            for question in questions_of(family):
+                is_on = question.name in chosen
+                icon = "CHECKBOX_HLT" if is_on else "CHECKBOX_DEHLT"
+                button = column.operator(
+                    operators.ToggleTask.bl_idname, text=title(question.name), icon=icon, depress=is_on
+                )
+                button.task = question.name
+
+
+class DatasetPanel(SidebarPanel):
+    bl_idname = "SCENETALLY_PT_dataset"
+    bl_label = "Dataset"
+    bl_order = 3
+
+    def draw(self, context: Any) -> None:
+        settings, layout = context.scene.scenetally_dataset, self.split_layout()
+        fields = layout.column()
+        fields.enabled = not job.is_running
+        fields.prop(settings, "directory", text="", placeholder="Dataset folder")
+        tasks = settings.chosen_tasks
+        split = fields.split(factor=0.4)
+        name = split.row()
+        name.alignment = "RIGHT"
+        name.label(text="Questions")
+        split.popover(QuestionsPopover.bl_idname, text=f"{len(tasks)} of {len(QUESTIONS)}")
+        fields.prop(settings, "samples")
+        fields.prop(settings, "engine")
+
+        if job.is_running:
+            _draw_progress(layout, context)
+        else:
+            button = _folder_button(main_row(layout), operators.GenerateDataset, settings, text="Generate")
+            button.tasks, button.size = ",".join(tasks), settings.size or AUTO
+            for key in ("samples", "seed", "engine", "options", "workers", "blend"):
+                setattr(button, key, getattr(settings, key))
+            if job.run:
+                paragraph(layout, context, job.outcome()[:MAX_OUTCOME_LETTERS], OUTCOME_ICONS[job.status.state])
+
+        buttons = layout.column(align=True)
+        buttons.use_property_split = False
+        _folder_button(buttons, operators.SaveSample, settings, icon="ADD").engine = settings.engine
+        row = buttons.split(factor=0.7, align=True)
+        _folder_button(row, operators.OpenSample, settings, icon="FILE_FOLDER").index = settings.index
+        row.prop(settings, "index", text="")
+        _folder_button(buttons, operators.OpenGallery, settings, icon="RENDERLAYERS")
+
+
+class DatasetOptionsPanel(SidebarPanel):
+    bl_idname = "SCENETALLY_PT_dataset_options"
+    bl_parent_id = DatasetPanel.bl_idname
+    bl_label = "More Options"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        settings, layout = context.scene.scenetally_dataset, self.split_layout()
+        layout.enabled = not job.is_running
+        layout.prop(settings, "seed")
+        layout.prop(settings, "size", placeholder="Auto")
+        layout.prop(settings, "options", placeholder="key=value")
+        layout.prop(settings, "workers")
+        layout.column(heading="Save").prop(settings, "blend", text=".blend Files")
+
+
+CLASSES = (QuestionsPopover, DatasetPanel, DatasetOptionsPanel)

@@ -1,0 +1,125 @@
+"""The Scene panel: ask for a sample, and see its question and answer."""
+
+from typing import Any
+
+from ..addon.blender.samples import snapshot_or_none
+from ..addon.blender.staleness import stale
+from ..addon.blender.thumbnails import PAINTERS
+from ..addon.tasks.options import AUTO
+from ..addon.tasks.snapshot import Snapshot
+from ..operators.label import LabelScene
+from ..operators.scene import GENERATORS, LeaveSample, Relabel, ViewSample, own_scene
+from .base import SidebarPanel, main_row
+from .text import BOX_MARGIN, paragraph
+
+THUMBNAIL_ROWS = 4.5
+POPUP_ROWS = 4.5
+
+
+def _options(settings: Any) -> list[str]:
+    """Those of the generator's options that this question takes."""
+    return [key for key in GENERATORS[settings.family].named if key in settings.question.choices]
+
+
+def _generate_button(layout: Any, settings: Any, step: str, text: str, icon: str) -> None:
+    button = layout.operator(GENERATORS[settings.family].bl_idname, text=text, icon=icon)
+    button.step, button.seed, button.task = step, settings.seed, settings.question.name
+    button.count = settings.count if settings.use_count else -1
+    button.size, button.options = settings.size or AUTO, settings.options
+    for key in _options(settings):
+        setattr(button, key, getattr(settings, key))
+
+
+def _draw_sample(layout: Any, context: Any, snapshot: Snapshot) -> None:
+    box = layout.box()
+    paragraph(box, context, snapshot.text, inset=BOX_MARGIN)
+    is_stale = "labels" in stale(context.scene)
+    row = box.row(align=True)
+    answer = row.row()
+    answer.active = not is_stale
+    answer.label(
+        text=f"Answer: {snapshot.answer:,}" + (" (edited)" if snapshot.origin.edited and snapshot.stage else "")
+    )
+    row.prop(context.scene.scenetally, "show_boxes", text="", icon="OVERLAY")
+    row.operator(ViewSample.bl_idname, text="", icon="VIEW_CAMERA")
+    if is_stale:
+        paragraph(box, context, "Changed since it was labelled", "ERROR", BOX_MARGIN)
+        box.operator(Relabel.bl_idname, icon="FILE_REFRESH")
+
+
+class ScenePanel(SidebarPanel):
+    bl_idname = "SCENETALLY_PT_scene"
+    bl_label = "Scene"
+    bl_order = 1
+
+    def draw(self, context: Any) -> None:
+        settings, layout = context.scene.scenetally, self.split_layout()
+        kinds = layout.row()
+        kinds.use_property_split = False
+        kinds.prop(settings, "family", expand=True)
+        layout.prop(settings, "task")
+
+        pictures = layout.row()
+        for key in filter(PAINTERS.__contains__, _options(settings)):
+            column = pictures.column(align=True)
+            column.template_icon_view(settings, key, show_labels=True, scale=THUMBNAIL_ROWS, scale_popup=POPUP_ROWS)
+            column.prop(settings, key, text="")
+
+        count = layout.row(heading="Count", align=True)
+        count.prop(settings, "use_count", text="")
+        number = count.row()
+        number.active = settings.use_count
+        number.prop(settings, "count", text="")
+        layout.prop(settings, "seed")
+        row = main_row(layout)
+        _generate_button(row, settings, "same", "Generate", "NONE")
+        for step, icon in (("previous", "TRIA_LEFT"), ("next", "TRIA_RIGHT"), ("random", "FILE_REFRESH")):
+            _generate_button(row, settings, step, "", icon)
+
+        if snapshot := snapshot_or_none(context.scene):
+            _draw_sample(layout, context, snapshot)
+        if own_scene(context.scene):
+            layout.operator(LeaveSample.bl_idname, icon="BACK")
+
+
+class SceneOptionsPanel(SidebarPanel):
+    bl_idname = "SCENETALLY_PT_scene_options"
+    bl_parent_id = ScenePanel.bl_idname
+    bl_label = "More Options"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        settings, layout = context.scene.scenetally, self.split_layout()
+        for key in _options(settings):
+            if key not in PAINTERS:
+                layout.prop(settings, key)
+        layout.prop(settings, "size", placeholder="Auto")
+        layout.prop(settings, "options", placeholder="key=value")
+
+
+class LabelPanel(SidebarPanel):
+    bl_idname = "SCENETALLY_PT_label"
+    bl_parent_id = ScenePanel.bl_idname
+    bl_label = "Label My Scene"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: Any) -> None:
+        settings, layout = context.scene.scenetally_label, self.split_layout()
+        layout.row().prop(settings, "source", expand=True)
+        if settings.source == "collection":
+            layout.prop_search(settings, "collection", context.blend_data, "collections")
+        else:
+            layout.prop_search(settings, "object", context.scene, "objects")
+        layout.prop(settings, "noun")
+        layout.prop(settings, "plural", placeholder="Auto")
+        chosen = getattr(settings, settings.source)
+        row = main_row(layout)
+        row.enabled = bool(chosen)
+        button = row.operator(LabelScene.bl_idname, icon="VIEWZOOM")
+        button.noun, button.plural = settings.noun, settings.plural
+        setattr(button, settings.source, chosen)
+        if not chosen:
+            paragraph(layout, context, "Choose what to count", "INFO")
+
+
+CLASSES = (ScenePanel, SceneOptionsPanel, LabelPanel)
