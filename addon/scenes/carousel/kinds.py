@@ -13,7 +13,7 @@ from ..scene import Item
 from .belt import Belt
 
 # Every object fits in a cylinder of this diameter and height, in metres.
-FOOTPRINT = 0.58
+FOOTPRINT = 0.61
 TALLEST = 0.66
 
 

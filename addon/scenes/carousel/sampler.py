@@ -62,7 +62,7 @@ class CarouselPlan:
             replace(belt, direction=layout.choice(("clockwise", "counterclockwise"))) for belt in BELTS[shape]
         )
         viewpoint = _viewpoint(shape, draw.stream("camera"), ease)
-        items = list(self.station.furnish(BELTS[shape], viewpoint.azimuth, draw.stream("look")))
+        items = list(self.station.furnish(belts, viewpoint.azimuth, draw.stream("look")))
 
         # One scale for both belts, so that an object's size says nothing about which it is on.
         scale = min(1, *(self._room(belt) / (FOOTPRINT * ELBOW_ROOM) for belt in belts))
@@ -101,7 +101,7 @@ class CarouselPlan:
                 items.append(Item(name, arrow(), matrix, self.station.arrow_color, sign=ARROW))
                 continue
             kind = OBJECT_TYPES[piece.type]
-            size, sway = scale * draw.uniform(0.9, 1), draw.around(0.025)
+            size, sway = scale * draw.uniform(0.9, 1), draw.around(0.02)
             place = translation(x + sway * along_y, y - sway * along_x, belt.height)
             matrix = place @ rotation(z=view.azimuth + draw.around(kind.turn)) @ scaling(size, size, size)
             items.append(
@@ -121,7 +121,7 @@ class CarouselPlan:
 def _outline(outer: Belt) -> Floats:
     """Points round the housing, and above the tallest load."""
     points, tangents = outer.at(np.linspace(0, outer.length, 32, endpoint=False))
-    edge = points + tangents[:, ::-1] * (1, -1) * (outer.width / 2 + 0.13)
+    edge = points + tangents[:, ::-1] * (1, -1) * (outer.width / 2 + 0.15)
     return np.concatenate(
         [at_height(edge, 0.1), at_height(edge, outer.height), at_height(points, outer.height + TALLEST)]
     )

@@ -14,4 +14,13 @@ TYPE_LOOK_ALIKES = (
     ("flower", "cactus", "leaf", "apple", "carrot"),
     ("lantern", "candle"),
     ("chess_piece", "trophy"),
+    ("cone", "pyramid"),
+    ("cone", "bell"),
+    ("sphere", "apple"),
+    ("cylinder", "candle"),
+    ("cylinder", "cup", "jar"),
+    ("plate", "button"),
+    ("cup", "trophy"),
+    ("calculator", "remote_control"),
+    ("umbrella", "mushroom"),
 )

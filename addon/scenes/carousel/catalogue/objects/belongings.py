@@ -48,11 +48,11 @@ def umbrella() -> Mesh:
     ]
     cloth = loft(rings)
     panel = (np.arange(len(cloth.triangles)) // 4) % 2
-    canopy = Mesh(cloth.vertices, cloth.triangles, panel, (PAINT, PAINT.shaded(0.72)))
+    canopy = Mesh(cloth.vertices, cloth.triangles, panel, (PAINT, PAINT.shaded(0.78)))
     lining = loft([rings[0], at_height(circle(0.01, 16), 0.45)]).inside_out().of(PAINT.shaded(0.72))
-    shaft = sweep([(0, 0, -0.95), (0, 0, 0.86)], 0.035, 6).of(SILVER)
-    crook = upright(wire([(0, -0.85), *arc(0.2, 0, -190, 7, (-0.2, -1.12))], 0.07)).of(PAINT)
-    return join(canopy, lining, shaft, crook).turned(y=42, z=22)
+    shaft = sweep([(0, 0, -0.95), (0, 0, 0.86)], 0.045, 6).of(SILVER)
+    crook = upright(wire([(0, -0.75), *arc(0.22, 0, -190, 7, (-0.22, -1.02))], 0.08)).of(PAINT)
+    return join(canopy, lining, shaft, crook).turned(y=40, z=14)
 
 
 def glove() -> Mesh:
@@ -98,17 +98,17 @@ def shield() -> Mesh:
     edge = mirrored([*curve([(0, -1.3), (0.7, -0.85), (1, -0.1), (1, 0.85)]), (0.5, 0.92), (0, 1.15)])
     rim = cushion(edge, [(1, 0), (1, 0.1), (0.96, 0.14)]).of(SILVER)
     field = cushion(edge, [(0.87, 0.1), (0.86, 0.17), (0.7, 0.21)]).of(PAINT)
-    cross = join(quad(0.17, 1.45).moved(y=-0.05), quad(1.2, 0.17).moved(y=0.2)).moved(z=0.22).of(WHITE)
+    cross = join(quad(0.17, 1.45).moved(y=-0.05), quad(1.2, 0.17).moved(y=0.2, z=0.005)).moved(z=0.22).of(WHITE)
     return propped(join(rim, field, cross), 50)
 
 
 def trophy() -> Mesh:
     stem = [(0, 0.3), (0.42, 0.3), (0.34, 0.42), (0.12, 0.56), (0.11, 0.95), (0.2, 1.05)]
     bowl = [(0.46, 1.25), (0.62, 1.65), (0.66, 2.2), (0.72, 2.3), (0.62, 2.3)]
-    goblet = banded(16, stem[0], (PLASTIC, stem[1:] + bowl), (PLASTIC.shaded(0.6), [(0.5, 1.65), (0, 1.4)]))
+    goblet = banded(16, stem[0], (PLASTIC, stem[1:] + bowl), (PLASTIC.shaded(0.85), [(0.5, 1.65), (0, 1.4)]))
     handle = wire(curve([(0.6, 2.05), (1.15, 2.25), (1.15, 1.55), (0.42, 1.28)]), 0.07)
-    plinth = box(1.05, 1.05, 0.36, bevel=0.04).moved(z=-0.05).of(GRAPHITE.shaded(0.6))
-    plaque = upright(quad(0.62, 0.18)).moved(y=-0.535, z=0.11).of(SILVER)
+    plinth = box(0.92, 0.92, 0.36, bevel=0.04).moved(z=-0.05).of(WHITE)
+    plaque = upright(quad(0.62, 0.18)).moved(y=-0.47, z=0.11).of(GRAPHITE)
     return join(goblet, pair(upright(handle)).of(PLASTIC), plinth, plaque)
 
 
@@ -117,8 +117,8 @@ def bell() -> Mesh:
     waist = [(1, 0), (1, 0.1), (0.82, 0.3), (0.66, 0.62), (0.58, 1.1), (0.5, 1.4), (0.3, 1.6), (0, 1.66)]
     body = banded(20, (0, 0.7), (PLASTIC.shaded(0.5), [(0.88, 0)]), (PLASTIC, waist))
     crown = upright(torus(0.2, 0.07, 12, 6)).moved(z=1.8).of(PLASTIC)
-    clapper = join(bead(0.24).moved(0, -0.6, -0.42), sweep([(0, 0, 0.72), (0, -0.6, -0.42)], 0.06, 6)).of(SILVER)
-    return join(body, crown, clapper).turned(x=-24)
+    clapper = join(bead(0.25).moved(0, -0.66, -0.24), sweep([(0, 0, 0.72), (0, -0.66, -0.24)], 0.06, 6)).of(SILVER)
+    return join(body, crown, clapper).turned(x=-18)
 
 
 def mail_envelope() -> Mesh:

@@ -8,10 +8,10 @@ from .....geometry.outlines import arc
 from .....geometry.shapes import curve, lathe, sweep
 from ....materials import PAINT, PLASTIC, WHITE
 from ...kinds import ObjectType
-from .modelling import FOLIAGE, INK, IVORY, banded, blade, cushion, disc, mirrored, pair, propped, stroke
+from .modelling import FOLIAGE, INK, IVORY, banded, blade, cushion, mirrored, pair, propped, stroke
 
 # Grey enough that a flower has one colour only.
-SAGE = Material("#8D9C8B", "paint")
+SAGE = Material("#9DAA9F", "paint")
 BARK = Material("#6B4E36", "matte")
 TERRACOTTA = Material("#C08A68", "matte")
 
@@ -52,7 +52,7 @@ def cactus() -> Mesh:
         (TERRACOTTA, [(0.46, 0), (0.58, 0.5), (0.65, 0.5), (0.66, 0.7), (0.56, 0.7), (0.55, 0.62)]),
         (INK, [(0, 0.62)]),
     )
-    return join(body.of(PAINT), spines.of(IVORY), pot)
+    return join(body.of(PAINT), spines.of(IVORY), pot).scaled(1.15, 1.15)
 
 
 def carrot() -> Mesh:
@@ -62,11 +62,15 @@ def carrot() -> Mesh:
         for radius, y, start in ((0.21, 0.75, 60), (0.3, 1.25, 20), (0.375, 1.75, 85), (0.43, 2.1, 25))
     ]
     tops = [blade(length, 0.36, widest=1.6).turned(z=turn) for turn, length in ((-34, 1.1), (0, 1.3), (34, 1.1))]
-    return join(
-        lathe(root, 12).turned(x=-90).of(PAINT),
-        join(*creases).of(PAINT.shaded(0.55)),
-        join(*tops).moved(y=2.45).of(FOLIAGE),
-    ).turned(x=9.5, z=-58)
+    return (
+        join(
+            lathe(root, 12).turned(x=-90).of(PAINT),
+            join(*creases).of(PAINT.shaded(0.55)),
+            join(*tops).turned(x=18).moved(y=2.45).of(FOLIAGE),
+        )
+        .scaled(1.25, 1, 1.25)
+        .turned(x=12, z=-48)
+    )
 
 
 def leaf() -> Mesh:
@@ -74,7 +78,7 @@ def leaf() -> Mesh:
     teeth = np.where(np.arange(len(edge)) % 2, 1.04, 0.97)[:, None]
     body = cushion(mirrored(edge * teeth), [(1, 0), (1, 0.04)]).of(PAINT)
     ribs = [
-        stroke([(0, y), (reach, y + 0.42)], 0.045)
+        stroke([(0.025, y), (reach, y + 0.42)], 0.045)
         for y, reach in ((-0.8, 0.58), (-0.38, 0.58), (0.05, 0.44), (0.45, 0.22))
     ]
     veins = pair(join(*ribs)).moved(z=0.05)
@@ -86,11 +90,11 @@ def mushroom() -> Mesh:
     dome = np.array((1, 1, 0.72))
     cap = banded(20, (0, 0.08), (IVORY, [(0.9, -0.06)]), (PLASTIC, arc(1, 0, 90, 7) * dome[1:]))
     spots = [
-        disc(radius, 8).moved(z=1.005).turned(x=slope, z=turn)
+        lathe([(radius, 0.96), (0.8 * radius, 1.005), (0, 1.02)], 7).turned(x=slope, z=turn)
         for radius, slope, turn in (
-            (0.15, 12, 40),
-            *((0.15, 50, turn) for turn in range(-10, 350, 72)),
-            *((0.1, 74, turn) for turn in range(26, 386, 72)),
+            (0.17, 12, 40),
+            *((0.17, 50, turn) for turn in range(-10, 350, 72)),
+            *((0.12, 74, turn) for turn in range(26, 386, 72)),
         )
     ]
     top = join(cap, join(*spots).scaled(*dome).of(WHITE)).turned(x=-20).moved(y=0.2, z=1.45)

@@ -11,22 +11,17 @@ from .modelling import FLAME, INK, SILVER, banded, cushion, disc, pair, propped,
 DISPLAY = Material("#C9D6C2", "paint")
 
 
-def _flame(height: float) -> Mesh:
-    return lathe([(0, 0), (0.17, 0.12), (0.23, 0.32), (0.15, 0.62), (0, 1)], 10).scaled(height, height, height)
-
-
 def candle() -> Mesh:
-    wax = lathe([(0, 0.1), (0.5, 0.1), (0.5, 1.9), (0.46, 1.98), (0.38, 1.96), (0.28, 1.88), (0, 1.86)], 16)
+    wax = lathe([(0, 0.05), (0.62, 0.05), (0.62, 1.8), (0.57, 1.88), (0.48, 1.86), (0.36, 1.78), (0, 1.76)], 16)
     drips = [
-        sweep([(0, -0.46, 1.95), (0, -0.49, 2 - run), (0, -0.48, 1.88 - run)], [0.08, 0.1, 0.03], 6).turned(z=turn)
+        sweep([(0, -0.57, 1.85), (0, -0.61, 1.9 - run), (0, -0.6, 1.76 - run)], [0.09, 0.11, 0.03], 6).turned(z=turn)
         for turn, run in ((-50, 0.45), (-10, 0.8), (45, 0.55))
     ]
-    dish = lathe([(0, 0), (0.62, 0), (0.78, 0.18), (0.72, 0.18), (0.6, 0.08), (0, 0.08)], 16)
-    ring = upright(torus(0.2, 0.05, 10, 4)).moved(0.88, 0, 0.3)
-    wick = cylinder(0.035, 0.35, segments=4).moved(z=1.85)
-    return join(
-        join(wax, *drips).of(PAINT), join(dish, ring).of(SILVER), wick.of(INK), _flame(1).moved(z=2.14).of(FLAME)
-    )
+    dish = lathe([(0, 0), (0.72, 0), (0.86, 0.18), (0.8, 0.18), (0.7, 0.08), (0, 0.08)], 16)
+    ring = upright(torus(0.2, 0.05, 10, 4)).moved(0.98, 0, 0.3)
+    wick = cylinder(0.04, 0.35, segments=4).moved(z=1.75)
+    flame = lathe([(0, 0), (0.2, 0.12), (0.27, 0.32), (0.17, 0.62), (0, 1.05)], 10).moved(z=2.02)
+    return join(join(wax, *drips).of(PAINT), join(dish, ring).of(SILVER), wick.of(INK), flame.of(FLAME))
 
 
 def lantern() -> Mesh:
@@ -40,8 +35,8 @@ def lantern() -> Mesh:
     )
     tube = wire([(0.6, 0.3), (0.8, 0.6), (0.8, 1.8), (0.62, 2.1), (0.2, 2.14)], 0.085)
     guard = sweep([(0.42, -0.2, 0.6), (0.25, -0.52, 1), (-0.1, -0.58, 1.3), (-0.3, -0.24, 1.85)], 0.03, 4)
-    bail = wire(arc(1, 0, 180, 9) * (0.8, 1.3) + (0, 1.8), 0.045, 4)
-    return join(body, pair(join(upright(tube), guard)).of(PLASTIC), upright(bail).of(PLASTIC))
+    bail = wire(arc(1, 0, 180, 9) * (0.8, 1.05) + (0, 1.8), 0.05, 4)
+    return join(body, pair(join(upright(tube), guard)).of(PLASTIC), upright(bail).of(PLASTIC)).scaled(1.12, 1.12)
 
 
 def clock() -> Mesh:
@@ -50,24 +45,22 @@ def clock() -> Mesh:
         20, (0, -0.3), (PLASTIC, [(1, -0.3), (1, 0.24), (0.92, 0.32), (0.8, 0.28), (0.8, 0.22)]), (WHITE, [(0, 0.22)])
     )
     hours = quad(0.06, 0.15).moved(y=0.66).around(12)
-    hands = join(stroke([(-0.06, -0.04), (0.5, 0.3)], 0.08), stroke([(0.05, -0.04), (-0.34, 0.22)], 0.11))
+    hands = join(stroke([(-0.06, -0.04), (0.5, 0.3)], 0.08), stroke([(0.05, -0.04), (-0.34, 0.22)], 0.11).moved(z=0.01))
     gong = lathe([(0, 0), *arc(0.42, 0, 90, 4) * (1, 0.75)], 10).turned(x=-90).moved(y=1.03).turned(z=-36)
     foot = wire([(0.5, -0.7), (0.76, -1.14)], 0.09)
     hammer = wire([(0, 0.9), (0, 1.3)], 0.06)
-    dial = join(hours, hands).moved(z=0.23).of(INK)
+    dial = join(hours, hands.moved(z=0.01)).moved(z=0.23).of(INK)
     return propped(join(case, dial, pair(gong).of(PLASTIC), join(pair(foot), hammer).of(SILVER)), 62)
 
 
 def calculator() -> Mesh:
+    """Switched off, since a number in the image could be taken for an answer."""
     body = extrude(rectangle(2, 2.8, 0.2), 0.26, bevel=0.05).of(PLASTIC)
     window = join(quad(1.66, 0.66).of(INK), quad(1.52, 0.52).moved(z=0.01).of(DISPLAY)).moved(0, 0.88, 0.27)
-    digit = join(
-        quad(0.2, 0.045).repeated([(0, y, 0) for y in (-0.15, 0, 0.15)]), quad(0.045, 0.34).moved(x=0.1)
-    ).repeated([(x, 0.88, 0.29) for x in (-0.08, 0.22, 0.52)])
     keycap, rows = box(0.33, 0.3, 0.08), (-1.08, -0.65, -0.22, 0.21)
     numbers = keycap.repeated([(x, y, 0.25) for x in (-0.66, -0.22, 0.22) for y in rows]).of(WHITE)
     operations = keycap.repeated([(0.66, y, 0.25) for y in rows]).of(INK)
-    return propped(join(body, window, digit.of(INK), numbers, operations), 26)
+    return propped(join(body, window, numbers, operations), 26)
 
 
 def remote_control() -> Mesh:
@@ -86,10 +79,10 @@ def remote_control() -> Mesh:
 def plug() -> Mesh:
     grip = [(0.3, -0.75), (0.36, -0.45), (0.85, 0), (0.88, 0.6), (1, 0.62), (1, 0.82)]
     body = cushion(rectangle(1.5, 0.95, 0.3, 3), grip).turned(x=-90).of(PLASTIC)
-    prong = extrude([(-0.12, 0), (0.12, 0), *arc(0.12, 0, 180, 4, (0, 0.78))], 0.1)
-    prongs = pair(join(prong.of(SILVER), disc(0.05, 6).moved(0, 0.7, 0.11).of(INK)).moved(0.36, 0.8))
-    cord = curve([(0, -0.7, 0), (0, -1.4, -0.2), (0.9, -1.6, -0.34), (1.35, -0.8, -0.34), (1.25, 0.1, -0.34)])
-    return join(body, prongs, sweep(cord, 0.13, 6).of(PLASTIC)).turned(z=62)
+    prong = extrude([(-0.12, 0), (0.12, 0), *arc(0.12, 0, 180, 4, (0, 0.66))], 0.1).scaled(x=1.2)
+    prongs = pair(join(prong.of(SILVER), disc(0.05, 6).moved(0, 0.6, 0.11).of(INK)).moved(0.36, 0.8))
+    cord = curve([(0, -0.7, 0), (0, -1.15, -0.1), (-0.45, -1.4, -0.35), (-0.95, -1.05, -0.35), (-1.35, -1.2, -0.35)])
+    return join(body, prongs, sweep(cord, 0.13, 6).of(PLASTIC)).turned(x=14, z=48)
 
 
 OBJECT_TYPES = (

@@ -80,7 +80,7 @@ def chess_piece() -> Mesh:
     crest = arc(1, 88, -25, 13) * np.resize((0.78, 0.68), 13)[:, None] * (0.98, 1.35) + (0, 0.75)
     head = join(
         cheek.of(PLASTIC),
-        extrude([*crest, (0.2, 0.4)], 0.07).of(PLASTIC.shaded(0.7)),
+        extrude([*crest, (0.2, 0.4)], 0.06).moved(z=0.001).of(PLASTIC.shaded(0.7)),
         disc(0.065).moved(-0.26, 1.32, 0.205).of(INK),
     )
     return join(lathe(foot, 18).of(PLASTIC), join(head, head.scaled(z=-1)).turned(x=76).moved(z=0.5))
@@ -98,7 +98,7 @@ def card() -> Mesh:
 
 OBJECT_TYPES = (
     ObjectType("sphere", sphere, 0.84),
-    ObjectType("cube", cube, 0.96, turn=25),
+    ObjectType("cube", cube, 0.92, turn=25),
     ObjectType("cylinder", cylinder, 0.76),
     ObjectType("cone", cone, 0.88),
     ObjectType("torus", torus, 0.96),
@@ -106,7 +106,7 @@ OBJECT_TYPES = (
     ObjectType("star_prism", star_prism),
     ObjectType("heart", heart, turn=20),
     ObjectType("puzzle_piece", puzzle_piece),
-    ObjectType("dice", dice, turn=25),
+    ObjectType("dice", dice, 0.92, turn=25),
     ObjectType("chess_piece", chess_piece, turn=16),
     ObjectType("card", card, turn=22),
 )

@@ -1,11 +1,11 @@
 """Things from a kitchen."""
 
 from .....geometry.mesh import Mesh, join
-from .....geometry.outlines import arc, rectangle, triangulate
-from .....geometry.shapes import at_height, curve, loft, sweep
+from .....geometry.outlines import arc, rectangle
+from .....geometry.shapes import at_height, curve, extrude, loft, sheet, sweep
 from ....materials import GLASS, PLASTIC, WHITE
 from ...kinds import ObjectType
-from .modelling import INK, IVORY, SILVER, banded, pair, upright, wire
+from .modelling import IVORY, SILVER, banded, pair, upright, wire
 
 
 def cup() -> Mesh:
@@ -13,8 +13,8 @@ def cup() -> Mesh:
         22,
         (0, 0),
         (PLASTIC, [(0.72, 0), (0.9, 0.22), (0.98, 0.9), (1, 1.9)]),
-        (WHITE, [(0.95, 1.96), (0.88, 1.9), (0.87, 1.55)]),
-        (INK, [(0, 1.55)]),
+        (WHITE, [(0.95, 1.96), (0.87, 1.9)]),
+        (PLASTIC.shaded(0.8), [(0.84, 0.9), (0.7, 0.3), (0, 0.2)]),
     )
     handle = wire(arc(1, -105, 105, 9) * (0.62, 0.56) + (1.05, 1.05), 0.14, 10)
     return join(mug, upright(handle).of(PLASTIC))
@@ -43,11 +43,15 @@ def plate() -> Mesh:
 
 
 def tray() -> Mesh:
-    profile = (0, 0), (0.24, 0.24), (0.24, 0.28), (0.12, 0.28), (-0.1, 0.05)
-    rings = [at_height(rectangle(2.3 + grown, 1.55 + grown, 0.2 + grown / 2), z) for grown, z in profile]
-    pan = loft(rings, caps=triangulate(rings[0][:, :2]))
-    grip = curve([(1.22, -0.4, 0.22), (1.52, -0.4, 0.56), (1.52, 0.4, 0.56), (1.22, 0.4, 0.22)])
-    return join(pan.of(PLASTIC), pair(sweep(grip, 0.065, 6)).of(SILVER))
+    profile = (0, 0), (0.3, 0.26), (0.3, 0.3), (0.14, 0.3), (-0.14, 0.05)
+    rings = [at_height(rectangle(2.2 + grown, 1.55 + grown, 0.2 + grown / 2), z) for grown, z in profile]
+    liner = sheet(rings[-1][:, :2]).moved(z=0.05)
+    grip = curve([(1.2, -0.42, 0.22), (1.42, -0.42, 0.66), (1.42, 0.42, 0.66), (1.2, 0.42, 0.22)])
+    return join(
+        join(loft(rings[:4]), liner, sheet(rings[0][:, :2]).inside_out()).of(PLASTIC),
+        loft(rings[3:]).of(PLASTIC.shaded(0.5)),
+        pair(sweep(grip, 0.07, 6)).of(SILVER),
+    )
 
 
 def bottle() -> Mesh:
@@ -58,7 +62,7 @@ def bottle() -> Mesh:
         (IVORY, [(0.62, 1.3)]),
         (GLASS, [(0.62, 1.8), (0.56, 2.1), (0.36, 2.4), (0.23, 2.7), (0.2, 3.35)]),
         (SILVER, [(0.25, 3.36), (0.25, 3.62), (0, 3.64)]),
-    )
+    ).scaled(1.12, 1.12)
 
 
 def jar() -> Mesh:
@@ -70,7 +74,7 @@ def jar() -> Mesh:
         (SILVER.shaded(0.78), [(0.58, 2.48), (0, 2.48)]),
     )
     edge = arc(1.025, -140, -40, 7)
-    label = loft([at_height(edge, 0.5), at_height(edge, 1.35)])
+    label = extrude(edge, 0.85).moved(z=0.5)
     return join(glass, label.of(IVORY))
 
 

@@ -5,20 +5,21 @@ from functools import cache
 from .....geometry.material import Material
 from .....geometry.mesh import Mesh, join
 from .....geometry.outlines import rectangle
-from .....geometry.shapes import cylinder, extrude, sweep
+from .....geometry.shapes import cylinder, extrude, quad, sweep
 from ....draw import Draw
 from ....materials import BLACK, CONCRETE, DARK_STEEL, MATTE, METAL, PAINT, PLASTIC, STEEL
 from ....scene import Item
 from ...belt import Belt
 from ...kinds import Station
 from . import conveyor
-from .conveyor import RAIL_HEIGHT, RAIL_WIDTH, inside, outside, patterned, skin
+from .conveyor import hub, outside, patterned, rim, skin
 from .room import COAT, HALF_WIDTH, WALL_HEIGHT, Room, bar, in_row, tiled_floor, wall
 
-FLOORS = ("#DDD8CE", "#D3D6DA", "#E2DACB", "#CBCFCC", "#E1E0DC")
-TILINGS = ((1.2, 1.2, (1, 0.84)), (1.6, 0.8, (1, 0.9, 0.96, 0.84, 0.93)), (0.96, 1.8, (1, 0.86, 0.95, 0.9)))
-STEELS = ("#D9DDE2", "#DEDCD6", "#CFD6DE")
-SLATS = ("#26282C", "#23282F", "#2B2A2C")
+FLOORS = ("#DCD9D3", "#D3D6DA", "#E2DDD3", "#CBCFCC", "#E1E0DC")
+TILINGS = ((1.6, 1.6, (1, 0.84)), (1.92, 1.1, (1, 0.9, 0.96, 0.84, 0.93)), (1.2, 2.4, (1, 0.86, 0.95, 0.9)))
+STEELS = ("#D2D9E2", "#D8DADC", "#CBD4DE")
+# Cool and dark, or the shaded side of a brown object would sink into them.
+SLATS = ("#1B1F28", "#18202B", "#1E1F29")
 UPHOLSTERY = ("#2C4468", "#2B5459", "#3B3F48", "#4A3F5C")
 SKIES = ("#BBD6E6", "#CFE0E4", "#A9C6DC")
 DAYLIGHT = Material(None, "lamp")
@@ -32,20 +33,18 @@ def slats(belt: Belt) -> Mesh:
 @cache
 def housing(belts: tuple[Belt, ...]) -> Mesh:
     inner, outer = belts
-    floor, sheets = -outer.height, (METAL, METAL.shaded(0.88))
-    kick = skin(BLACK, outside(outer, 0.13, floor), outside(outer, 0.13, floor + 0.08))
-    skirt = skin(METAL, outside(outer, 0.13, floor + 0.08), outside(outer, 0.13, -0.03))
-    bumper = skin(METAL, outside(outer, 0.13, -0.03), *conveyor.outer_rail(outer, 0.09))
-    shoulder = inside(inner, RAIL_WIDTH, RAIL_HEIGHT)
-    top = shoulder * (0.86, 0.62, 1) + (0, 0, 0.13)
+    foot, kick, edge = (outside(outer, 0.13, z - outer.height) for z in (0, 0.08, outer.height - 0.02))
+    top = hub(inner) * (0.88, 0.68, 1) + (0, 0, 0.1)
+    rib = quad(1.2 * top[0, 0], 0.03).moved(z=top[0, 2] + COAT)
     return join(
-        kick,
-        patterned(skirt, (METAL.shaded(0.9), METAL.shaded(0.76)), 2),
-        bumper,
-        conveyor.rails(belts, METAL.shaded(0.62), RAIL_HEIGHT),
-        patterned(conveyor.deck(belts, METAL, RAIL_HEIGHT), sheets, 2),
-        patterned(skin(METAL, shoulder, top), sheets, 2),
-        conveyor.lid(top, METAL.shaded(0.8)),
+        skin(BLACK, foot, kick),
+        patterned(skin(METAL, kick, edge), (METAL.shaded(0.9), METAL.shaded(0.76)), 2),
+        skin(METAL, edge, rim(outer)),
+        conveyor.rails(belts, METAL.shaded(0.62), 0.03),
+        conveyor.deck(belts, METAL, 24),
+        patterned(skin(METAL, hub(inner), top), (METAL, METAL.shaded(0.9)), 2),
+        conveyor.lid(top, METAL.shaded(0.7)),
+        rib.repeated([(0, y, 0) for y in (-0.18, -0.06, 0.06, 0.18)]).of(DARK_STEEL),
     )
 
 
@@ -61,8 +60,8 @@ def glazing() -> Mesh:
     return join(
         wall(DAYLIGHT),
         bar(STEEL, span, (-0.12, 0.02), (-0.05, 0.12)),
-        bar(DARK_STEEL, span, (-0.04, 0.02), (0.8, 0.85)),
-        in_row(bar(DARK_STEEL, (-0.03, 0.03), (-0.08, 0.02), (0.1, WALL_HEIGHT)), 17, 1.1),
+        bar(DARK_STEEL, span, (-0.04, 0.03), (0.8, 0.85)),
+        in_row(bar(DARK_STEEL, (-0.03, 0.03), (-0.08, 0.04), (0.1, WALL_HEIGHT)), 13, 1.3),
     )
 
 
@@ -70,7 +69,7 @@ def glazing() -> Mesh:
 def pillar() -> Mesh:
     """It always runs out of the top of the image."""
     section = rectangle(0.5, 0.4, 0.1, 3)
-    return join(extrude(section, WALL_HEIGHT).of(PAINT), extrude(section * 1.08, 0.32).moved(z=-0.02).of(STEEL))
+    return join(extrude(section, WALL_HEIGHT + 0.1).of(PAINT), extrude(section * 1.08, 0.34).moved(z=-0.02).of(STEEL))
 
 
 @cache
@@ -108,8 +107,7 @@ def furnish(belts: tuple[Belt, ...], azimuth: float, draw: Draw) -> list[Item]:
         ),
         room.in_corner("Seats", seats(), upholstery, side, draw.uniform(22, 34)),
         room.in_corner("Trolley", trolley(), upholstery, -side, draw.uniform(10, 50)),
-        room.beside("Left seats", seats(), upholstery, -1),
-        room.beside("Right seats", seats(), upholstery, 1),
+        *room.beside("Side seats", seats(), upholstery, -side),
         Item("Waiting line", waiting_line(belts[-1]), tint=draw.choice(("#F4F2EA", "#A9ADB3", "#E6D9A8"))),
         Item("Housing", housing(belts), tint=draw.choice(STEELS)),
         *(Item(belt.name, slats(belt), tint=rubber) for belt in belts),

@@ -11,12 +11,12 @@ from .....geometry.outlines import arc, circle
 from .....geometry.shapes import at_height, loft
 from ...belt import Belt
 
-SEGMENTS = 56
+SEGMENTS = 48
 # The rail along each edge of a belt. It is low, so that it hides nothing.
 RAIL_WIDTH = 0.05
 RAIL_HEIGHT = 0.02
-# How far the rails reach below the carrying surface.
-BED_DEPTH = 0.06
+# A bed's edges are hidden, so it can be coarse.
+BED_SEGMENTS = 20
 
 
 def ring(belt: Belt, offset: float, z: float, segments: int = SEGMENTS) -> Floats:
@@ -30,8 +30,8 @@ def outside(belt: Belt, reach: float, rise: float, segments: int = SEGMENTS) -> 
     return ring(belt, belt.width / 2 + reach, belt.height + rise, segments)
 
 
-def inside(belt: Belt, reach: float, rise: float) -> Floats:
-    return ring(belt, -belt.width / 2 - reach, belt.height + rise)
+def inside(belt: Belt, reach: float, rise: float, segments: int = SEGMENTS) -> Floats:
+    return ring(belt, -belt.width / 2 - reach, belt.height + rise, segments)
 
 
 def skin(material: Material, *rings: Floats) -> Mesh:
@@ -45,42 +45,43 @@ def patterned(mesh: Mesh, materials: Sequence[Material], run: int = 1) -> Mesh:
     return Mesh(mesh.vertices, mesh.triangles, slots, tuple(materials))
 
 
-def lid(edge: Floats, material: Material, rise: float = 0) -> Mesh:
-    """Close a ring with a ridge along X, so that no triangle is long."""
-    ridge = edge * (0.7, 0, 1) + (0, 0, rise)
-    return skin(material, edge, ridge)
+def lid(edge: Floats, material: Material) -> Mesh:
+    """Close a ring in strips across its short axis."""
+    half = len(edge) // 2
+    far = np.arange(half)
+    near = -far % len(edge)
+    triangles = np.concatenate(
+        [np.stack([far, far + 1, near], axis=1)[1:], np.stack([far + 1, (near - 1) % len(edge), near], axis=1)[:-1]]
+    )
+    return Mesh.plain(edge, triangles, smooth=False).of(material)
 
 
-def rails(belts: Sequence[Belt], material: Material, deck_rise: float) -> Mesh:
-    """Three of the four rails: all but the outermost, which is part of the skirt."""
-    inner = belts[0]
-    parts = [
-        skin(
-            material,
-            inside(belt, 0, -BED_DEPTH),
-            inside(belt, 0, RAIL_HEIGHT),
-            inside(belt, RAIL_WIDTH, RAIL_HEIGHT),
-            *([inside(belt, RAIL_WIDTH, deck_rise)] if deck_rise < RAIL_HEIGHT else []),
-        )
-        for belt in belts
-    ]
-    foot = [outside(inner, RAIL_WIDTH, deck_rise)] if deck_rise < RAIL_HEIGHT else []
-    return join(*parts, skin(material, *foot, *outer_rail(inner, RAIL_WIDTH)))
+def rails(belts: Sequence[Belt], material: Material, depth: float) -> Mesh:
+    """A chamfer along both edges of each belt, from `depth` below its surface up to the deck."""
+    outer = (skin(material, outside(belt, RAIL_WIDTH, RAIL_HEIGHT), outside(belt, -0.005, -depth)) for belt in belts)
+    inner = (skin(material, inside(belt, -0.005, -depth), inside(belt, RAIL_WIDTH, RAIL_HEIGHT)) for belt in belts)
+    return join(*outer, *inner)
 
 
-def outer_rail(belt: Belt, width: float) -> list[Floats]:
-    return [outside(belt, width, RAIL_HEIGHT), outside(belt, 0, RAIL_HEIGHT), outside(belt, 0, -BED_DEPTH)]
+def rim(belt: Belt) -> Floats:
+    """The top of the belt's outer rail."""
+    return outside(belt, RAIL_WIDTH, RAIL_HEIGHT)
 
 
-def deck(belts: Sequence[Belt], material: Material, rise: float) -> Mesh:
-    """What lies between the two belts."""
+def hub(belt: Belt) -> Floats:
+    """The top of the belt's inner rail."""
+    return inside(belt, RAIL_WIDTH, RAIL_HEIGHT)
+
+
+def deck(belts: Sequence[Belt], material: Material, seams: int) -> Mesh:
+    """What lies between the two belts, in `seams` sheets."""
     inner, outer = belts
-    return skin(material, inside(outer, RAIL_WIDTH, rise), outside(inner, RAIL_WIDTH, rise))
+    return patterned(skin(material, hub(outer), rim(inner)), (material, material.shaded(0.9)), SEGMENTS // seams)
 
 
 def bed(belt: Belt, material: Material, depth: float) -> Mesh:
-    """A plain band from rail to rail, `depth` below the carrying surface."""
-    return skin(material, outside(belt, 0.02, -depth), inside(belt, 0.02, -depth))
+    """A plain band from under one rail to under the other, `depth` below the carrying surface."""
+    return skin(material, outside(belt, 0.085, -depth, BED_SEGMENTS), inside(belt, 0.04, -depth, BED_SEGMENTS))
 
 
 def crosswise(belt: Belt, pitch: float, section: Floats, bow: Sequence[float] = (0, 0)) -> Mesh:
@@ -91,7 +92,7 @@ def crosswise(belt: Belt, pitch: float, section: Floats, bow: Sequence[float] = 
     count = 2 * round(belt.length / pitch / 2)
     distance = (np.arange(count)[:, None, None] + section[:, :1]) * belt.length / count + np.array(bow)
     points, tangents = belt.at(distance.ravel())
-    offset = np.resize(np.linspace(1, -1, len(bow)) * (belt.width / 2 + 0.02), len(points))
+    offset = np.resize(np.linspace(1, -1, len(bow)) * (belt.width / 2 + 0.045), len(points))
     z = np.broadcast_to(belt.height + section[:, 1:], distance.shape).ravel()
     vertices = np.column_stack([points + tangents[:, ::-1] * (1, -1) * offset[:, None], z])
     index = np.arange(len(vertices)).reshape(distance.shape)
@@ -101,20 +102,21 @@ def crosswise(belt: Belt, pitch: float, section: Floats, bow: Sequence[float] = 
 
 def slats(belt: Belt, material: Material) -> Mesh:
     """Crescents that overlap like scales. Each has a worn, lighter lip."""
-    bow = (0, 0.085, 0.085, 0)
+    # A crescent suggests a direction, so it must bulge the way that the arrows point.
+    bow = [belt.sense * depth for depth in (0, 0.085, 0.085, 0)]
     plates = crosswise(belt, 0.4, np.array([(0, -0.014), (0.93, 0)]), bow)
     lips = crosswise(belt, 0.4, np.array([(0.93, 0), (1, -0.014)]), bow)
-    return join(patterned(plates, (material, material.shaded(1.25)), 3), lips.of(material.shaded(2.8)))
+    return join(patterned(plates, (material, material.shaded(1.25)), 3), lips.of(material.shaded(4)))
 
 
 def links(belt: Belt, material: Material) -> Mesh:
     """A smooth belt with fine joints."""
-    joints = crosswise(belt, 0.26, np.array([(0, 0), (0.055, 0)]))
-    return join(bed(belt, material, 0.002), joints.of(material.shaded(0.68)))
+    joints = crosswise(belt, 0.42, np.array([(0, 0), (0.045, 0)]))
+    return join(bed(belt, material, 0.002), joints.of(material.shaded(1.9)))
 
 
 def rollers(belt: Belt, material: Material, gaps: Material) -> Mesh:
     """Only the crown of each roller: the rest is sunk in a dark bed."""
-    crown = arc(1, 147, 33, 4) * (0.47, 0.1)
+    crown = arc(1, 147, 33, 4) * (0.5, 0.11)
     crown[:, 1] -= crown[:, 1].max()
-    return join(crosswise(belt, 0.17, crown).of(material), bed(belt, gaps, -crown[0, 1] - 0.002))
+    return join(crosswise(belt, 0.21, crown).of(material), bed(belt, gaps, -crown[0, 1] - 0.002))

@@ -1,28 +1,27 @@
-"""A clean inspection line: pale belts in a dark deck, a scanner mast, benches with screens, and a light floor."""
+"""A clean inspection line: smooth belts in white enamel, a scanner mast, benches with screens, and a light floor."""
 
 from functools import cache
 
 from .....geometry.material import Material
 from .....geometry.mesh import Mesh, join
 from .....geometry.outlines import rectangle
-from .....geometry.shapes import box, extrude, quad, sweep
+from .....geometry.shapes import box, extrude, quad, sheet, sweep
 from ....draw import Draw
-from ....materials import BLACK, DARK_STEEL, MATTE, PAINT, STEEL
+from ....materials import BLACK, MATTE, PAINT, STEEL
 from ....scene import Item
 from ...belt import Belt
 from ...kinds import Station
 from . import conveyor
-from .conveyor import RAIL_HEIGHT, RAIL_WIDTH, inside, outside, patterned, skin
+from .conveyor import hub, outside, patterned, rim, skin
 from .room import COAT, HALF_WIDTH, WALL_HEIGHT, Room, bar, in_row, jointed_floor, panel, wall
 
-FLOORS = ("#DCE4E6", "#DDE6DF", "#E6E7EA", "#D6DEE8", "#E8E6E0")
-BELTS = ("#E4E6E6", "#E6E3DC", "#DCE0E4")
-# The deck, and the trim of the furniture.
-TRIMS = ("#1F3A4D", "#1E4144", "#30353F", "#2A3150")
+FLOORS = ("#CBD7DA", "#CCD9D2", "#D3D5DA", "#CBD3DE", "#D6D6D2")
+# The belts, and the trim of the furniture. Dark, so that the white parts of objects show.
+TRIMS = ("#123446", "#0D343D", "#172D48", "#202A44")
 WALLS = ("#F1F3F4", "#E7EEF0", "#EFEFEA")
-ENAMEL = Material("#F2F4F5", "paint")
+ENAMEL = Material("#E9ECEE", "paint")
 SCREEN = Material("#16303F", "glass")
-GLOW = Material("#BFF0F2", "lamp")
+GLOW = Material("#B5E0E6", "lamp")
 
 
 @cache
@@ -33,28 +32,29 @@ def links(belt: Belt) -> Mesh:
 @cache
 def housing(belts: tuple[Belt, ...]) -> Mesh:
     inner, outer = belts
-    floor = -outer.height
-    island = inside(inner, RAIL_WIDTH, RAIL_HEIGHT)
-    length = float(island[:, 0].max())
-    vents = in_row(quad(0.045, 0.42), round(length / 0.11), 0.14).moved(z=inner.height + RAIL_HEIGHT + COAT)
-    skirt = skin(ENAMEL, outside(outer, 0.13, floor), outside(outer, 0.13, -0.1))
+    island = hub(inner)
+    length = 1.25 * float(island[:, 0].max())
+    light_table = join(
+        sheet(rectangle(length, 0.5, 0.25, 5)).of(STEEL.shaded(0.8)),
+        sheet(rectangle(length - 0.08, 0.42, 0.21, 5)).moved(z=COAT).of(GLOW),
+        in_row(quad(0.012, 0.42), round(length / 0.3) - 1, 0.3).moved(z=2 * COAT).of(STEEL),
+    )
+    foot, stripe, edge = (outside(outer, 0.13, rise) for rise in (-outer.height, -0.1, -0.02))
     return join(
-        patterned(skirt, (ENAMEL, ENAMEL.shaded(0.88)), 2),
-        skin(GLOW, outside(outer, 0.13, -0.1), outside(outer, 0.13, -0.06)),
-        skin(PAINT, outside(outer, 0.13, -0.06), outside(outer, 0.13, -0.01), *conveyor.outer_rail(outer, 0.1)),
-        conveyor.rails(belts, DARK_STEEL.shaded(1.8), RAIL_HEIGHT),
-        patterned(conveyor.deck(belts, PAINT, RAIL_HEIGHT), (PAINT, PAINT.shaded(1.2)), 7),
-        conveyor.lid(island, PAINT),
-        vents.of(PAINT.shaded(2.6)),
+        patterned(skin(ENAMEL, foot, stripe), (ENAMEL.shaded(0.9), ENAMEL.shaded(0.78)), 2),
+        skin(PAINT.shaded(3), stripe, edge),
+        skin(ENAMEL, edge, rim(outer)),
+        conveyor.rails(belts, STEEL, 0.02),
+        conveyor.deck(belts, ENAMEL, 8),
+        conveyor.lid(island, ENAMEL),
+        light_table.moved(z=island[0, 2] + COAT),
     )
 
 
 @cache
 def keep_clear_line(outer: Belt) -> Mesh:
     z = 2 * COAT - outer.height
-    band = skin(MATTE, outside(outer, 0.56, z), outside(outer, 0.5, z))
-    dashes = band.triangles.reshape(-1, 2, 3)[::2].reshape(-1, 3)
-    return Mesh.plain(band.vertices, dashes, smooth=False).of(MATTE.shaded(4))
+    return skin(MATTE.shaded(5), outside(outer, 0.5, z), outside(outer, 0.465, z))
 
 
 @cache
@@ -62,7 +62,7 @@ def partition() -> Mesh:
     span = -HALF_WIDTH, HALF_WIDTH
     window = join(
         panel(STEEL, (-0.62, 0.62), (0.55, 1.75), -2 * COAT),
-        panel(Material("#A9C3CC", "glass"), (-0.57, 0.57), (0.6, 1.7), -3 * COAT),
+        panel(Material("#B4D2DC", "lamp"), (-0.57, 0.57), (0.6, 1.7), -3 * COAT),
     )
     return join(
         wall(PAINT),
@@ -124,19 +124,18 @@ def mat() -> Mesh:
 
 def furnish(belts: tuple[Belt, ...], azimuth: float, draw: Draw) -> list[Item]:
     room, side = Room.facing(belts, azimuth), draw.choice((-1, 1))
-    trim, surface = draw.choice(TRIMS), draw.choice(BELTS)
+    trim = draw.choice(TRIMS)
     return [
-        room.at_wall("Floor", jointed_floor(PAINT, draw.choice((1.2, 1.6)), 0.018, 0.72), draw.choice(FLOORS)),
+        room.at_wall("Floor", jointed_floor(PAINT, draw.choice((1.6, 1.92)), 0.018, 0.72), draw.choice(FLOORS)),
         room.at_wall("Partition", partition(), draw.choice(WALLS), draw.around(0.7)),
         room.in_corner("Scanner", scanner(), trim, side, draw.uniform(30, 45)),
         room.in_corner("Bench", bench(), trim, -side, draw.uniform(20, 32)),
-        room.beside("Left bench", bench(), trim, -1),
-        room.beside("Right bench", bench(), trim, 1),
+        *room.beside("Side bench", bench(), trim, side),
         room.in_front("Mat", mat(), trim, draw.around(0.8), 1.1),
         Item("Keep-clear line", keep_clear_line(belts[-1]), tint=trim),
         Item("Housing", housing(belts), tint=trim),
-        *(Item(belt.name, links(belt), tint=surface) for belt in belts),
+        *(Item(belt.name, links(belt), tint=trim) for belt in belts),
     ]
 
 
-STATION = Station("inspection_carousel", furnish, arrow_color="#1C2026")
+STATION = Station("inspection_carousel", furnish)

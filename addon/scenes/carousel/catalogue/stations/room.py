@@ -43,10 +43,10 @@ class Room:
         place = translation(side * (0.93 * self.across + 0.2), 0.93 * self.deep + 0.25)
         return self._item(name, mesh, tint, place @ rotation(z=-side * heading))
 
-    def beside(self, name: str, mesh: Mesh, tint: str, side: int) -> Item:
-        """Left or right of the carousel, and facing it. Only wide images show it, and it must be under 1 m tall."""
-        place = translation(side * (self.across + 1.45), -0.1)
-        return self._item(name, mesh, tint, place @ rotation(z=-side * 90))
+    def beside(self, name: str, mesh: Mesh, tint: str, side: int) -> list[Item]:
+        """Left or right of the carousel, facing it, and under 1 m tall. Only a view across the long axis has room."""
+        place = translation(side * (self.across + 1.15), 0.2) @ rotation(z=-side * 90)
+        return [self._item(name, mesh, tint, place)] if self.across > self.deep else []
 
     def in_front(self, name: str, mesh: Mesh, tint: str, x: float = 0, out: float = 0) -> Item:
         """For marks on the floor, `out` from the carousel's near end."""

@@ -8,50 +8,47 @@ from .....geometry.material import Material
 from .....geometry.mesh import Mesh, join
 from .....geometry.shapes import quad, sheet, sweep
 from ....draw import Draw
-from ....materials import BLACK, CONCRETE, DARK_STEEL, MATTE, METAL, PAINT, STEEL
+from ....materials import BLACK, CONCRETE, DARK_STEEL, MATTE, PAINT, STEEL
 from ....scene import Item
 from ...belt import Belt
 from ...kinds import Station
 from . import conveyor
-from .conveyor import RAIL_HEIGHT, RAIL_WIDTH, inside, outside, patterned, skin
+from .conveyor import hub, outside, rim, skin
 from .room import COAT, HALF_WIDTH, Room, bar, in_row, jointed_floor, panel, wall
 
 FLOORS = ("#C6C7C6", "#CBC9C3", "#C0C5CA", "#C2C9C4")
-ROLLERS = ("#4A525E", "#464E57", "#4C505A")
-FRAMES = ("#25405F", "#27493F", "#383C44")
+ROLLERS = ("#353E4C", "#323D49", "#373C4A")
+FRAMES = ("#2C4F7A", "#2A5A4C", "#2B2E34")
 WALLS = ("#C9CED3", "#D6D3CA", "#BCC7CC")
 HAZARD = Material("#F2C230", "paint")
 BEAM = Material("#C8683A", "paint")
 TIMBER = Material("#D2B78C", "wood")
 PLATE = Material("#D3D6D9", "paint")
-DECK_RISE = -0.04
 
 
 @cache
 def rollers(belt: Belt) -> Mesh:
-    return conveyor.rollers(belt, METAL, BLACK)
+    return conveyor.rollers(belt, PAINT, BLACK)
 
 
 @cache
 def housing(belts: tuple[Belt, ...]) -> Mesh:
     inner, outer = belts
-    floor = -outer.height
-    # The upper ring is one step round from the lower, which slants the stripes.
-    lower, upper = (outside(outer, 0.11, rise, 2 * conveyor.SEGMENTS) for rise in (-0.17, RAIL_HEIGHT))
-    guard = patterned(skin(HAZARD, lower, np.roll(upper, -1, axis=0)), (HAZARD, BLACK))
-    feet = outside(outer, 0.05, floor - 0.01, 14)
-    island = inside(inner, RAIL_WIDTH, DECK_RISE)
-    hatch = join(quad(1.3, 0.5).of(PAINT), in_row(quad(0.05, 0.38), 9, 0.13).moved(z=COAT).of(BLACK))
+    hem = outside(outer, 0.18, -0.12)
+    guard = skin(HAZARD, hem, rim(outer))
+    # A stripe takes one triangle from each of two quads, which slants it.
+    stripe = (np.arange(len(guard.triangles)) + 1) // 2 % 2
+    leg = bar(PAINT, (-0.04, 0.04), (-0.04, 0.04), (0, outer.height - 0.1))
+    hatch = join(quad(1.3, 0.5).of(PLATE.shaded(0.6)), in_row(quad(0.05, 0.38), 9, 0.13).moved(z=COAT).of(BLACK))
     return join(
-        skin(BLACK.shaded(2), outside(outer, -0.05, floor), outside(outer, -0.05, -0.1)),
-        bar(PAINT, (-0.04, 0.04), (-0.04, 0.04), (0, outer.height - 0.1)).repeated(feet),
-        guard,
-        skin(PAINT, np.roll(lower, 1, axis=0)[::2] * (0.995, 0.995, 1), upper[::2] * (0.995, 0.995, 1)).inside_out(),
-        skin(PAINT, *conveyor.outer_rail(outer, 0.125)),
-        conveyor.rails(belts, PAINT, DECK_RISE),
-        patterned(conveyor.deck(belts, PLATE, DECK_RISE), (PLATE, PLATE.shaded(0.88)), 4),
-        conveyor.lid(island, PLATE),
-        hatch.moved(z=inner.height + DECK_RISE + COAT),
+        skin(BLACK.shaded(2), *(outside(outer, 0.03, rise, 24) for rise in (-outer.height, -0.06))),
+        leg.repeated(outside(outer, 0.09, -outer.height - 0.01, 12)),
+        skin(BLACK, outside(outer, -0.1, -0.12), hem),
+        Mesh(guard.vertices, guard.triangles, stripe, (HAZARD, BLACK)),
+        conveyor.rails(belts, PAINT, 0.07),
+        conveyor.deck(belts, PLATE, 12),
+        conveyor.lid(hub(inner), PLATE),
+        hatch.moved(z=hub(inner)[0, 2] + COAT),
     )
 
 
@@ -63,16 +60,16 @@ def cladding() -> Mesh:
     door = join(
         bar(STEEL, (-1.1, 1.1), (-0.04, 0.02), (-0.02, 2.6)),
         slat.repeated([(0, 0, 0.16 * step) for step in range(1, 16)]),
-        in_row(bar(DARK_STEEL, (-0.06, 0.06), (-0.16, 0.02), (-0.02, 2.7)), 2, 2.3),
+        in_row(bar(DARK_STEEL, (-0.06, 0.06), (-0.16, 0.03), (-0.02, 2.7)), 2, 2.3),
     )
-    plinth = bar(PAINT.shaded(0.8), (1.2, HALF_WIDTH), (-0.06, 0.02), (-0.02, 0.25))
+    plinth = bar(PAINT.shaded(0.8), (1.2, HALF_WIDTH), (-0.06, 0.04), (-0.02, 0.25))
     return join(wall(PAINT), ribs, door, plinth, plinth.scaled(x=-1))
 
 
 @cache
 def pallet() -> Mesh:
     boards = bar(TIMBER, (-0.45, 0.45), (-0.045, 0.045), (0.07, 0.09))
-    bearers = in_row(bar(TIMBER.shaded(0.7), (-0.04, 0.04), (-0.3, 0.3), (-0.002, 0.072)), 3, 0.8)
+    bearers = in_row(bar(TIMBER.shaded(0.7), (-0.04, 0.04), (-0.3, 0.3), (-0.002, 0.072)), 3, 0.4)
     return join(boards.repeated([(0, y, 0) for y in (-0.27, -0.09, 0.09, 0.27)]), bearers)
 
 
@@ -101,19 +98,16 @@ def rack() -> Mesh:
 
 @cache
 def floor_lines(across: float, deep: float) -> Mesh:
-    """A lane down each side, and a hatched walkway across the front, from the carousel's near end."""
-    lanes = in_row(quad(0.08, 2 * deep).moved(y=deep - 0.3), 2, 2 * across + 0.8)
-    edges = quad(2 * HALF_WIDTH, 0.08).repeated([(0, -0.3, 0), (0, -1.2, 0)])
-    stripe = sheet([(-0.4, -1.2), (-0.26, -1.2), (0.4, -0.3), (0.26, -0.3)])
-    corner = sheet([(0, 0), (0, 0.12), (-0.12, 0)])
-    chamfers = join(
-        *(
-            sheet([(0, reach), (0, reach + 0.14), (-1.3 * (reach + 0.14), 0), (-1.3 * reach, 0)])
-            for reach in (0.2, 0.55, 0.9, 1.25)
-        ),
-        corner,
-    ).moved(across + 0.4, -0.3)
-    return join(lanes, edges, in_row(stripe, 17, 0.6), chamfers, chamfers.scaled(x=-1)).moved(z=2 * COAT).of(MATTE)
+    """A marked bay with hatched corners, and a walkway in front, from the carousel's near end."""
+    lanes = in_row(quad(0.07, 2 * deep).moved(y=deep - 0.35), 2, 2 * across + 0.8)
+    edges = quad(2 * HALF_WIDTH, 0.07).repeated([(0, -0.35, 0), (0, -1.45, 0)])
+    stripes = [
+        sheet([(0, reach), (0, reach + 0.1), (-reach - 0.1, 0), (-reach, 0)]) for reach in (0.25, 0.6, 0.95, 1.3)
+    ]
+    corner = join(*stripes).moved(across + 0.4, -0.35)
+    return join(
+        lanes.moved(z=3 * COAT), edges.moved(z=4 * COAT), join(corner, corner.scaled(x=-1)).moved(z=2 * COAT)
+    ).of(MATTE)
 
 
 def furnish(belts: tuple[Belt, ...], azimuth: float, draw: Draw) -> list[Item]:
@@ -123,11 +117,12 @@ def furnish(belts: tuple[Belt, ...], azimuth: float, draw: Draw) -> list[Item]:
         room.at_wall("Floor", jointed_floor(CONCRETE, draw.choice((2.4, 3.2)), 0.025, 0.6), draw.choice(FLOORS)),
         room.at_wall("Cladding", cladding(), draw.choice(WALLS), draw.around(0.6)),
         room.in_corner("Rack", rack(), frame, side, draw.uniform(18, 28)),
-        room.in_corner("Pallets", pallets(), frame, -side, draw.uniform(10, 50)),
-        room.at_wall("Wall rack", rack(), frame, -side * (room.across + 0.1), 0.4),
-        room.beside("Side pallets", pallets(), frame, side),
-        room.beside("Pallet", pallet(), frame, -side),
-        room.in_front("Floor lines", floor_lines(room.across, room.deep), draw.choice(("#EBCB5A", "#F3F1EA"))),
+        room.in_corner("Pallets", pallets(), frame, -side, draw.uniform(10, 40)),
+        room.at_wall("Wall rack", rack(), frame, -side * (room.across + 0.3), 0.38),
+        *room.beside("Side pallets", pallets(), frame, side),
+        room.in_front(
+            "Floor lines", floor_lines(room.across, room.deep), draw.choice(("#EBCB5A", "#EBCB5A", "#F3F1EA"))
+        ),
         Item("Housing", housing(belts), tint=frame),
         *(Item(belt.name, rollers(belt), tint=steel) for belt in belts),
     ]
