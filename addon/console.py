@@ -1,26 +1,35 @@
-"""Keep Blender's own chatter off standard output."""
+"""Keep Blender's own chatter off the console."""
 
 import ctypes
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
-STDOUT = 1
+STDOUT, STDERR = 1, 2
+
+
+def quiet_stdout() -> AbstractContextManager[None]:
+    """Silence file descriptor 1, on which Blender's C code prints past `sys.stdout`."""
+    return _silenced(STDOUT)
+
+
+def quiet_stderr() -> AbstractContextManager[None]:
+    """For GPU drivers, which report harmless probing as errors."""
+    return _silenced(STDERR)
 
 
 @contextmanager
-def quiet_stdout() -> Iterator[None]:
-    """Silence file descriptor 1, on which Blender's C code prints past `sys.stdout`."""
+def _silenced(descriptor: int) -> Iterator[None]:
     _flush()
-    original = os.dup(STDOUT)
+    original = os.dup(descriptor)
     try:
         with open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), STDOUT)
+            os.dup2(nowhere.fileno(), descriptor)
         yield
     finally:
         _flush()
-        os.dup2(original, STDOUT)
+        os.dup2(original, descriptor)
         os.close(original)
 
 

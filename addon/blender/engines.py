@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 
+from ..console import quiet_stderr, quiet_stdout
 from ..dataset.engine import Engine
 from ..errors import InputError
 
@@ -57,6 +58,8 @@ def engine_settings(engine: Engine) -> dict[str, Any]:
             "render.engine": "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT",
             "eevee.taa_render_samples": EEVEE_SAMPLES[engine.quality],
         }
+    if "cycles" not in _add_ons():
+        raise InputError("Cycles is switched off. Enable Cycles Render Engine under Add-ons in the Preferences.")
     fast = engine.quality == "fast"
     denoised = bool(importlib.import_module("_cycles").with_openimagedenoise)
     settings = {
@@ -81,8 +84,12 @@ def engine_settings(engine: Engine) -> dict[str, Any]:
 
 
 def cycles_preferences() -> Any:
+    return _add_ons()["cycles"].preferences
+
+
+def _add_ons() -> Any:
     preferences: Any = bpy.context.preferences
-    return preferences.addons["cycles"].preferences
+    return preferences.addons
 
 
 def gpu_backend() -> str | None:
@@ -95,7 +102,8 @@ def gpu_backend() -> str | None:
 def _backends_with_a_device() -> set[str]:
     cycles = importlib.import_module("_cycles")
     offered = {entry[0] for entry in cycles_preferences().get_device_types(bpy.context)} & set(GPU_BACKENDS)
-    return {backend for backend in offered if any(device[1] == backend for device in cycles.available_devices(backend))}
+    with quiet_stdout(), quiet_stderr():
+        return {device[1] for backend in offered for device in cycles.available_devices(backend)} & offered
 
 
 @cache

@@ -31,7 +31,8 @@ def write_material(material: Material) -> bpy.types.Material:
     for name, value in values.items():
         shader.inputs[name].default_value = value
     # A glowing part only has to look lit; sampling it as a lamp would add noise everywhere.
-    made.cycles.emission_sampling = "NONE"
+    if hasattr(made, "cycles"):
+        made.cycles.emission_sampling = "NONE"
     if finish.grain:
         _add_grain(tree, shader, finish, color)
     return cast(bpy.types.Material, made)

@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ..console import quiet_stdout
+from ..console import quiet_stderr, quiet_stdout
 from ..dataset.engine import Engine
 from ..errors import InputError
 from ..png import BrokenPng, without_metadata
@@ -39,7 +39,12 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
         path = Path(folder, "image.png")
         settings = {**engine_settings(engine), **OUTPUT_SETTINGS, "render.filepath": str(path)}
         try:
-            with _gpu_switched_on(settings.get("cycles.device") == "GPU"), borrowed(scene, settings), quiet_stdout():
+            with (
+                _gpu_switched_on(settings.get("cycles.device") == "GPU"),
+                borrowed(scene, settings),
+                quiet_stdout(),
+                quiet_stderr(),
+            ):
                 bpy.ops.render.render(write_still=True, scene=scene.name)
             return without_metadata(path.read_bytes())
         except RuntimeError as error:

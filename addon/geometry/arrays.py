@@ -23,6 +23,13 @@ def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     return owner, members
 
 
+def fill_runs(start: Ints, values: Ints, size: int) -> Ints:
+    """Expand runs that begin at 0. Summing their steps is several times quicker than `np.repeat` in numpy 1.24."""
+    steps = np.zeros(size, values.dtype)
+    steps[start] = np.diff(values, prepend=values.dtype.type(0))
+    return np.cumsum(steps, dtype=values.dtype, out=steps)
+
+
 def firsts(values: NDArray[Any]) -> Ints:
     """Where each run of equal values starts."""
     is_first = np.ones(len(values), bool)

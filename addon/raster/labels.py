@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Ints, firsts
+from ..geometry.arrays import Ints, fill_runs, firsts
 from .view import View
 
 Box = tuple[int, int, int, int]
@@ -79,13 +79,6 @@ def label(view: View) -> Labels:
         },
         mask,
     )
-
-
-def fill_runs(start: Ints, values: Ints, size: int) -> Ints:
-    """Expand runs that begin at 0. Summing their steps is several times quicker than `np.repeat` in numpy 1.24."""
-    steps = np.zeros(size, values.dtype)
-    steps[start] = np.diff(values, prepend=values.dtype.type(0))
-    return np.cumsum(steps, dtype=values.dtype, out=steps)
 
 
 def _boxes(item: Ints, start: Ints, length: Ints, width: int) -> dict[int, Box]:

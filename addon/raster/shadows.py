@@ -2,25 +2,29 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, Pixels, expand, unit
+from ..geometry.arrays import Floats, Ints, Pixels, fill_runs, unit
 from ..geometry.camera import Camera
-from .labels import fill_runs
 from .triangles import project
-from .view import SAMPLES_ACROSS, View
-from .zbuffer import Grid, Rasterizer, Runs
+from .view import View
+from .zbuffer import Grid, Rasterizer
 
 # Shadows are tested once in each block of this many pixels a side, then smoothed.
 BLOCK = 3
 # Shadow-map texels for each block tested.
-TEXELS_A_BLOCK = 1.5
+TEXELS_A_BLOCK = 2.5
 # How far, in texels, a surface must lie behind another to be in its shadow.
-BIAS = 0.35
+BIAS = 0.05
+# Enlarging multiplies by nine, which must fit in a byte.
+FULL_COVER = 28
+# A light at least this wide, in degrees, gets a second blur.
+SOFT = 12
 
 
-def shadow_cover(view: View) -> Pixels | None:
-    """(height, width): how much of the key light each pixel loses, from 0 to 255."""
+def shadow_cover(view: View, triangle: Ints) -> Pixels | None:
+    """(height, width): how much of the key light each pixel loses, from 0 to 255. `triangle` is the view's map."""
     camera, suns = view.scene.camera, view.scene.lighting.suns
-    nearness = _nearness(view.rasterizer, _block_centres(view.runs))
+    middles = triangle.reshape(camera.height, camera.width)[BLOCK // 2 :: BLOCK, BLOCK // 2 :: BLOCK]
+    nearness = _nearness(view.rasterizer, middles.astype(np.intp), BLOCK)
     if not suns or not nearness.any():
         return None
     seen = nearness > 0
@@ -29,44 +33,27 @@ def shadow_cover(view: View) -> Pixels | None:
     light = _light_camera(view, frame, points)
     # Only the far sides of things are drawn, so that a lit surface cannot shade itself.
     rasterizer = Rasterizer(project(view.soup, light, backs=True))
-    blocker = _nearness(rasterizer, rasterizer.runs(Grid(light.width, light.height)))
+    runs = rasterizer.runs(Grid(light.width, light.height))
+    blocker = fill_runs(runs.start, runs.triangle, runs.grid.size)
 
-    column, row = (
-        (points[axis] * np.float32(light.focal[axis]) + np.float32(light.principal[axis])).clip(-1, size)
-        for axis, size in enumerate((light.width, light.height))
-    )
-    padded = np.pad(blocker, 1)
-    texel = (row + 1).astype(np.intp) * padded.shape[1] + (column + 1).astype(np.intp)
-    own = np.float32(light.far - light.world_to_camera[2, 3] + BIAS / light.focal[0]) - points[2]
-    in_shadow = (padded.ravel()[texel] > own) & seen
-    return _smooth(in_shadow.view(np.uint8), suns[0].softness)[: camera.height, : camera.width]
-
-
-def _block_centres(runs: Runs) -> Runs:
-    """Keep one sample in each block."""
-    step = BLOCK * SAMPLES_ACROSS
-    grid = Grid(-(-runs.grid.columns // step), -(-runs.grid.rows // BLOCK), 1 / BLOCK, BLOCK / 2, BLOCK)
-    rows = np.minimum(np.arange(grid.rows) * BLOCK + BLOCK // 2, runs.grid.rows - 1)
-    low, high = (np.searchsorted(runs.start, (rows + side) * runs.grid.columns) for side in (0, 1))
-    block_row, run = expand(low, high - low)
-    column = (runs.start[run] - (rows * runs.grid.columns)[block_row] + step // 2) // step
-    start = block_row * grid.columns + column
-    kept = np.flatnonzero(np.diff(start, append=grid.size))
-    return Runs(grid, start[kept], runs.triangle[run[kept]])
+    column, row = (points[axis] * light.focal[axis] + light.principal[axis] for axis in (0, 1))
+    on_map = (column >= 0) & (column < light.width) & (row >= 0) & (row < light.height) & seen
+    blocker = blocker[(row.astype(np.intp) * light.width + column.astype(np.intp)) * on_map]
+    # The blocker's own plane, at the very point, is exact where the texel's centre would not be.
+    along_x, along_y, constant = (np.append(part, 0).astype(np.float32)[blocker] for part in rasterizer.depth_plane)
+    own = float(light.far - light.world_to_camera[2, 3] + BIAS / light.focal[0]) - points[2]
+    in_shadow = (along_x * column + along_y * row + constant > own) & on_map
+    return _smooth(in_shadow.view(np.uint8), suns[0].softness, camera.width, camera.height)
 
 
-def _nearness(rasterizer: Rasterizer, runs: Runs) -> Floats:
-    """(rows, columns), with 0 where there is nothing."""
-    grid = runs.grid
-    along_x, along_y, constant = (np.append(part, 0)[runs.triangle] for part in rasterizer.depth_plane)
-    row, column = np.divmod(runs.start, grid.columns)
-    slope = along_x / grid.per_pixel
-    at_start = slope * (column + 0.5) + along_y * (row * grid.row_step + grid.top) + constant
-    run = fill_runs(runs.start, np.arange(len(runs.start)), grid.size)
-    nearness = slope[run]
-    nearness *= np.arange(grid.size, dtype=float)
-    nearness += (at_start - slope * runs.start)[run]
-    return nearness.astype(np.float32).reshape(grid.rows, grid.columns)
+def _nearness(rasterizer: Rasterizer, triangle: Ints, step: int) -> Floats:
+    """At the middle of each block of `step` pixels a side, given the (rows, columns) triangle there; 0 for none."""
+    along_x, along_y, constant = (np.append(part, 0)[triangle] for part in rasterizer.depth_plane)
+    along_x *= (np.arange(triangle.shape[1]) + 0.5) * step
+    along_y *= (np.arange(triangle.shape[0])[:, None] + 0.5) * step
+    constant += along_x
+    constant += along_y
+    return constant.astype(np.float32)
 
 
 def _light_frame(toward_light: Floats, camera: Camera) -> Floats:
@@ -112,17 +99,21 @@ def _light_camera(view: View, frame: Floats, points: list[Floats]) -> Camera:
     return Camera(width, height, (scale, scale), (-low[0] * scale, -low[1] * scale), matrix, True, 0, far)
 
 
-def _smooth(in_shadow: Pixels, softness: float) -> Pixels:
+def _smooth(in_shadow: Pixels, softness: float, width: int, height: int) -> Pixels:
     """Blur the blocks, and enlarge them to pixels by linear interpolation."""
-    cover = in_shadow.astype(np.uint16) * 255
-    for _ in range(1 if softness < 12 else 2):
+    cover = in_shadow.astype(np.uint16) * FULL_COVER
+    for _ in range(1 if softness < SOFT else 2):
         wide = np.pad(cover, 1, mode="edge")
         rows = wide[:, :-2] + 2 * wide[:, 1:-1] + wide[:, 2:]
-        cover = (rows[:-2] + 2 * rows[1:-1] + rows[2:]) >> 4
-    wide = np.pad(cover, 1, mode="edge")
-    across = np.stack([wide[:, :-2] + 2 * wide[:, 1:-1], 3 * wide[:, 1:-1], 2 * wide[:, 1:-1] + wide[:, 2:]], axis=2)
-    across = across.reshape(len(wide), -1)
-    down = np.stack([across[:-2] + 2 * across[1:-1], 3 * across[1:-1], 2 * across[1:-1] + across[2:]], axis=1)
-    down *= 28
-    down >>= 8
-    return down.astype(np.uint8).reshape(-1, across.shape[1])
+        cover = (rows[:-2] + 2 * rows[1:-1] + rows[2:] + 8) >> 4
+    # One block more, for an image whose side is no multiple of three.
+    wide = np.pad(cover.astype(np.uint8), (1, 2), mode="edge")
+    return _thirds(np.ascontiguousarray(_thirds(wide.T.copy())[:width].T))[:height]
+
+
+def _thirds(blocks: Pixels) -> Pixels:
+    """Three rows for each but the first and last, and three times the values."""
+    twice = 2 * blocks[1:-1]
+    return np.stack([blocks[:-2] + twice, blocks[1:-1] + twice, blocks[2:] + twice], axis=1).reshape(
+        -1, blocks.shape[1]
+    )

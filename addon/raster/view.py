@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, expand, firsts
+from ..geometry.arrays import Bools, Floats, Ints, expand, fill_runs, firsts
 from ..scenes.scene import Scene
 from .triangles import Soup, gather, project
 from .zbuffer import Band, Grid, Rasterizer, Runs, Spans, nearest
@@ -12,6 +12,10 @@ from .zbuffer import Band, Grid, Rasterizer, Runs, Spans, nearest
 # Odd, so that one sample lies on the pixel's centre. Labels use that one; the others smooth the draft's edges.
 SAMPLES_ACROSS = 3
 NOTHING = -1
+
+# Once glibc has freed a block this large, it keeps smaller ones for reuse. Without that, every picture
+# takes its memory afresh from the kernel, which is a quarter of its cost.
+np.empty(30 << 20, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,12 @@ class View:
     hidden_pixel: Ints
     hidden_item: Ints
     hidden_by: Ints
+
+    def triangle_map(self) -> Ints:
+        """The screen triangle at each pixel's centre, or -1, as a flat array."""
+        size = self.runs.grid.size // SAMPLES_ACROSS
+        start, triangle = at_centres(self.runs.start, self.runs.triangle, size)
+        return fill_runs(start, triangle.astype(np.int32), size)
 
 
 def look_at(scene: Scene) -> View:
@@ -58,10 +68,16 @@ def _supports(scene: Scene) -> Ints:
     return np.array([index_of.get(name, index) for index, name in enumerate(supports)], np.intp)
 
 
+def at_centres(start: Ints, values: Ints, end: int) -> tuple[Ints, Ints]:
+    """From runs of samples to runs of pixels, which stop at the pixel `end`."""
+    start = first_pixel(start)
+    holds_a_centre = np.flatnonzero(np.diff(start, append=end) > 0)
+    return start[holds_a_centre], values[holds_a_centre]
+
+
 def _item_runs(band: Band, item_of: Ints, width: int) -> tuple[Ints, Ints]:
-    start = first_pixel(band.start)
-    holds_a_centre = np.flatnonzero(np.diff(start, append=band.last // SAMPLES_ACROSS))
-    start, item = start[holds_a_centre], item_of[band.triangle[holds_a_centre]]
+    start, triangle = at_centres(band.start, band.triangle, band.last // SAMPLES_ACROSS)
+    item = item_of[triangle]
     merged = firsts(item + (start // width << 32))
     return start[merged], item[merged]
 

@@ -14,24 +14,22 @@ from ..geometry.arrays import Floats, Ints, expand, firsts
 from .triangles import ScreenTriangles
 
 # Rows are handled in bands of about this many spans and samples, which keeps the work in the CPU's cache.
-BAND_SPANS = 16_000
-BAND_SAMPLES = 1_000_000
+BAND_SPANS = 12_000
+BAND_SAMPLES = 400_000
 # Surfaces whose nearness differs by less than this share count as one.
 TIE = 1e-9
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Where the screen is sampled: `per_pixel` times across each pixel, on rows `row_step` apart from y = `top`.
+    """Where the screen is sampled: `per_pixel` times across each pixel, on its centre line.
 
     Samples are numbered along each row, then down.
     """
 
     columns: int
     rows: int
-    per_pixel: float = 1
-    top: float = 0.5
-    row_step: int = 1
+    per_pixel: int = 1
 
     @property
     def size(self) -> int:
@@ -90,7 +88,7 @@ class Rasterizer:
         return Runs(grid, np.concatenate(starts), np.concatenate(triangles))
 
     def bands(self, grid: Grid) -> Iterator[Band]:
-        tops, bottoms = np.ceil((self._heights - grid.top) / grid.row_step).clip(0, grid.rows).astype(np.intp)
+        tops, bottoms = np.ceil(self._heights - 0.5).clip(0, grid.rows).astype(np.intp)
         edges = self._edges * grid.per_pixel
         edges[1::2] -= 0.5
         for top, bottom in _band_limits(tops, bottoms, grid):
@@ -103,7 +101,7 @@ class Rasterizer:
             yield Band(first, last, spans, start, np.append(spans.triangle, -1)[winner])
 
     def _spans(self, grid: Grid, edges: Floats, trapezoid: Ints, row: Ints) -> Spans:
-        y = row * grid.row_step + grid.top
+        y = row + 0.5
         left, right = (np.ceil(edges[side][trapezoid] * y + edges[side + 1][trapezoid]) for side in (0, 2))
         np.maximum(left, 0, out=left)
         np.minimum(right, grid.columns, out=right)
