@@ -3,6 +3,7 @@
 Each Dask thread drives a worker process of its own: Blender runs only in a main thread, and may crash.
 """
 
+import logging
 import threading
 import time
 import uuid
@@ -42,6 +43,8 @@ class ClusterPool:
             raise InputError(
                 "--scheduler needs Dask. In a Python outside Blender, run: pip install 'scenetally[cluster]'"
             ) from error
+        # It logs a traceback for every lost connection, which the run reports in a sentence.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:

@@ -1,0 +1,151 @@
+"""Read each export back with the library that its users would."""
+
+import io
+import json
+from itertools import chain
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from PIL import Image
+from scenetally import compute_score, score_reply
+from scenetally.addon.dataset.exports import tables
+from scenetally.addon.dataset.exports.rle import compressed, run_lengths
+from scenetally.addon.dataset.exports.source import SPLITS, split_of
+from training_samples import ODD_NOUN, perfect_reply, samples, write_dataset
+
+VAL_FRACTION = 0.5
+
+
+@pytest.fixture
+def records(tmp_path):
+    return write_dataset(tmp_path / "set")
+
+
+@pytest.fixture
+def export(cli, tmp_path, records):
+    def run(name, *options):
+        folder = tmp_path / name
+        arguments = "--format", name, "-o", folder, "--val-fraction", VAL_FRACTION, *options
+        assert cli("export", tmp_path / "set", *arguments)[::2] == (0, "")
+        return folder
+
+    return run
+
+
+@pytest.fixture
+def load_rows(monkeypatch, tmp_path):
+    pytest.importorskip("pyarrow")
+    for name in ("HF_HUB_OFFLINE", "HF_DATASETS_OFFLINE"):
+        monkeypatch.setenv(name, "1")
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "cache"))
+    datasets = pytest.importorskip("datasets")
+    monkeypatch.setattr(tables, "GROUP_ROWS", 3)
+
+    def load(folder):
+        loaded = datasets.load_dataset(str(folder), cache_dir=str(tmp_path / "cache"))
+        return list(chain(loaded["train"], loaded["validation"]))
+
+    return load
+
+
+def in_split(records, *splits):
+    return [record for split in splits for record in records if split_of(record["instance_id"], VAL_FRACTION) == split]
+
+
+def assert_same_image(file, record):
+    with Image.open(file) as image:
+        assert np.array_equal(image, samples()[record["index"]].image)
+
+
+def test_coco(export, records):
+    coco_api = pytest.importorskip("pycocotools.coco")
+    masks = pytest.importorskip("pycocotools.mask")
+    folder = export("coco")
+    coco = coco_api.COCO(folder / "annotations.json")
+    assert len(coco.imgs) == len(records)
+    for record, sample in zip(records, samples(), strict=True):
+        image = coco.imgs[record["index"]]
+        assert image["instance_id"] == record["instance_id"]
+        assert_same_image(folder / image["file_name"], record)
+        found = coco.loadAnns(coco.getAnnIds(image["id"]))
+        for annotation, thing in zip(found, record["trace"]["objects"], strict=True):
+            x, y, width, height = annotation["bbox"]
+            assert [x, y, x + width, y + height] == thing["bbox"]
+            assert np.array_equal(coco.annToMask(annotation), sample.mask == thing["id"])
+            assert masks.toBbox(annotation["segmentation"]).tolist() == annotation["bbox"]
+            assert masks.area(annotation["segmentation"]) == annotation["area"]
+            assert coco.cats[annotation["category_id"]]["name"] == thing["type"]
+            assert annotation["is_target"] == (thing["id"] in record["trace"]["target_ids"])
+    for split in SPLITS:
+        part = coco_api.COCO(folder / f"annotations_{split}.json")
+        assert list(part.imgs) == [record["index"] for record in in_split(records, split)]
+        assert list(part.anns.values()) == coco.loadAnns(coco.getAnnIds(list(part.imgs)))
+        assert part.cats == coco.cats
+
+
+@given(
+    arrays(np.uint16, array_shapes(min_dims=2, max_dims=2, max_side=6), elements=st.sampled_from([0, 1, 65535])),
+    st.integers(1, 40),
+)
+def test_run_lengths_are_those_of_pycocotools(small, scale):
+    masks = pytest.importorskip("pycocotools.mask")
+    mask = small.repeat(scale, 0).repeat(scale, 1)
+    expected = {
+        owner: masks.encode(np.asfortranarray(mask == owner, np.uint8))["counts"].decode()
+        for owner in set(small.ravel().tolist()) - {0}
+    }
+    assert {owner: compressed(lengths) for owner, lengths in run_lengths(mask).items()} == expected
+
+
+def test_yolo(export, records):
+    supervision = pytest.importorskip("supervision")
+    yaml = pytest.importorskip("yaml")
+    folder = export("yolo")
+    settings = yaml.safe_load((folder / "data.yaml").read_text())
+    assert {ODD_NOUN, "no"} < set(settings["names"])
+    for split in SPLITS:
+        paths = folder / settings[split], folder / "labels" / split, folder / "data.yaml"
+        loaded = supervision.DetectionDataset.from_yolo(*map(str, paths))
+        for path, record in zip(sorted(loaded.image_paths), in_split(records, split), strict=True):
+            found, things = loaded.annotations[path], record["trace"]["objects"]
+            assert_same_image(path, record)
+            assert found.xyxy == pytest.approx(np.reshape([thing["bbox"] for thing in things], (-1, 4)), abs=1e-3)
+            assert [loaded.classes[number] for number in found.class_id] == [thing["type"] for thing in things]
+
+
+def test_parquet(load_rows, export, records):
+    rows = load_rows(export("parquet"))
+    names = ["instance_id", "domain", "task", "scene_id", "query_id", "scene_variant"]
+    encoded = ["answer_gt", "annotation_gt", "reward_contract"]
+    prompts = {"prompt_answer": "answer_only", "prompt_answer_and_annotation": "answer_and_annotation"}
+    for row, record in zip(rows, in_split(records, *SPLITS), strict=True):
+        assert list(row) == ["images", "image_sizes", *prompts, *encoded, *names, "trace_ref"]
+        assert_same_image(io.BytesIO(row["images"][0]["bytes"]), record)
+        assert row["image_sizes"] == [{key: record["images"][0][key] for key in ("width", "height")}]
+        assert [row[key] for key in names] == [record[key] for key in names]
+        assert [json.loads(row[key]) for key in encoded] == [record[key] for key in encoded]
+        for column, mode in prompts.items():
+            assert row[column] == "<image>" + record["prompt_variants"][mode].replace("<image>", "<image >")
+        assert json.loads(row["trace_ref"]) == {"shard_id": "records.jsonl", "line_index": record["index"]}
+        assert score_reply(perfect_reply(record), row).overall == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "mode", "bare_score"),
+    [((), "answer_and_annotation", 0.5), (("--mode", "answer_only"), "answer_only", 1)],
+)
+def test_verl(load_rows, export, records, options, mode, bare_score):
+    rows = load_rows(export("verl", *options))
+    for row, record in zip(rows, in_split(records, *SPLITS), strict=True):
+        assert list(row) == ["data_source", "prompt", "images", "ability", "reward_model", "extra_info"]
+        text = record["prompt_variants"][mode].replace("<image>", "<image >")
+        assert row["prompt"] == [{"role": "user", "content": f"<image>{text}"}]
+        assert_same_image(io.BytesIO(row["images"][0]["bytes"]), record)
+        assert row["extra_info"]["instance_id"] == record["instance_id"]
+        given = {key: row[key] for key in ("data_source", "extra_info")}
+        answer, truth = record["answer_gt"]["value"], row["reward_model"]["ground_truth"]
+        for reply, score in ((perfect_reply(record), 1), (f"{answer}", bare_score), (f"{answer + 1}", 0)):
+            assert compute_score(solution_str=reply, ground_truth=truth, **given) == score
