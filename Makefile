@@ -14,7 +14,7 @@ LINT_BIN = .venvs/lint/bin
 NUMPY2_BIN = .venvs/numpy-2/bin
 DEMO = out/demo
 
-.PHONY: help demo test test-blender test-install test-gui lint format build bench pictures clean env test-env lint-env
+.PHONY: help demo test sweep test-blender test-install test-gui lint format build bench pictures clean env test-env lint-env
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -57,6 +57,9 @@ format: lint-env ## Sort imports and format the code
 build: env ## Write the extension's zip into dist/ and validate it
 	$(BIN)/python tools/build_extension.py dist
 
+sweep: test-env ## Sample thousands of seeds of every question, and render with EEVEE
+	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/tasks/test_questions.py tests/blender/test_engines.py $(ARGS)
+
 bench: test-env ## Run the benchmarks
 	@$(SET_UP) numpy-2
 	@for benchmark in $(BENCH); do \
@@ -66,7 +69,7 @@ bench: test-env ## Run the benchmarks
 	[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
 
 pictures: test-env ## Redraw the pictures in the docs
-	$(BIN)/python tools/pictures.py
+	$(BIN)/python tools/pictures.py $(ARGS)
 
 clean: ## Remove the environments, caches, builds and out/demo
 	rm -rf .venvs build dist $(DEMO) *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache

@@ -56,9 +56,7 @@ def main():
     print(f"Whole samples, in CPU time\n  Workbench, FXAA and shadows: {1000 * workbench:.0f} ms")
     for version, cost in costs.items():
         ratio = workbench / cost
-        print(
-            f"  draft, numpy {version}: {1000 * cost:.1f} ms, {ratio:.1f}× (target {TARGET}×) {verdict(ratio >= TARGET)}"
-        )
+        print(f"  draft, numpy {version}: {1000 * cost:.0f} ms, {ratio:.1f}× of {TARGET}×", verdict(ratio >= TARGET))
     for what, work, cost in growths:
         print(f"  {work:.1f}× the {what}: {cost:.1f}× the time {verdict(cost <= work)}")
     return int(max(costs.values()) * TARGET > workbench or any(cost > work for _, work, cost in growths))

@@ -42,7 +42,7 @@ def ramps(materials: Sequence[Material], lighting: Lighting) -> Ints:
     glow = np.array([FINISHES[material.finish].glow for material in materials]).reshape(-1, 1, 1)
     albedo = np.array([material.albedo() for material in materials]).reshape(-1, 1, 3)
     linear = albedo * (light * (1 - glow / 2) + glow) + 0.008 + 0.6 * (brightness - HIGHLIGHT).clip(0)
-    return _SRGB[(np.minimum(linear, 1) * 4095).astype(np.intp)]
+    return np.asarray(_SRGB[(np.minimum(linear, 1) * 4095).astype(np.intp)])
 
 
 def corner_light(view: View, materials: Sequence[Material], material: Ints) -> tuple[Floats, Floats]:
@@ -60,7 +60,7 @@ def corner_light(view: View, materials: Sequence[Material], material: Ints) -> t
         normal, head_on = normal * side[:, None, None], head_on * side
 
     def facing(direction: Sequence[float]) -> Floats:
-        return np.einsum("tck,k->ct", normal, np.array(direction, np.float32))
+        return np.asarray(np.einsum("tck,k->ct", normal, np.array(direction, np.float32)))
 
     finishes = [FINISHES[each.finish] for each in materials]
     gloss = np.array([(1 - finish.roughness) ** 2 for finish in finishes], np.float32)[material]

@@ -107,8 +107,8 @@ def _smooth(in_shadow: Pixels, softness: float, width: int, height: int) -> Pixe
         rows = wide[:, :-2] + 2 * wide[:, 1:-1] + wide[:, 2:]
         cover = (rows[:-2] + 2 * rows[1:-1] + rows[2:] + 8) >> 4
     # One block more, for an image whose side is no multiple of three.
-    wide = np.pad(cover.astype(np.uint8), (1, 2), mode="edge")
-    return _thirds(np.ascontiguousarray(_thirds(wide.T.copy())[:width].T))[:height]
+    blocks = np.pad(cover.astype(np.uint8), (1, 2), mode="edge")
+    return _thirds(np.ascontiguousarray(_thirds(blocks.T.copy())[:width].T))[:height]
 
 
 def _thirds(blocks: Pixels) -> Pixels:

@@ -56,7 +56,7 @@ def _shallow_edges(screen: ScreenTriangles) -> tuple[Floats, Floats]:
         edge = np.array([length.argmax(axis=0), np.where(length > 0, length, np.inf).argmin(axis=0)])
         side = np.zeros((2, 2, count + 1))
         side[..., :count] = lines[:, edge * count + np.arange(count)].swapaxes(0, 1)
-        side[..., np.append(np.flatnonzero(length.max(axis=0) == 0), count)] = [[0], [absent]]
+        side[..., np.append(np.flatnonzero(length.max(axis=0) == 0), count)] = np.array([[0], [absent]])
         sides.append(side)
     _look_past_diagonals(sides[0], sides[1], screen.source)
     return sides[0], sides[1]
@@ -82,4 +82,5 @@ def _mixed(own: Ints, other: Ints, share: Ints) -> Ints:
     own_bytes, other_bytes = own.view(np.uint8).astype(np.int16), other.view(np.uint8).astype(np.int16)
     weight = (share * np.uint32(0x01010101)).view(np.uint8)
     change = (other_bytes - own_bytes) * weight
-    return (own_bytes + (np.abs(change) >> 8) * np.sign(change)).astype(np.uint8).view(np.uint32)
+    mixed: Ints = own_bytes + (np.abs(change) >> 8) * np.sign(change)
+    return mixed.astype(np.uint8).view(np.uint32)

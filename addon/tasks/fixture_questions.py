@@ -77,7 +77,8 @@ def _among_others(brief: Brief) -> tuple[FixturePlan, Operands]:
 def _in_one_line(brief: Brief) -> tuple[FixturePlan, Operands]:
     draw, (color, others) = brief.draw, _palette(brief)
     line = brief.case.query_id.partition("_")[0]
-    length, lines = draw.integer(max(4, brief.answer), 6), draw.integer(4, 6)
+    # Longer than the answer where it can be, so that the colour matters.
+    length, lines = draw.integer(min(max(4, brief.answer + 1), 6), 6), draw.integer(4, 6)
     # Every line has its own count, drawn as the answer is, so that the line asked about does not stand out.
     counts = [draw.integer(1, length) if draw.chance(0.6) else draw.integer(0, 2) for _ in range(lines)]
     asked, elsewhere = draw.sample(range(lines), 2)

@@ -1,4 +1,5 @@
 import io
+import os
 
 import numpy as np
 import pytest
@@ -28,7 +29,16 @@ def settings_of(scene):
     ]
 
 
-@pytest.mark.parametrize("name", ["cycles", "workbench", "eevee"])
+def test_eevee_takes_its_settings(shown):
+    from scenetally.addon.blender.engines import engine_settings
+    from scenetally.addon.blender.render import apply_settings
+
+    apply_settings(shown[1], engine_settings(Engine("eevee")))
+    assert shown[1].render.engine.startswith("BLENDER_EEVEE")
+
+
+# Without a GPU, EEVEE takes about a minute to compile its shaders, so only `make sweep` renders with it.
+@pytest.mark.parametrize("name", ["cycles", "workbench", *["eevee"] * ("SCENETALLY_SWEEP" in os.environ)])
 def test_an_engine_draws_the_same_scene_quietly_and_leaves_the_settings(shown, capfd, name):
     from scenetally.addon.blender.engines import check_engine
     from scenetally.addon.blender.render import render_png

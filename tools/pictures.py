@@ -1,0 +1,124 @@
+"""Redraw the pictures of scenes in docs/images. Name some (such as `fixtures`) to redraw only those."""
+
+import io
+import sys
+from pathlib import Path
+
+import bpy  # noqa: F401
+from PIL import Image, ImageDraw, ImageFont
+from scenetally.addon.blender.samples import render_sample
+from scenetally.addon.dataset.engine import Engine
+from scenetally.addon.scenes.carousel.catalogue import OBJECT_TYPES, STATIONS
+from scenetally.addon.scenes.carousel.sampler import CarouselPlan, Piece
+from scenetally.addon.scenes.draw import Draw
+from scenetally.addon.scenes.fixture.catalogue import VARIANTS
+from scenetally.addon.tasks.labelled import Asked, Labelled
+from scenetally.addon.tasks.options import Options
+from scenetally.addon.tasks.registry import QUESTIONS
+from scenetally.addon.tasks.sampling import Origin, sample
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+GAP = 6
+PAPER, INK, MARK = "#16181D", "#F2F3F5", "#FFFFFF"
+
+
+def sampled(task, seed, size, **options):
+    return sample(QUESTIONS[task], seed, Options.parse({"size": size, **options}))
+
+
+def rendered(labelled, engine="cycles"):
+    return Image.open(io.BytesIO(render_sample(labelled, Origin(0, {}), Engine(engine))))
+
+
+def annotated(labelled):
+    image, result = rendered(labelled), labelled.result
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(15)
+    groups = result.annotation.values() if isinstance(result.annotation, dict) else [result.annotation]
+    for number, shape in enumerate((shape for group in groups for shape in group), 1):
+        if result.annotation_type == "segment_set":
+            for color, width in ((PAPER, 8), (MARK, 4)):
+                pen.line([tuple(end) for end in shape], color, width)
+            continue
+        x0, y0, x1, y1 = shape
+        pen.rectangle((x0 - 3, y0 - 3, x1 + 2, y1 + 2), outline=PAPER)
+        pen.rectangle((x0 - 2, y0 - 2, x1 + 1, y1 + 1), outline=MARK, width=2)
+        pen.rectangle((x0 - 3, y0 - 19, x0 + 6 + 9 * len(str(number)), y0 - 2), PAPER)
+        pen.text((x0 + 1, y0 - 19), str(number), INK, font)
+    return image
+
+
+def sheet(captioned, columns, cell, font_size=14):
+    """A grid of (caption, image)."""
+    width, height = cell[0] + GAP, cell[1] + 2 * font_size
+    page = Image.new("RGB", (columns * width + GAP, -(-len(captioned) // columns) * height + GAP), PAPER)
+    pen, font = ImageDraw.Draw(page), ImageFont.load_default(font_size)
+    for index, (caption, image) in enumerate(captioned):
+        left, top = GAP + index % columns * width, GAP + index // columns * height
+        page.paste(image.resize(cell, Image.LANCZOS), (left, top))
+        pen.text((left + 2, top + cell[1] + font_size // 4), caption, INK, font)
+    return page
+
+
+def with_answer(labelled):
+    return f"{labelled.text}  {labelled.result.answer}", annotated(labelled)
+
+
+def front_page():
+    scenes = [
+        sampled("fixture.count", 4, "900x600", variant="locker_bank", count=13),
+        sampled("carousel.type_count", 3, "900x600", variant="airport_carousel", count=4),
+    ]
+    return sheet([with_answer(each) for each in scenes], 2, (750, 500), 18)
+
+
+def fixtures():
+    scenes = {
+        name: sampled("fixture.count", seed, "540x360", variant=name, count=14) for seed, name in enumerate(VARIANTS)
+    }
+    return sheet([(name, rendered(each)) for name, each in scenes.items()], 4, (360, 240))
+
+
+def stations():
+    scenes = {name: sampled("carousel.type_count", seed, "720x480", variant=name) for seed, name in enumerate(STATIONS)}
+    return sheet([(name, rendered(each)) for name, each in scenes.items()], 3, (480, 320))
+
+
+def object_crops(size=(1800, 1200)):
+    """Each object type, cut from a carousel that carries ten of them."""
+    names, draw = list(OBJECT_TYPES), Draw("objects")
+    for first in range(0, len(names), 10):
+        pieces = [Piece(name, draw.choice(OBJECT_TYPES[name].colors)) for name in names[first : first + 10]]
+        plan = CarouselPlan(next(iter(STATIONS.values())), {"inner": pieces[:3], "outer": pieces[3:]})
+        labelled = Labelled(
+            plan.build(size, draw.stream(first), 0.3), Asked("carousel.count", "single", {"belt": "inner"})
+        )
+        image = rendered(labelled)
+        for thing in labelled.objects.things:
+            (x, y), (x0, y0, x1, y1) = thing["center"], thing["bbox"]
+            reach = 0.6 * max(x1 - x0, y1 - y0)
+            yield thing["type"], image.crop((x - reach, y - reach, x + reach, y + reach))
+
+
+def objects():
+    return sheet(list(object_crops()), 10, (140, 140))
+
+
+def engines():
+    scenes = [
+        sampled("fixture.count", 6, "900x600", variant="window_grid", count=13),
+        sampled("carousel.type_count", 5, "900x600", variant="warehouse_carousel"),
+    ]
+    return sheet([(name, rendered(each, name)) for each in scenes for name in ("draft", "cycles")], 2, (720, 480))
+
+
+def questions():
+    tasks = ("fixture.line_color_count", "carousel.color_type_count", "carousel.type_pairs", "carousel.between")
+    return sheet([with_answer(sampled(task, 2, "900x600", count=3)) for task in tasks], 2, (720, 480), 13)
+
+
+if __name__ == "__main__":
+    for picture in (front_page, fixtures, stations, objects, engines, questions):
+        if picture.__name__ in sys.argv or len(sys.argv) == 1:
+            path = IMAGES / f"{picture.__name__.replace('_', '-')}.jpg"
+            picture().save(path, quality=82, optimize=True)
+            print(path.name, flush=True)
