@@ -1,6 +1,8 @@
 """What the gallery, the exports and the scorer share when they read stored records."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 from ..errors import InputError
@@ -14,18 +16,26 @@ T = TypeVar("T")
 def each_record(dataset: Dataset, read: Callable[[Record], T]) -> Iterator[T]:
     """`read` of every record in turn. A record that lacks what `read` needs is an error that names it."""
     for record in dataset.records():
-        try:
+        with naming_faults(partial(damaged, dataset, record)):
             value = read(record)
-        except InputError:
-            raise
-        except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
-            cause = f"has no {error}" if isinstance(error, KeyError) else f"has a wrong value ({error})"
-            raise damaged(dataset, f"Record {record['index']} {cause}") from error
         yield value
 
 
-def damaged(dataset: Dataset, fault: str) -> InputError:
-    return InputError(f"{fault}. Run `scenetally verify` on {dataset.directory} to list what is damaged.")
+@contextmanager
+def naming_faults(error_for: Callable[[str], InputError]) -> Iterator[None]:
+    """`error_for` is given the end of the sentence "the record …"."""
+    try:
+        yield
+    except InputError:
+        raise
+    except KeyError as error:
+        raise error_for(f"has no {error}") from error
+    except (IndexError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        raise error_for(f"has a wrong value ({error})") from error
+
+
+def damaged(dataset: Dataset, record: Record, fault: str) -> InputError:
+    return InputError(f"Record {record['index']} of {dataset.directory} {fault}. Run verify to list what is damaged.")
 
 
 def task_name(record: Record) -> str:

@@ -21,8 +21,8 @@ function overlayOf(sample) {
   const overlay = element("div", { className: "overlay" });
   const put = (properties, [x0, y0, x1, y1]) => {
     const { style } = overlay.appendChild(element("div", properties));
-    style.left = `${(100 * x0) / sample.width}%`;
-    style.top = `${(100 * y0) / sample.height}%`;
+    style.setProperty("--x", `${(100 * x0) / sample.width}%`);
+    style.setProperty("--y", `${(100 * y0) / sample.height}%`);
     if (x1 === undefined) return;
     style.width = `${(100 * (x1 - x0)) / sample.width}%`;
     style.height = `${(100 * (y1 - y0)) / sample.height}%`;

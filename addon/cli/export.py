@@ -1,0 +1,41 @@
+"""`export`."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from ..dataset.exports.export import DEFAULT_VAL_FRACTION, WRITERS, export_dataset
+from ..dataset.scoring.reward import DEFAULT_MODE
+from ..dataset.store import Dataset
+from ..tasks.prompts import MODES
+from .common import DONE, Commands
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("export", help="write a dataset as COCO, YOLO or Parquet, or for verl")
+    parser.add_argument("directory", type=Path, metavar="DIR", help="the dataset")
+    parser.add_argument("--format", choices=list(WRITERS), required=True, help="the format to write")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT_DIR", help="a new folder, or an earlier export"
+    )
+    parser.add_argument(
+        "--val-fraction",
+        type=float,
+        default=DEFAULT_VAL_FRACTION,
+        metavar="SHARE",
+        help="each sample's chance of being kept for validation (default: %(default)s)",
+    )
+    parser.add_argument("--mode", choices=MODES, help=f"for verl: the prompt and its reward (default: {DEFAULT_MODE})")
+    parser.set_defaults(run=_export)
+
+
+def _export(arguments: argparse.Namespace) -> int:
+    dataset, fraction = Dataset.open(arguments.directory), arguments.val_fraction
+    sizes = export_dataset(dataset, arguments.format, arguments.output, fraction, arguments.mode)
+    if sizes.total() < dataset.samples:
+        print(f"Warning: The dataset has only {sizes.total():,} of its {dataset.samples:,} samples.", file=sys.stderr)
+    for split, share in (("train", 1 - fraction), ("val", fraction)):
+        if share and not sizes[split]:
+            print(f"Warning: No sample fell into the {split} split. Change --val-fraction.", file=sys.stderr)
+    print(f"Exported {arguments.format} to {arguments.output}: {sizes['train']:,} train, {sizes['val']:,} val")
+    return DONE

@@ -1,0 +1,77 @@
+"""`score`."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ..dataset.scoring.reward import DEFAULT_MODE
+from ..dataset.scoring.summary import GROUPINGS, score_dataset
+from ..dataset.store import Dataset
+from ..tasks.prompts import MODES
+from .common import DONE, Commands
+
+MOST_IDS_SHOWN = 10
+COLUMNS = {
+    "scored": ("replies", "{:,}"),
+    "accuracy": ("accuracy", "{:.1%}"),
+    "mean_absolute_error": ("mean absolute error", "{:.3f}"),
+    "annotation": ("annotation", "{:.3f}"),
+    "format": ("format", "{:.3f}"),
+    "overall": ("overall", "{:.3f}"),
+}
+ID_LISTS = {
+    "missing": "Missing ids (records with no reply, left out of the figures)",
+    "unknown": "Unknown ids (replies to no record, ignored)",
+    "doubled": "Doubled ids (only the first reply counts)",
+}
+
+
+def add_commands(commands: Commands) -> None:
+    parser = commands.add_parser("score", help="score a model's replies against a dataset")
+    parser.add_argument("directory", type=Path, metavar="DIR", help="the dataset")
+    parser.add_argument("replies", type=Path, metavar="REPLIES.jsonl", help="instance_id and response on each line")
+    parser.add_argument("--mode", choices=MODES, default=DEFAULT_MODE, help="the prompt used (default: %(default)s)")
+    parser.add_argument("--json", action="store_true", help="print the figures, and every id, as JSON")
+    parser.set_defaults(run=_score)
+
+
+def _score(arguments: argparse.Namespace) -> int:
+    summary = score_dataset(Dataset.open(arguments.directory), arguments.replies, arguments.mode)
+    print(json.dumps(summary, indent=2) if arguments.json else "\n".join([*_table(summary), *_remarks(summary)]))
+    return DONE
+
+
+def _table(summary: dict[str, Any]) -> Iterator[str]:
+    def cells(name: str, figures: dict[str, Any]) -> list[str]:
+        return [
+            name,
+            *("-" if figures[key] is None else form.format(figures[key]) for key, (_, form) in COLUMNS.items()),
+        ]
+
+    header = ["", *(title for title, _ in COLUMNS.values())]
+    rows = [header, cells("All", summary)]
+    for name in GROUPINGS:
+        rows += [[""], [f"By {name}"]]
+        rows += [cells(f"  {_printable(key)}", figures) for key, figures in summary[f"by_{name}"].items()]
+    widths = [max(len(row[column]) for row in rows if column < len(row)) for column in range(len(header))]
+    for name, *figures in rows:
+        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()
+
+
+def _remarks(summary: dict[str, Any]) -> Iterator[str]:
+    yield f"\nScored {summary['scored']:,} of {summary['records']:,} records in mode {summary['mode']}."
+    if summary["unanswered"]:
+        yield f"Replies with no number (wrong, but left out of the mean absolute error): {summary['unanswered']:,}"
+    for key, title in ID_LISTS.items():
+        if ids := summary[key]:
+            yield f"{title}: {len(ids):,}"
+            yield from (f"  {_printable(instance_id)}" for instance_id in ids[:MOST_IDS_SHOWN])
+            if len(ids) > MOST_IDS_SHOWN:
+                yield f"  and {len(ids) - MOST_IDS_SHOWN:,} more, which --json lists"
+
+
+def _printable(text: str) -> str:
+    """With no control characters for the terminal to obey, and nothing that its encoding could refuse."""
+    return json.dumps(text)[1:-1]

@@ -1,0 +1,89 @@
+"""COCO: every object, with its box and its mask."""
+
+import json
+import tempfile
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import IO, Any
+
+from .... import __version__
+from ..record import Record, sample_path
+from .rle import compressed, run_lengths
+from .source import SPLITS, Source
+
+Entry = dict[str, Any]
+
+
+def write_coco(source: Source, folder: Path) -> None:
+    annotation_ids = count(1)
+    with ExitStack() as stack:
+        # A file lists all its images before any annotation, so both wait on the disk, each line led by its split.
+        images, annotations = (stack.enter_context(tempfile.TemporaryFile(dir=folder)) for _ in range(2))
+        for split, (image, content, things) in source.each(partial(_entries, source)):
+            path = folder / image["file_name"]
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            images.write(_spooled(split, image))
+            annotations.writelines(_spooled(split, {"id": next(annotation_ids), **thing}) for thing in things)
+        for name, splits in {"annotations": SPLITS, **{f"annotations_{one}": (one,) for one in SPLITS}}.items():
+            with (folder / f"{name}.json").open("wb") as file:
+                file.write(json.dumps(_header(source)).removesuffix("}").encode())
+                _write_list(file, "images", images, splits)
+                _write_list(file, "annotations", annotations, splits)
+                file.write(b"}\n")
+
+
+def _header(source: Source) -> Entry:
+    categories = [{"id": place + 1, "name": name, "supercategory": "object"} for name, place in source.classes.items()]
+    return {"info": {"description": "Scene Tally", "version": __version__}, "licenses": [], "categories": categories}
+
+
+def _entries(source: Source, record: Record) -> tuple[Entry, bytes, list[Entry]]:
+    content, mask = source.image(record), source.mask(record)
+    height, width = mask.shape
+    image = {
+        "id": record["index"],
+        "file_name": sample_path("images", record["index"]),
+        "width": width,
+        "height": height,
+        "instance_id": record["instance_id"],
+    }
+    runs, targets, things = run_lengths(mask), set(record["trace"]["target_ids"]), []
+    for thing in record["trace"]["objects"]:
+        (x0, y0, x1, y1), lengths = thing["bbox"], runs.pop(thing["id"], [])
+        if not sum(lengths[1::2]) == (mask[y0:y1, x0:x1] == thing["id"]).sum() == thing["pixels"]:
+            raise source.fault(record, record["mask"], f"disagrees with the labels of object {thing['id']}")
+        things.append(
+            {
+                "image_id": record["index"],
+                "category_id": source.classes[thing["type"]] + 1,
+                "bbox": [x0, y0, x1 - x0, y1 - y0],
+                "area": thing["pixels"],
+                "iscrowd": 0,
+                "segmentation": {"size": [height, width], "counts": compressed(lengths)},
+                "object_id": thing["id"],
+                "is_target": thing["id"] in targets,
+            }
+        )
+    if runs:
+        raise source.fault(record, record["mask"], f"shows an object {min(runs)} that the record does not list")
+    return image, content, things
+
+
+def _spooled(split: str, entry: Entry) -> bytes:
+    return f"{split} {json.dumps(entry, separators=(',', ':'))}\n".encode()
+
+
+def _write_list(file: IO[bytes], key: str, spool: IO[bytes], splits: Iterable[str]) -> None:
+    wanted, separator = {split.encode() for split in splits}, b"\n"
+    file.write(f',\n"{key}": ['.encode())
+    spool.seek(0)
+    for line in spool:
+        split, entry = line.rstrip().split(b" ", 1)
+        if split in wanted:
+            file.write(separator + entry)
+            separator = b",\n"
+    file.write(b"\n]")

@@ -1,0 +1,80 @@
+"""A dataset as the exports see it: split in two, and with its files checked as they are read."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+from ...errors import InputError
+from ...geometry.arrays import Ints
+from ...png import BrokenPng, decode_mask
+from ..reading import damaged, each_record
+from ..record import Record
+from ..store import Dataset
+
+T = TypeVar("T")
+SPLITS = ("train", "val")
+
+
+def split_of(instance_id: str, val_fraction: float) -> str:
+    """Depends on no other record, so extending a dataset moves nothing. Users' splits rest on this: never change it."""
+    draw = int.from_bytes(hashlib.sha256(instance_id.encode()).digest()[:8], "big")
+    return "val" if draw < val_fraction * 2**64 else "train"
+
+
+@dataclass(frozen=True)
+class Source:
+    dataset: Dataset
+    val_fraction: float
+    mode: str
+    sizes: Counter[str]
+    """How many records each split has."""
+    classes: dict[str, int]
+    """Each object type's number, from 0 in sorted order."""
+
+    @classmethod
+    def survey(cls, dataset: Dataset, val_fraction: float, mode: str) -> "Source":
+        def split_and_types(record: Record) -> tuple[str, set[str]]:
+            types = {str(thing["type"]) for thing in record["trace"]["objects"]}
+            return split_of(record["instance_id"], val_fraction), types
+
+        sizes: Counter[str] = Counter()
+        all_types: set[str] = set()
+        for split, types in each_record(dataset, split_and_types):
+            sizes[split] += 1
+            all_types |= types
+        if not sizes:
+            raise InputError(f"{dataset.directory} has no records to export.")
+        return cls(dataset, val_fraction, mode, sizes, {name: place for place, name in enumerate(sorted(all_types))})
+
+    def each(self, read: Callable[[Record], T]) -> Iterator[tuple[str, T]]:
+        """The split and `read` of each record. Those that were added since the survey are left out."""
+        pairs = each_record(self.dataset, lambda one: (split_of(one["instance_id"], self.val_fraction), read(one)))
+        return islice(pairs, self.sizes.total())
+
+    def image(self, record: Record) -> bytes:
+        (image,) = record["images"]
+        content = self._read(record, image["path"])
+        if hashlib.sha256(content).hexdigest() != image["sha256"]:
+            raise self.fault(record, image["path"], "is not the image that was labelled")
+        return content
+
+    def mask(self, record: Record) -> Ints:
+        try:
+            mask = decode_mask(self._read(record, record["mask"]))
+        except BrokenPng as error:
+            raise self.fault(record, record["mask"], str(error)) from error
+        if mask.shape != (record["images"][0]["height"], record["images"][0]["width"]):
+            raise self.fault(record, record["mask"], "differs in size from its image")
+        return mask
+
+    def fault(self, record: Record, path: str, fault: str) -> InputError:
+        return damaged(self.dataset, record, f"names {path}, which {fault}")
+
+    def _read(self, record: Record, path: str) -> bytes:
+        try:
+            return self.dataset.path(path).read_bytes()
+        except OSError as error:
+            raise self.fault(record, path, f"cannot be read ({error.strerror or error})") from error

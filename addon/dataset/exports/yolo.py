@@ -1,0 +1,35 @@
+"""YOLO detection: every object's box, as shares of the image."""
+
+from functools import partial
+from pathlib import Path
+
+from ..record import Record
+from .source import SPLITS, Source
+
+
+def write_yolo(source: Source, folder: Path) -> None:
+    for split in SPLITS:
+        for kind in ("images", "labels"):
+            (folder / kind / split).mkdir(parents=True)
+    for split, (name, image, labels) in source.each(partial(_files, source)):
+        (folder / "images" / split / f"{name}.png").write_bytes(image)
+        (folder / "labels" / split / f"{name}.txt").write_bytes(labels.encode())
+    # With no `path`, Ultralytics looks beside this file, so the folder can be moved.
+    lines = [*(f"{split}: images/{split}" for split in SPLITS), f"nc: {len(source.classes)}"]
+    lines += ["names:", *(f"  - {_quoted(name)}" for name in source.classes)] if source.classes else ["names: []"]
+    (folder / "data.yaml").write_bytes("".join(f"{line}\n" for line in lines).encode())
+
+
+def _files(source: Source, record: Record) -> tuple[str, bytes, str]:
+    width, height = record["images"][0]["width"], record["images"][0]["height"]
+    labels = ""
+    for thing in record["trace"]["objects"]:
+        x0, y0, x1, y1 = thing["bbox"]
+        shares = (x0 + x1) / 2 / width, (y0 + y1) / 2 / height, (x1 - x0) / width, (y1 - y0) / height
+        labels += f"{source.classes[thing['type']]} {' '.join(f'{share:.8f}' for share in shares)}\n"
+    return f"{record['index']:07d}", source.image(record), labels
+
+
+def _quoted(text: str) -> str:
+    """A YAML string in ASCII. JSON's would not do: YAML does not join the halves of an escaped emoji."""
+    return '"{}"'.format("".join(c if " " <= c <= "~" and c not in '"\\' else f"\\U{ord(c):08x}" for c in text))

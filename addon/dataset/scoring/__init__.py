@@ -1,0 +1,1 @@
+"""Score a model's replies against records."""

@@ -1,0 +1,106 @@
+"""Find the answer and the annotation in a model's reply, in time linear in its length."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+MAX_REPLY_LENGTH = 1_000_000
+MAX_PYTHON_LENGTH = 100_000
+MAX_OBJECTS_TRIED = 1000
+
+_SOURCE_NAME = "<scenetally reply>"
+# Python warns of odd escapes and numbers in what it parses. `catch_warnings` is unsafe in a trainer's threads.
+warnings.filterwarnings("ignore", module=_SOURCE_NAME)
+
+_KEY = re.compile(r"""["'](?:answer|annotation)["']\s*:""")
+
+# These read the reversed text. Quotes make a string only where a key or value can stand, so a stray one is harmless.
+_ESCAPED = r"\\(?:\\\\)*(?!\\)"
+_STRING = "|".join(rf"{q}(?!{_ESCAPED})[^{q}\n]*(?:{q}(?={_ESCAPED})[^{q}\n]*)*{q}" for q in "\"'")
+_BRACE_OR_STRING = re.compile(rf"[{{}}]|(?<=[,:\]}}])\s*(?:{_STRING})(?=\s*[{{\[,:])")
+
+
+@dataclass(frozen=True)
+class Reply:
+    answer: int | float | None
+    annotation: Any
+    final_keys: frozenset[Any]
+    """Those of the object with which the reply ends. Empty if it ends in another way."""
+
+
+def read_reply(text: str) -> Reply:
+    text = text.rstrip()[-MAX_REPLY_LENGTH:]
+    found, end = _last_object(text)
+    answer = found.get("answer")
+    if answer is None:
+        answer = _tagged(text)
+    is_final = text[end:].lstrip() in ("", "```")
+    return Reply(as_number(decoded(answer)), found.get("annotation"), frozenset(found if is_final else ()))
+
+
+def decoded(value: Any) -> Any:
+    """Text as the JSON or Python literal that it spells, or None. Anything else stays as it is."""
+    if not isinstance(value, str):
+        return value
+    text = value.strip()
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        if len(text) > MAX_PYTHON_LENGTH:
+            return None
+    try:
+        return ast.literal_eval(ast.parse(text, _SOURCE_NAME, "eval"))
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError, OverflowError):
+        return None
+
+
+def as_number(value: Any) -> int | float | None:
+    """A number that a float can hold. `true` is none."""
+    return value if type(value) in (int, float) and abs(value) < 1e308 else None
+
+
+def _last_object(text: str) -> tuple[dict[Any, Any], int]:
+    """The last outermost object that has an answer or an annotation, and where it ends."""
+    likely = (span for span in _outermost_braces(text) if _KEY.search(text, *span))
+    for start, end in islice(likely, MAX_OBJECTS_TRIED):
+        value = decoded(text[start:end])
+        if isinstance(value, dict) and ("answer" in value or "annotation" in value):
+            return value, end
+    return {}, 0
+
+
+def _outermost_braces(text: str) -> Iterator[tuple[int, int]]:
+    """Spans from the last to the first. Reading backwards keeps the reasoning from hiding what follows it."""
+    backwards, position = text[::-1], 0
+    ends: list[int] = []
+    enclosed: list[tuple[int, int]] = []
+    while True:
+        if not ends and (position := backwards.find("}", position)) < 0:
+            return
+        token = _BRACE_OR_STRING.search(backwards, position)
+        if not token:
+            # What seemed to enclose these never opened.
+            yield from enclosed
+            return
+        position = token.end()
+        if token[0] == "}":
+            ends.append(len(text) - token.start())
+        elif token[0] == "{":
+            end = ends.pop()
+            while enclosed and enclosed[-1][1] < end:
+                enclosed.pop()
+            if ends:
+                enclosed.append((len(text) - position, end))
+            else:
+                yield len(text) - position, end
+
+
+def _tagged(text: str) -> str:
+    """What the last pair of answer tags holds, or else the whole text."""
+    tagged = re.findall(r"<answer>([^<]*)</answer>", text, re.IGNORECASE)
+    return str(tagged[-1]) if tagged else text
