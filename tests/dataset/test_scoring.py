@@ -135,6 +135,8 @@ def test_box_sets(given, truth, expected):
         ({"inner": [A, B], "outer": [[1, 2]]}, 0),
         ({"inner": [A, B], "inner ": [], "outer": []}, 0),
         ({"inner": [A, B], "outer": [], "": []}, 0),
+        ({"inner": [A, B], "outer": [], **{key: [] for key in range(998)}}, 2 / 1000),
+        ({"inner": [A, B], "outer": [], **{key: [] for key in range(999)}}, 0),
         ([A, B], 0),
         ({}, 0),
     ],
@@ -273,6 +275,7 @@ FLOODS = {
     "tags and fences": lambda: "<answer>```" * 100_000,
     "digits": lambda: '{"answer": ' + "9" * 900_000 + "}",
     "hexadecimal digits": lambda: "{'annotation': {0x" + "f" * 40_000 + ": []}, 'answer': 0x" + "f" * 40_000 + "}",
+    "f-strings": lambda: ("{'answer': f'" + "{a}" * 30_000 + "'}") * 10,
     "powers": lambda: "9**9**9**9",
     "sums": lambda: "1+" * 40_000 + "1",
     "signs": lambda: "-" * 90_000 + "1",
@@ -287,6 +290,19 @@ def test_no_flood_hangs(name):
     flood = FLOODS[name]()
     assert_is_scored(flood, [KIND_FLOODED.get(name, "bbox_set")])
     assert score_reply(flood + '{"answer": 2}', record_of()).answer == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "limit"),
+    [
+        (lambda size: '{"answer": 2}'.ljust(size, "."), 1_000_000),
+        (lambda size: "{'answer': 2".ljust(size - 1) + "}", 100_000),
+        (lambda size: "{'answer': 2, 'braces': '" + "{" * (size - 1) + "'}", 100),
+        (lambda size: '{"answer": 2}' + '{"answer": ?}' * size, 999),
+    ],
+)
+def test_the_limits_on_a_reply(reply, limit):
+    assert [score_reply(reply(size), record_of()).answer for size in (limit, limit + 1)] == [1, 0]
 
 
 def test_a_scene_of_a_thousand_things():

@@ -11,6 +11,7 @@ from ...geometry.arrays import Floats
 from .reply import as_number, decoded
 
 MAX_SURPLUS_MARKS = 10_000
+MAX_KEYS = 1000
 HALF_SCORE_SHARE = 0.035
 HALF_SCORE_PIXELS = (20, 80)
 
@@ -106,7 +107,7 @@ def _boxes(value: Any) -> Floats | None:
 
 def _box_sets(value: Any) -> dict[str, Floats] | None:
     value = decoded(value)
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or len(value) > MAX_KEYS:
         return None
     sets: dict[str, Floats] = {}
     for key, boxes in value.items():

@@ -11,6 +11,8 @@ from typing import Any
 
 MAX_REPLY_LENGTH = 1_000_000
 MAX_PYTHON_LENGTH = 100_000
+# Python takes quadratic time over the fields of an f-string.
+MAX_PYTHON_BRACES = 100
 MAX_OBJECTS_TRIED = 1000
 
 _SOURCE_NAME = "<scenetally reply>"
@@ -51,7 +53,7 @@ def decoded(value: Any) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):
-        if len(text) > MAX_PYTHON_LENGTH:
+        if len(text) > MAX_PYTHON_LENGTH or text.count("{") > MAX_PYTHON_BRACES:
             return None
     try:
         return ast.literal_eval(ast.parse(text, _SOURCE_NAME, "eval"))
