@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-
 from scenetally.addon.geometry.camera import Viewpoint, framing
 from scenetally.addon.geometry.material import linear_rgb
 from scenetally.addon.geometry.mesh import join

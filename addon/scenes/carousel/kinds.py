@@ -47,4 +47,3 @@ class Station:
 
     name: str
     furnish: Callable[[tuple[Belt, ...], float, Draw], list[Item]]
-    arrow_color: str = "#FFFFFF"

@@ -19,7 +19,7 @@ from ..scene import ARROW, Item, Scene
 from .belt import WALL_GAP, Belt, Carousel
 from .catalogue import OBJECT_TYPES
 from .kinds import FOOTPRINT, TALLEST, Station
-from .signs import ARROW_LENGTH, arrow, marker
+from .signs import ARROW_COLOR, ARROW_LENGTH, arrow, marker, markers_are_clear
 
 CAPACITY = {"inner": 16, "outer": 24}
 BELT_HEIGHT = 0.3
@@ -38,6 +38,9 @@ BACKDROP_HEIGHT = {"landscape": 0.35, "square": 0.6, "portrait": 1.2}
 ARROWS = {"inner": 3, "outer": 5}
 # The length of belt kept for an object, in footprints.
 ELBOW_ROOM = 1.22
+MARKED_ELBOW_ROOM = 2.1
+# How often the belts are loaded afresh while a marker lies over an object that is not its own.
+MARKER_TRIES = 60
 PAINT_THICKNESS = 0.004
 
 
@@ -46,6 +49,11 @@ class Piece:
     type: str
     color: str
     marker: str = ""
+
+    @property
+    def room(self) -> float:
+        """The length of belt that it needs at full size."""
+        return FOOTPRINT * (MARKED_ELBOW_ROOM if self.marker else ELBOW_ROOM)
 
 
 @dataclass(frozen=True)
@@ -62,23 +70,25 @@ class CarouselPlan:
             replace(belt, direction=layout.choice(("clockwise", "counterclockwise"))) for belt in BELTS[shape]
         )
         viewpoint = _viewpoint(shape, draw.stream("camera"), ease)
-        items = list(self.station.furnish(belts, viewpoint.azimuth, draw.stream("look")))
-
         # One scale for both belts, so that an object's size says nothing about which it is on.
-        scale = min(1, *(self._room(belt) / (FOOTPRINT * ELBOW_ROOM) for belt in belts))
-        first_id = 1
-        for belt in belts:
-            items += self._load(belt, first_id, scale, viewpoint, layout, ease)
-            first_id += len(self.pieces[belt.key])
-
+        scale = min(1, *(self._scale_that_fits(belt) for belt in belts))
         subject = [_outline(BELTS[shape][-1]), _backdrop(belts[-1], viewpoint.azimuth, BACKDROP_HEIGHT[shape])]
-        subject += [item.world_vertices for item in items if item.marks]
-        camera = framing(np.concatenate(subject), viewpoint, *size)
-        lighting = draw_lighting(draw.stream("light"), viewpoint.azimuth, upright=False)
-        return Scene(tuple(items), camera, lighting, Carousel(self.station.name, belts))
+        for _ in range(MARKER_TRIES):
+            load: list[Item] = []
+            for belt in belts:
+                load += self._load(belt, 1 + sum(bool(item.id) for item in load), scale, viewpoint, layout, ease)
+            markers = [item.world_vertices for item in load if item.marks]
+            camera = framing(np.concatenate(subject + markers), viewpoint, *size)
+            if not markers or markers_are_clear(load, camera):
+                break
 
-    def _room(self, belt: Belt) -> float:
-        return 0.96 * (belt.length - ARROWS[belt.key] * ARROW_LENGTH) / max(len(self.pieces[belt.key]), 1)
+        setting = self.station.furnish(belts, viewpoint.azimuth, draw.stream("look"))
+        lighting = draw_lighting(draw.stream("light"), viewpoint.azimuth, upright=False)
+        return Scene((*setting, *load), camera, lighting, Carousel(self.station.name, belts))
+
+    def _scale_that_fits(self, belt: Belt) -> float:
+        wanted = math.fsum(piece.room for piece in self.pieces[belt.key])
+        return 0.96 * (belt.length - ARROWS[belt.key] * ARROW_LENGTH) / max(wanted, FOOTPRINT)
 
     def _load(self, belt: Belt, first_id: int, scale: float, view: Viewpoint, draw: Draw, ease: float) -> list[Item]:
         """The belt's objects, with their markers, and arrows in the gaps between them."""
@@ -86,7 +96,7 @@ class CarouselPlan:
         ring: list[Piece | None] = list(pieces)
         for step in reversed(range(arrows)):
             ring.insert(len(pieces) * step // arrows, None)
-        lengths = [FOOTPRINT * ELBOW_ROOM * scale if piece else ARROW_LENGTH for piece in ring]
+        lengths = [piece.room * scale if piece else ARROW_LENGTH for piece in ring]
         points, tangents = belt.at(_spread(lengths, belt.length, draw, ease) * belt.sense)
 
         items: list[Item] = []
@@ -98,7 +108,7 @@ class CarouselPlan:
                 heading = rotation(z=math.degrees(math.atan2(along_y, along_x)))
                 matrix = translation(x, y, belt.height + PAINT_THICKNESS) @ heading
                 name = f"{belt.name} arrow {1 + sum(item.sign == ARROW for item in items)}"
-                items.append(Item(name, arrow(), matrix, self.station.arrow_color, sign=ARROW))
+                items.append(Item(name, arrow(), matrix, ARROW_COLOR, sign=ARROW))
                 continue
             kind = OBJECT_TYPES[piece.type]
             size, sway = scale * draw.uniform(0.9, 1), draw.around(0.02)
@@ -138,7 +148,7 @@ def _spread(lengths: list[float], total: float, draw: Draw, ease: float) -> Floa
     weights = [0.25 + 2 * ease + draw.uniform(0, 1) for _ in lengths]
     slack = (total - math.fsum(lengths)) / math.fsum(weights)
     ends = accumulate(length + weight * slack for length, weight in zip(lengths, weights, strict=True))
-    return draw.uniform(0, total) + np.array(list(ends)) - np.array(lengths) / 2
+    return np.asarray(draw.uniform(0, total) + np.array(list(ends)) - np.array(lengths) / 2)
 
 
 def _viewpoint(shape: str, draw: Draw, ease: float) -> Viewpoint:

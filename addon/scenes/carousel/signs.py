@@ -1,19 +1,25 @@
 """The arrows painted on a belt, and the markers A and B."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from ...geometry.arrays import Floats
+from ...geometry.camera import Camera
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
-from ...geometry.outlines import arc, circle
+from ...geometry.outlines import arc
 from ...geometry.shapes import at_height, extrude, sheet, sweep
 from ..materials import BLACK, MATTE
+from ..scene import Item
 
+ARROW_COLOR = "#FFFFFF"
 ARROW_LENGTH = 0.4
 MARKER_RADIUS = 0.17
-_POINTER = 0.11
+_EDGE = 0.02
+# From the middle of a marker to its tip.
+_REACH = 0.33
 
 _STROKES: dict[str, list[Floats]] = {
     "A": [
@@ -38,9 +44,23 @@ def arrow() -> Mesh:
 
 @cache
 def marker(letter: str) -> Mesh:
-    """A map pin in the XY plane, facing +Z, with its tip at the origin."""
-    rim = MARKER_RADIUS * 1.14
-    pin = extrude([*arc(rim, -60, 240, 24), (0, -rim - _POINTER)], 0.01).of(BLACK)
-    face = extrude(circle(MARKER_RADIUS), 0.014).of(Material("#FFFFFF", "lamp"))
+    """A map pin in the XY plane, facing +Z, with its tip at the origin. White edged with black shows on anything."""
+
+    def pin(radius: float, reach: float, thickness: float) -> Mesh:
+        return extrude([*arc(radius, -55, 235, 20), (0, -reach)], thickness)
+
+    edge = pin(MARKER_RADIUS + _EDGE, _REACH, 0.01).of(BLACK)
+    face = pin(MARKER_RADIUS, _REACH - 2 * _EDGE, 0.014).of(Material("#FFFFFF", "lamp"))
     strokes = [sweep(at_height(stroke * MARKER_RADIUS, 0.014), 0.019, 6).of(BLACK) for stroke in _STROKES[letter]]
-    return join(pin, face, *strokes).moved(y=rim + _POINTER)
+    return join(edge, face, *strokes).moved(y=_REACH)
+
+
+def markers_are_clear(items: Sequence[Item], camera: Camera) -> bool:
+    """Whether, in the image, each marker's box keeps off those of other objects and of the other marker."""
+    shown = [item for item in items if item.id or item.marks]
+    outlines = [camera.project(item.world_vertices) for item in shown]
+    low, high = (np.array([bound(outline, axis=0) for outline in outlines]).round(3) for bound in (np.min, np.max))
+    overlaps = ((low[:, None] < high) & (low < high[:, None])).all(axis=2)
+    owner = np.array([item.id or item.marks for item in shown])
+    is_marker = np.array([bool(item.marks) for item in shown])
+    return not (overlaps & (owner[:, None] != owner))[is_marker].any()

@@ -52,7 +52,7 @@ def umbrella() -> Mesh:
     lining = loft([rings[0], at_height(circle(0.01, 16), 0.45)]).inside_out().of(PAINT.shaded(0.72))
     shaft = sweep([(0, 0, -0.95), (0, 0, 0.86)], 0.045, 6).of(SILVER)
     crook = upright(wire([(0, -0.75), *arc(0.22, 0, -190, 7, (-0.22, -1.02))], 0.08)).of(PAINT)
-    return join(canopy, lining, shaft, crook).turned(y=40, z=14)
+    return join(canopy, lining, shaft, crook).turned(x=-14, y=38, z=8)
 
 
 def glove() -> Mesh:

@@ -63,6 +63,13 @@ def rails(belts: Sequence[Belt], material: Material, depth: float) -> Mesh:
     return join(*outer, *inner)
 
 
+def channels(belts: Sequence[Belt], material: Material, depth: float) -> Mesh:
+    """Square rails in place of chamfers, against which the ends of rollers make a clean line."""
+    outer = (skin(material, rim(belt), outside(belt, 0, RAIL_HEIGHT), outside(belt, 0, -depth)) for belt in belts)
+    inner = (skin(material, inside(belt, 0, -depth), inside(belt, 0, RAIL_HEIGHT), hub(belt)) for belt in belts)
+    return join(*outer, *inner)
+
+
 def rim(belt: Belt) -> Floats:
     """The top of the belt's outer rail."""
     return outside(belt, RAIL_WIDTH, RAIL_HEIGHT)
@@ -104,8 +111,8 @@ def slats(belt: Belt, material: Material) -> Mesh:
     """Crescents that overlap like scales. Each has a worn, lighter lip."""
     # A crescent suggests a direction, so it must bulge the way that the arrows point.
     bow = [belt.sense * depth for depth in (0, 0.085, 0.085, 0)]
-    plates = crosswise(belt, 0.4, np.array([(0, -0.014), (0.93, 0)]), bow)
-    lips = crosswise(belt, 0.4, np.array([(0.93, 0), (1, -0.014)]), bow)
+    plates = crosswise(belt, 0.4, np.array([(0, -0.003), (0.93, 0)]), bow)
+    lips = crosswise(belt, 0.4, np.array([(0.93, 0), (1, -0.003)]), bow)
     return join(patterned(plates, (material, material.shaded(1.25)), 3), lips.of(material.shaded(4)))
 
 
@@ -119,4 +126,8 @@ def rollers(belt: Belt, material: Material, gaps: Material) -> Mesh:
     """Only the crown of each roller: the rest is sunk in a dark bed."""
     crown = arc(1, 147, 33, 4) * (0.5, 0.11)
     crown[:, 1] -= crown[:, 1].max()
-    return join(crosswise(belt, 0.21, crown).of(material), bed(belt, gaps, -crown[0, 1] - 0.002))
+    # The sheen is painted on: a real highlight would turn a stretch of belt the grey that brown gets lost in.
+    crowns = patterned(
+        crosswise(belt, 0.21, crown), (material.shaded(0.6), material.shaded(1.45), material.shaded(0.8))
+    )
+    return join(crowns, bed(belt, gaps, -crown[0, 1] - 0.002))

@@ -16,10 +16,10 @@ from . import conveyor
 from .conveyor import hub, outside, rim, skin
 from .room import COAT, HALF_WIDTH, Room, bar, in_row, jointed_floor, panel, wall
 
-FLOORS = ("#C6C7C6", "#CBC9C3", "#C0C5CA", "#C2C9C4")
-ROLLERS = ("#353E4C", "#323D49", "#373C4A")
+FLOORS = ("#CDD0D4", "#D2D2D1", "#C8CFD8", "#CAD3D3")
+ROLLERS = ("#343D4D", "#313D4B", "#363C4D")
 FRAMES = ("#2C4F7A", "#2A5A4C", "#2B2E34")
-WALLS = ("#C9CED3", "#D6D3CA", "#BCC7CC")
+WALLS = ("#DAE0E8", "#E4E5E6", "#D2DFE8")
 HAZARD = Material("#F2C230", "paint")
 BEAM = Material("#C8683A", "paint")
 TIMBER = Material("#D2B78C", "wood")
@@ -28,7 +28,7 @@ PLATE = Material("#D3D6D9", "paint")
 
 @cache
 def rollers(belt: Belt) -> Mesh:
-    return conveyor.rollers(belt, PAINT, BLACK)
+    return conveyor.rollers(belt, MATTE, BLACK)
 
 
 @cache
@@ -45,7 +45,7 @@ def housing(belts: tuple[Belt, ...]) -> Mesh:
         leg.repeated(outside(outer, 0.09, -outer.height - 0.01, 12)),
         skin(BLACK, outside(outer, -0.1, -0.12), hem),
         Mesh(guard.vertices, guard.triangles, stripe, (HAZARD, BLACK)),
-        conveyor.rails(belts, PAINT, 0.07),
+        conveyor.channels(belts, PAINT, 0.07),
         conveyor.deck(belts, PLATE, 12),
         conveyor.lid(hub(inner), PLATE),
         hatch.moved(z=hub(inner)[0, 2] + COAT),
@@ -58,7 +58,7 @@ def cladding() -> Mesh:
     ribs = in_row(panel(PAINT.shaded(0.72), (-0.04, 0.04), (0, 4.5), -COAT), 34, 0.5)
     slat = panel(STEEL.shaded(0.55), (-1.1, 1.1), (0, 0.025), -0.04 - COAT)
     door = join(
-        bar(STEEL, (-1.1, 1.1), (-0.04, 0.02), (-0.02, 2.6)),
+        bar(PLATE.shaded(1.25), (-1.1, 1.1), (-0.04, 0.02), (-0.02, 2.6)),
         slat.repeated([(0, 0, 0.16 * step) for step in range(1, 16)]),
         in_row(bar(DARK_STEEL, (-0.06, 0.06), (-0.16, 0.03), (-0.02, 2.7)), 2, 2.3),
     )
