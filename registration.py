@@ -16,6 +16,7 @@ from .operators import label as label_operators
 from .operators import scene as scene_operators
 from .operators import settings
 from .operators import wall as wall_operators
+from .panels import base as panel_base
 from .panels import checks as checks_panel
 from .panels import dataset as dataset_panel
 from .panels import scene as scene_panel
@@ -24,7 +25,7 @@ from .panels import wall as wall_panel
 MODULES: tuple[object, ...] = (
     *(settings, reports, staleness, thumbnails, overlay),
     *(wall_operators, scene_operators, label_operators, dataset_operators),
-    *(wall_panel, scene_panel, checks_panel, dataset_panel),
+    *(panel_base, wall_panel, scene_panel, checks_panel, dataset_panel),
 )
 
 _undo = ExitStack()
@@ -42,14 +43,24 @@ def register() -> None:
             if hasattr(module, "register") and hasattr(module, "unregister"):
                 module.register()
                 undo.callback(module.unregister)
-        command = bpy.utils.register_cli_command("scenetally", main)
+        command = bpy.utils.register_cli_command("scenetally", main)  # type: ignore[func-returns-value]
         undo.callback(bpy.utils.unregister_cli_command, command)
-        if not bpy.app.binary_path:
-            # The 4.x bpy wheels crash at exit while anything is still registered.
-            atexit.register(unregister)
-            undo.callback(atexit.unregister, unregister)
         _undo = undo.pop_all()
 
 
 def unregister() -> None:
     _undo.close()
+
+
+def _before_exit() -> None:
+    """The 4.x bpy wheels crash at exit while anything is registered, or anything still refers to bpy.
+
+    They never release a property's callbacks, through whose globals bpy would live on.
+    """
+    unregister()
+    for module in MODULES:
+        vars(module).clear()
+
+
+if not bpy.app.binary_path:
+    atexit.register(_before_exit)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..geometry.contact import touching_pairs
 from ..report import Check, Finding
+from ..scenes.carousel.signs import covered_by_markers
 from ..scenes.scene import ARROW
 from .labelled import Labelled
 from .question import Rule
@@ -90,6 +91,8 @@ def _broken_contract(labelled: Labelled) -> Iterator[Finding]:
     for name, sign in signs.items():
         if sign != ARROW and name not in plain:
             yield _about(name, "is not plainly visible", seen[name].hidden_by)
+    for marker, other in covered_by_markers(scene.items, scene.camera):
+        yield _about(marker.name, f"could be taken to mark {other.name}", other.name)
     if asked.question.needs_arrows:
         belt = asked.operands["belt"]
         arrows = tuple(name for name, sign in signs.items() if sign == ARROW and name.lower().startswith(belt))

@@ -7,7 +7,7 @@ import pytest
 from scenetally.addon.errors import InputError
 from scenetally.addon.scenes.carousel.catalogue import OBJECT_TYPES, STATIONS, TYPE_LOOK_ALIKES
 from scenetally.addon.scenes.carousel.sampler import CAPACITY, CarouselPlan, Piece
-from scenetally.addon.scenes.carousel.signs import markers_are_clear
+from scenetally.addon.scenes.carousel.signs import covered_by_markers
 from scenetally.addon.scenes.draw import Draw
 from scenetally.addon.scenes.scene import ARROW
 from scenetally.addon.tasks.fairness import first_failure
@@ -59,10 +59,10 @@ def test_a_marker_lies_over_no_other_object():
     for seed in range(20):
         plan, _, _ = draw_plan(QUESTIONS["carousel.between"], seed, Options())
         scene = plan.build(SMALL_SIZES[seed % 3], Draw(seed), 0)
-        assert markers_are_clear(scene.items, scene.camera)
+        assert not covered_by_markers(scene.items, scene.camera)
     pin = scene.find("Marker A")
     stranger = replace(next(thing for thing in scene.things if thing.id != pin.marks), matrix=pin.matrix)
-    assert not markers_are_clear([pin, stranger], scene.camera)
+    assert covered_by_markers([pin, stranger], scene.camera)
 
 
 @pytest.mark.parametrize("station", STATIONS)

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 from brute_force import solve
+from scenetally.addon.geometry.transform import translation
 from scenetally.addon.scenes.palette import COLORS
 from scenetally.addon.tasks.checks import check_scene
 from scenetally.addon.tasks.labelled import Labelled
@@ -107,3 +108,34 @@ def test_a_look_alike_breaks_the_contract(task, operand, look_alike):
     contract = check_scene(edited, Snapshot.of(edited, Origin(0, {}, edited=True)))["contract"]
     assert contract.status == "fail"
     assert "could be taken for" in contract.findings[0].message
+
+
+def contract_after(task, edit):
+    labelled = sample(QUESTIONS[task], 0, Options())
+    edited = Labelled(replace(labelled.scene, items=tuple(edit(labelled.scene))), labelled.asked)
+    return check_scene(edited, Snapshot.of(edited, Origin(0, {}, edited=True)))["contract"]
+
+
+def test_a_marker_over_another_object_breaks_the_contract():
+    def swap_markers(scene):
+        there = scene.find("Marker B").location - scene.find("Marker A").location
+        return (replace(it, matrix=translation(*there) @ it.matrix) if it.sign == "A" else it for it in scene.items)
+
+    assert any(
+        "could be taken to mark" in each.message for each in contract_after("carousel.between", swap_markers).findings
+    )
+
+
+def test_a_belt_without_arrows_breaks_the_contract_where_order_matters():
+    def no_arrows(scene):
+        return (item for item in scene.items if item.sign != "arrow")
+
+    assert "arrows" in contract_after("carousel.color_pairs", no_arrows).findings[0].message
+    assert contract_after("carousel.count", no_arrows).status == "pass"
+
+
+def test_missing_decoys_only_warn_in_an_edited_scene():
+    def all_green(scene):
+        return (replace(item, tint=COLORS["green"]) if item.id else item for item in scene.items)
+
+    assert contract_after("carousel.color_count", all_green).status == "warn"

@@ -10,6 +10,7 @@ from scenetally import InputError, make_sample
 from scenetally.addon.scenes.nouns import plural
 from scenetally.addon.tasks.options import Options, parse_words
 from scenetally.addon.tasks.registry import QUESTIONS, share_options
+from scenetally.addon.tasks.sampling import sample
 
 
 def test_a_sample_holds_arrays_that_agree_with_its_record():
@@ -77,8 +78,8 @@ def test_a_bad_request_names_its_cause(task, options, message):
 
 
 def test_an_impossible_request_says_what_to_relax():
-    with pytest.raises(InputError, match="Raise the size or lower count"):
-        make_sample("fixture.count", 0, "256x256", variant="washer_plate", count=200, layout_style="jittered_grid")
+    with pytest.raises(InputError, match=r"no fair scene at 4x4 in 40 tries .* Lower min_visible or count"):
+        sample(QUESTIONS["fixture.count"], 0, Options(size=(4, 4), count=range(20, 21)))
 
 
 @pytest.mark.parametrize("words", [["count"], ["=3"], ["count=3", "count=4"]])

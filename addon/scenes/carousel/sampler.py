@@ -19,7 +19,7 @@ from ..scene import ARROW, Item, Scene
 from .belt import WALL_GAP, Belt, Carousel
 from .catalogue import OBJECT_TYPES
 from .kinds import FOOTPRINT, TALLEST, Station
-from .signs import ARROW_COLOR, ARROW_LENGTH, arrow, marker, markers_are_clear
+from .signs import ARROW_COLOR, ARROW_LENGTH, arrow, covered_by_markers, marker
 
 CAPACITY = {"inner": 16, "outer": 24}
 BELT_HEIGHT = 0.3
@@ -79,7 +79,7 @@ class CarouselPlan:
                 load += self._load(belt, 1 + sum(bool(item.id) for item in load), scale, viewpoint, layout, ease)
             markers = [item.world_vertices for item in load if item.marks]
             camera = framing(np.concatenate(subject + markers), viewpoint, *size)
-            if not markers or markers_are_clear(load, camera):
+            if not covered_by_markers(load, camera):
                 break
 
         setting = self.station.furnish(belts, viewpoint.azimuth, draw.stream("look"))

@@ -55,12 +55,15 @@ def marker(letter: str) -> Mesh:
     return join(edge, face, *strokes).moved(y=_REACH)
 
 
-def markers_are_clear(items: Sequence[Item], camera: Camera) -> bool:
-    """Whether, in the image, each marker's box keeps off those of other objects and of the other marker."""
+def covered_by_markers(items: Sequence[Item], camera: Camera) -> list[tuple[Item, Item]]:
+    """Each marker whose box, in the image, meets that of another object or marker; and that other."""
+    if not any(item.marks for item in items):
+        return []
     shown = [item for item in items if item.id or item.marks]
     outlines = [camera.project(item.world_vertices) for item in shown]
     low, high = (np.array([bound(outline, axis=0) for outline in outlines]).round(3) for bound in (np.min, np.max))
     overlaps = ((low[:, None] < high) & (low < high[:, None])).all(axis=2)
     owner = np.array([item.id or item.marks for item in shown])
     is_marker = np.array([bool(item.marks) for item in shown])
-    return not (overlaps & (owner[:, None] != owner))[is_marker].any()
+    pairs = np.argwhere(overlaps & (owner[:, None] != owner) & is_marker[:, None])
+    return [(shown[one], shown[other]) for one, other in pairs]
