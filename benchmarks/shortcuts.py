@@ -13,7 +13,7 @@ from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.registry import find_question
 from scenetally.addon.tasks.sampling import draw_plan
 
-SAMPLES = 6000
+SAMPLES = 4000
 NEIGHBORS = (1, 15)
 LIMIT = 0.30
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 from scenetally.addon.geometry.material import linear_rgb
-from scenetally.addon.geometry.shapes import at_height, sheet
+from scenetally.addon.geometry.shapes import sheet
 from scenetally.addon.raster.draft import draft_image
 from scenetally.addon.raster.labels import fill_runs, label
 from scenetally.addon.raster.view import NOTHING, look_at
@@ -162,7 +162,7 @@ def test_the_mask_of_a_recess_is_its_opening(name):
         labels = label(view)
         assert (labels.mask != label(look_at(replace(view.scene, items=lids, stage=None))).mask).sum() <= 2
         assert all(seen.visible_fraction == 1 for seen in labels.items.values())
-    assert VARIANTS[name].shape().bounds[0, 2] < -0.4 * np.ptp(at_height(opening, 0), axis=0)[:2].min()
+    assert VARIANTS[name].shape().bounds[0, 2] < -0.4 * np.ptp(opening, axis=0).min()
 
 
 @pytest.mark.parametrize("name", [name for name, variant in VARIANTS.items() if variant.opening is not None])
@@ -213,8 +213,6 @@ def test_counts_0_1_and_200(name):
 def test_colour_questions(name):
     for seed, task in enumerate(("color_count", "line_color_count", "color_after_steps")):
         options = Options.parse({"variant": name, "size": SIZES[seed]})
-        if task == "line_color_count" and not {"uniform_grid", "variable_grid"} & set(styles_of(name)):
-            continue
         labelled = sample(find_question(f"fixture.{task}"), seed, options)
         assert labelled.scene.stage.variant == name
         assert labelled.result.answer >= 1
