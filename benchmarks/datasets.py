@@ -115,9 +115,8 @@ def main() -> int:
         ratio = above / below
         met = ratio >= target if relation == ">=" else ratio <= target
         missed |= not met
-        print(
-            f"{label:<54}{above:7.1f} / {below:6.1f} {unit} = {ratio:4.2f}x  {relation} {target} {'' if met else 'MISSED'}"
-        )
+        verdict = f"{relation} {target} {'' if met else 'MISSED'}"
+        print(f"{label:<54}{above:7.1f} / {below:6.1f} {unit} = {ratio:4.2f}x  {verdict}")
     print(f"{'resuming the finished long run':<54}{long / resuming:7.0f} samples/s")
     print(f"{'verifying it':<54}{long / verifying:7.0f} samples/s")
     return int(missed)

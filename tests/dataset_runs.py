@@ -23,6 +23,13 @@ def lines_of(directory):
     return path.read_bytes().splitlines(keepends=True) if path.exists() else []
 
 
+def finished(directory):
+    """The indices that a run has written, in turn or not."""
+    return {json.loads(line)["index"] for line in lines_of(directory) if line.endswith(b"\n")} | {
+        int(path.stem) for path in directory.glob("pending/*/0*.json")
+    }
+
+
 def set_lines(directory, lines):
     (directory / "records.jsonl").write_bytes(b"".join(lines))
 

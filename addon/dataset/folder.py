@@ -22,6 +22,7 @@ LOCK_FILE = ".lock"
 FAILURES_FILE = "failures.jsonl"
 # Folders of one record a file: those that wait for their turn in records.jsonl, and copies of the saved ones.
 PENDING, SAVED = "pending", "saved"
+_FOLDERS = ("images", "masks", "blends", "gallery", PENDING, SAVED)
 _PARTIAL = ".partial-*"
 # What file managers and file systems leave in a folder that is otherwise empty.
 _LITTER = re.compile(r"\.lock|\.partial-.*|\._.*|\.ds_store|\.directory|thumbs\.db|desktop\.ini|lost\+found", re.I)
@@ -124,9 +125,7 @@ def loose_indices(directory: Path, kind: str) -> Iterator[int]:
 
 def sweep(directory: Path) -> None:
     """Remove the half-written files of a run that was killed."""
-    folders = (
-        folder for kind in ("images", "masks", "blends", PENDING, SAVED) for folder in directory.glob(f"{kind}/*")
-    )
+    folders = (folder for kind in _FOLDERS for folder in directory.glob(f"{kind}/*"))
     for folder in (directory, *folders):
         for path in folder.glob(_PARTIAL):
             with suppress(OSError):

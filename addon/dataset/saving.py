@@ -1,6 +1,7 @@
 """Add one sample from the sidebar to a dataset."""
 
 import tempfile
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain
@@ -82,7 +83,10 @@ def _records_with_id(dataset: Dataset, wanted: str) -> Iterator[Record]:
 
 def _next_index(dataset: Dataset) -> int:
     """After all that the recipe was asked for, even where a run has not made them yet."""
-    index = max(dataset.samples, max(loose_indices(dataset.directory, SAVED), default=-1) + 1)
+    # The last line may be torn, and dataset.json may be older than the records.
+    last_lines = deque(dataset.lines(), maxlen=2)
+    taken = [record["index"] for line in last_lines if (record := parse_record(line.raw))]
+    index = 1 + max([dataset.samples - 1, *taken, *loose_indices(dataset.directory, SAVED)])
     if index >= MAX_SAMPLES:
         raise InputError(f"{dataset.directory} is full: a dataset holds {MAX_SAMPLES:,} samples.")
     return index

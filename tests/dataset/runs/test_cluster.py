@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from dataset_runs import LONG, SMALL, children_of, files_of, lines_of, needs_proc, wait_for, wait_until_gone
+from dataset_runs import LONG, SMALL, children_of, files_of, finished, lines_of, needs_proc, wait_for, wait_until_gone
 from scenetally.addon import launch
 from scenetally.addon.dataset import cluster as cluster_module
 
@@ -58,13 +58,13 @@ def cluster(tmp_path):
 @needs_proc
 def test_a_cluster_that_loses_a_worker_gives_the_same_files(cli, cluster, start, reference, tmp_path, altered_copy):
     folder, address = tmp_path / "set", cluster.address
-    # The run starts first, as it does while a batch system still has the workers in its queue.
-    run = start(folder, "--samples", LONG, "--scheduler", address)
     victim, survivor = cluster.add_worker(), cluster.add_worker()
-    wait_for(lambda: lines_of(folder) and children_of(victim.pid) and children_of(survivor.pid))
+    cluster.wait_for_workers(2)
+    run = start(folder, "--samples", LONG, "--scheduler", address)
+    wait_for(lambda: finished(folder) and children_of(victim.pid) and children_of(survivor.pid))
     processes = children_of(victim.pid) + children_of(survivor.pid)
     victim.kill()
-    assert len(lines_of(folder)) < LONG
+    assert len(finished(folder)) < LONG
     error = run.communicate(timeout=120)[1]
     assert run.returncode == 0, error
     assert files_of(folder) == files_of(reference)
@@ -76,9 +76,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(cli, cluster, start,
     assert (status, "has generator version 999" in error) == (2, True)
     assert not (tmp_path / "other").exists()
     stranger.kill()
-    cluster.wait_for_workers(1)
+    survivor.kill()
+    cluster.wait_for_workers(0)
 
+    # As when a batch system still has the workers in its queue.
     run = start(folder, "--samples", 100_000, "--scheduler", address)
+    assert any(line.startswith("Waiting for the cluster's workers") for line in run.stderr)
+    cluster.add_worker()
     wait_for(lambda: len(lines_of(folder)) > LONG)
     cluster.scheduler.kill()
     error = run.communicate(timeout=120)[1]

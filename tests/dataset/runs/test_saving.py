@@ -64,6 +64,12 @@ def test_a_duplicate_is_refused(dataset):
     assert files_of(dataset) == before
 
 
+def test_an_outdated_total_costs_no_record(dataset):
+    edit_info(dataset, samples=2)
+    assert save(dataset)["index"] == SHORT
+    assert statuses(dataset) == {}
+
+
 def test_a_busy_or_foreign_folder_is_refused(dataset, tmp_path):
     with locked(dataset), pytest.raises(InputError, match="Another run is writing"):
         save(dataset)

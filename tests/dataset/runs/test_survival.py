@@ -1,6 +1,5 @@
 """Kills, interruptions, rivals, full disks and samples that fail."""
 
-import json
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ from dataset_runs import (
     SMALL,
     children_of,
     files_of,
+    finished,
     lines_of,
     needs_proc,
     statuses,
@@ -37,20 +37,14 @@ def misbehaving(**faults):
     return MISBEHAVE.format(faults={derive_seed(0, int(key[3:])): code for key, code in faults.items()})
 
 
-def finished(directory):
-    return {json.loads(line)["index"] for line in lines_of(directory)} | {
-        int(path.stem) for path in directory.glob("pending/*/0*.json")
-    }
-
-
 @needs_proc
 def test_killed_three_times_and_resumed(cli, start, reference, tmp_path):
     folder, scratch = tmp_path / "set", tmp_path / "scratch"
     scratch.mkdir()
     for _ in range(3):
-        goal = len(lines_of(folder)) + 4
+        goal = len(finished(folder)) + 3
         run = start(folder, "--samples", LONG, "--workers", 2, env={**os.environ, "TMPDIR": str(scratch)})
-        wait_for(lambda goal=goal: len(lines_of(folder)) >= goal)
+        wait_for(lambda goal=goal: len(finished(folder)) >= goal)
         workers = children_of(run.pid)
         run.kill()
         assert run.wait() == -signal.SIGKILL
@@ -65,7 +59,7 @@ def test_killed_three_times_and_resumed(cli, start, reference, tmp_path):
 @needs_proc
 def test_a_killed_worker_is_replaced(start, reference, tmp_path):
     run = start(tmp_path, "--samples", 12, "--workers", 2)
-    wait_for(lambda: lines_of(tmp_path))
+    wait_for(lambda: finished(tmp_path))
     for pid in children_of(run.pid):
         os.kill(pid, signal.SIGKILL)
     assert run.wait(120) == 0
