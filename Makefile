@@ -14,7 +14,7 @@ LINT_BIN = .venvs/lint/bin
 NUMPY2_BIN = .venvs/numpy-2/bin
 DEMO = out/demo
 
-.PHONY: help demo test sweep test-blender test-install test-gui lint format build bench pictures clean env test-env lint-env
+.PHONY: help demo test sweep test-blender test-install test-gui lint format build bench pictures sidebar-pictures clean env test-env lint-env
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -70,6 +70,9 @@ bench: test-env ## Run the benchmarks
 
 pictures: test-env ## Redraw the pictures in the docs
 	$(BIN)/python tools/pictures.py $(ARGS)
+
+sidebar-pictures: test-env ## Retake the screenshots of the sidebar
+	$(FIND_BLENDER) && PYTHONPATH=tests $(BIN)/python tools/sidebar_pictures.py "$$blender"
 
 clean: ## Remove the environments, caches, builds and out/demo
 	rm -rf .venvs build dist $(DEMO) *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache

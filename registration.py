@@ -40,8 +40,9 @@ def register() -> None:
             for blender_class in getattr(module, "CLASSES", ()):
                 bpy.utils.register_class(blender_class)
                 undo.callback(bpy.utils.unregister_class, blender_class)
-            if hasattr(module, "register") and hasattr(module, "unregister"):
+            if hasattr(module, "register"):
                 module.register()
+            if hasattr(module, "unregister"):
                 undo.callback(module.unregister)
         command = bpy.utils.register_cli_command("scenetally", main)  # type: ignore[func-returns-value]
         undo.callback(bpy.utils.unregister_cli_command, command)

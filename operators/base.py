@@ -79,7 +79,10 @@ def without_labels(context: Any) -> str | None:
 
 def report_path_property() -> Any:
     return bpy.props.StringProperty(
-        name="Report", description="Also write the report to this JSON file", subtype="FILE_PATH", options={"SKIP_SAVE"}
+        name="Report",
+        description="Also write the report to this JSON file",
+        subtype="FILE_PATH",
+        options={"SKIP_SAVE", *PATH_OPTIONS},
     )
 
 

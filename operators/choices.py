@@ -13,7 +13,6 @@ from ..addon.tasks.registry import QUESTIONS
 
 EnumItem = tuple[str, str, str, Any, int]
 
-AUTO_ITEM: EnumItem = (AUTO, "Auto", "Drawn from the seed", "NONE", 0)
 OPTION_NOTES = {
     "variant": "The kind of place",
     "layout_style": "How the elements are arranged",
@@ -48,7 +47,8 @@ def question_items(questions: Iterable[Question]) -> list[EnumItem]:
 
 def choice_items(questions: Iterable[Question], key: str) -> list[EnumItem]:
     names = dict.fromkeys(name for question in questions for name in question.choices.get(key, ()))
-    return [AUTO_ITEM, *((name, title(name), "", "NONE", number(name)) for name in names)]
+    anything = AUTO, f"Any {title(key).split()[-1]}", "Drawn from the seed", "NONE", 0
+    return [anything, *((name, title(name), "", "NONE", number(name)) for name in names)]
 
 
 def engine_property(**more: Any) -> Any:

@@ -16,7 +16,7 @@ from ..addon.dataset.recipe import Recipe
 from ..addon.errors import InputError
 from ..addon.tasks.options import AUTO, parse_words
 from ..addon.tasks.registry import find_question
-from .base import Operator, outside_object_mode, resolve_path, without_labels
+from .base import PATH_OPTIONS, Operator, outside_object_mode, resolve_path, without_labels
 from .choices import engine_property
 from .scene import arriving
 
@@ -64,7 +64,9 @@ job = Job()
 
 
 def _directory_property() -> Any:
-    return StringProperty(name="Folder", description="The dataset's folder", subtype="DIR_PATH", options={"SKIP_SAVE"})
+    return StringProperty(
+        name="Folder", description="The dataset's folder", subtype="DIR_PATH", options={"SKIP_SAVE", *PATH_OPTIONS}
+    )
 
 
 class FolderOperator(Operator):
@@ -90,6 +92,7 @@ class GenerateDataset(FolderOperator):
 
     bl_idname = "scenetally.generate_dataset"
     bl_label = "Generate Dataset"
+    _timer: Any = None
 
     tasks: StringProperty(name="Questions", description="Names with commas between", options={"SKIP_SAVE"})
     samples: IntProperty(name="Samples", description="The total; -1 is as before", default=-1, options={"SKIP_SAVE"})
@@ -132,9 +135,10 @@ class GenerateDataset(FolderOperator):
         return {"FINISHED", "PASS_THROUGH"}
 
     def cancel(self, context: Any) -> None:
-        """Blender calls this on quitting, and on opening another file."""
-        context.window_manager.event_timer_remove(self._timer)
-        job.abandon()
+        """Blender calls this on quitting and on opening another file, but also when no folder is chosen."""
+        if self._timer:
+            context.window_manager.event_timer_remove(self._timer)
+            job.abandon()
 
     def _tell(self) -> None:
         self.report({"ERROR" if job.status.state == "failed" else "INFO"}, job.outcome())
@@ -246,10 +250,6 @@ class OpenGallery(FolderOperator):
 
 
 CLASSES = (GenerateDataset, CancelDataset, ToggleTask, SaveSample, OpenSample, OpenGallery)
-
-
-def register() -> None:
-    job.run = None
 
 
 def unregister() -> None:

@@ -21,6 +21,7 @@ from ..addon.tasks.options import AUTO, Options, parse_words
 from ..addon.tasks.registry import find_question, share_options
 from ..addon.tasks.sampling import Origin, sample
 from .base import (
+    PATH_OPTIONS,
     CheckOperator,
     Operator,
     outside_object_mode,
@@ -182,7 +183,7 @@ class SaveReport(Operator):
     bl_idname = "scenetally.save_report"
     bl_label = "Save Report"
 
-    filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: StringProperty(name="File", subtype="FILE_PATH", options={"SKIP_SAVE", *PATH_OPTIONS})
     subject: EnumProperty(items=[(name, name.title(), "") for name in REPORT_KEYS], options={"HIDDEN", "SKIP_SAVE"})
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
     check_existing: BoolProperty(default=True, options={"HIDDEN"})

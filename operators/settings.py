@@ -149,7 +149,7 @@ GROUPS = {"scenetally": SceneSettings, "scenetally_label": LabelSettings, "scene
 
 def shared_settings(scene: Any) -> dict[str, Any]:
     """What the sidebar keeps across a switch to or from a sample's scene, by path from the scene."""
-    values = {}
+    values: dict[str, Any] = {}
     for group in ("scenetally", "scenetally_dataset"):
         names = GROUPS[group].__annotations__
         stored = (name for name in names if f"chosen_{name}" not in names)

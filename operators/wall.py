@@ -15,7 +15,7 @@ from ..addon.wall.bricks import DEFAULT_NAME, Bricks, counted
 from ..addon.wall.checks import DEFAULT_TOLERANCE, check_wall
 from ..addon.wall.export import export_wall
 from ..addon.wall.table import AUTO
-from .base import CheckOperator, Operator, report_path_property, resolve_path, strict_property
+from .base import PATH_OPTIONS, CheckOperator, Operator, report_path_property, resolve_path, strict_property
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")
 MENU_TEXT = "Brick Table (.csv)"
@@ -64,7 +64,9 @@ def literal_property() -> Any:
 
 
 def _filepath_property() -> Any:
-    return StringProperty(name="Table", description="The brick table", subtype="FILE_PATH", options={"SKIP_SAVE"})
+    return StringProperty(
+        name="Table", description="The brick table", subtype="FILE_PATH", options={"SKIP_SAVE", *PATH_OPTIONS}
+    )
 
 
 def _filter_property() -> Any:

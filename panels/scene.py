@@ -7,9 +7,10 @@ from ..addon.blender.staleness import stale
 from ..addon.blender.thumbnails import PAINTERS
 from ..addon.tasks.options import AUTO
 from ..addon.tasks.snapshot import Snapshot
+from ..operators.base import outside_object_mode
 from ..operators.label import LabelScene
 from ..operators.scene import GENERATORS, LeaveSample, Relabel, ViewSample, own_scene
-from .base import SidebarPanel, main_row
+from .base import SidebarPanel, greyed_button, main_row
 from .text import BOX_MARGIN, paragraph
 
 THUMBNAIL_ROWS = 4.5
@@ -45,6 +46,10 @@ def _draw_sample(layout: Any, context: Any, snapshot: Snapshot) -> None:
     if is_stale:
         paragraph(box, context, "Changed since it was labelled", "ERROR", BOX_MARGIN)
         box.operator(Relabel.bl_idname, icon="FILE_REFRESH")
+
+
+def _cannot_label(scene: Any, chosen: str) -> str | None:
+    return "The scene has no camera" if not scene.camera else None if chosen else "Choose what to count"
 
 
 class ScenePanel(SidebarPanel):
@@ -114,12 +119,12 @@ class LabelPanel(SidebarPanel):
         layout.prop(settings, "plural", placeholder="Auto")
         chosen = getattr(settings, settings.source)
         row = main_row(layout)
-        row.enabled = bool(chosen)
-        button = row.operator(LabelScene.bl_idname, icon="VIEWZOOM")
-        button.noun, button.plural = settings.noun, settings.plural
-        setattr(button, settings.source, chosen)
-        if not chosen:
-            paragraph(layout, context, "Choose what to count", "INFO")
+        if reason := outside_object_mode(context) or _cannot_label(context.scene, chosen):
+            greyed_button(row, reason, LabelScene.bl_label, "VIEWZOOM")
+        else:
+            button = row.operator(LabelScene.bl_idname, icon="VIEWZOOM")
+            button.noun, button.plural = settings.noun, settings.plural
+            setattr(button, settings.source, chosen)
 
 
 CLASSES = (ScenePanel, SceneOptionsPanel, LabelPanel)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-import blf
+from ..addon.blender.pen import text_width, ui_scale
 
 # In pixels at a resolution scale of 1: the tabs and a panel's padding, a box's padding, and an icon.
-PANEL_MARGIN = 52
+PANEL_MARGIN = 58
 BOX_MARGIN = 12
 ICON_WIDTH = 22
 LINE_HEIGHT = 0.8
@@ -28,12 +28,10 @@ def wrap(text: str, fits: Callable[[str], bool]) -> list[str]:
 
 def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE", inset: int = 0) -> Any:
     """`inset` is the width that boxes and lists round it take up."""
-    preferences = context.preferences
-    scale = preferences.system.ui_scale or 1
-    width = context.region.width - scale * (PANEL_MARGIN + inset + ICON_WIDTH * (icon != "NONE"))
-    blf.size(0, preferences.ui_styles[0].widget.points * scale)
+    size = context.preferences.ui_styles[0].widget.points
+    width = context.region.width - ui_scale() * (PANEL_MARGIN + inset + ICON_WIDTH * (icon != "NONE"))
     column = layout.column(align=True)
     column.scale_y = LINE_HEIGHT
-    for number, line in enumerate(wrap(text, lambda line: blf.dimensions(0, line)[0] <= width)):
+    for number, line in enumerate(wrap(text, lambda line: text_width(line, size) <= width)):
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
     return column

@@ -1,6 +1,5 @@
 """The Wall panel, and the settings it shows."""
 
-import textwrap
 from typing import Any
 
 import bpy
@@ -9,15 +8,14 @@ from ..addon.blender.wall_build import REMARKS_PROPERTY, wall_source
 from ..addon.blender.wall_read import find_wall
 from ..addon.wall.bricks import counted
 from ..operators import wall as operators
-from .base import SidebarPanel
-
-# From 4.5 on, Blender marks a path such as //bricks.csv red unless the property says it can take one.
-_PATH_OPTIONS: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+from ..operators.base import PATH_OPTIONS
+from .base import SidebarPanel, greyed_button
+from .text import paragraph
 
 
 class WallSettings(bpy.types.PropertyGroup):
     filepath: bpy.props.StringProperty(
-        name="Table", description="A CSV file with a row for each brick", subtype="FILE_PATH", options=_PATH_OPTIONS
+        name="Table", description="A CSV file with a row for each brick", subtype="FILE_PATH", options=PATH_OPTIONS
     )
     wall_name: operators.name_property()
     length_unit: operators.length_unit_property()
@@ -36,7 +34,10 @@ def _table_button(layout: Any, operator: str, settings: Any, text: str, icon: st
 def draw_check_button(layout: bpy.types.UILayout, scene: Any) -> None:
     """Check Wall, with this panel's settings."""
     settings = scene.scenetally_wall
-    button = _table_button(layout, operators.CheckWall.bl_idname, settings, "Check Wall", "CHECKMARK")
+    if not (settings.filepath or wall_source(find_wall(scene, settings.wall_name))):
+        greyed_button(layout, "Import a wall, or choose its table, in the Wall panel", "Check Wall")
+        return
+    button = _table_button(layout, operators.CheckWall.bl_idname, settings, "Check Wall", "NONE")
     button.tolerance, button.literal, button.strict = settings.tolerance, settings.literal, False
 
 
@@ -46,9 +47,7 @@ class WallPanel(SidebarPanel):
     bl_order = 0
 
     def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        settings = context.scene.scenetally_wall
-        layout.use_property_split, layout.use_property_decorate = True, False
+        settings, layout = context.scene.scenetally_wall, self.split_layout()
         wall = find_wall(context.scene, settings.wall_name)
         source = wall_source(wall)
 
@@ -60,25 +59,24 @@ class WallPanel(SidebarPanel):
         buttons = layout.column(align=True)
         _table_button(buttons, operators.ImportWall.bl_idname, settings, "Import", "IMPORT")
         row = buttons.row(align=True)
-        reload, export = row.row(align=True), row.row(align=True)
-        reload.enabled, export.enabled = source is not None, wall is not None
-        button = _table_button(reload, operators.ImportWall.bl_idname, settings, "Reload", "FILE_REFRESH")
         if source:
+            button = _table_button(row, operators.ImportWall.bl_idname, settings, "Reload", "FILE_REFRESH")
             button.filepath = source.path
             if not settings.filepath:
                 # The wall was built on the command line, so the units above were never its own.
                 button.length_unit, button.angle_unit = source.length_unit, source.angle_unit
-        export.operator(operators.ExportWall.bl_idname, text="Export", icon="EXPORT").name = settings.wall_name
+        else:
+            greyed_button(row, f"This scene has no imported wall named {settings.wall_name}", "Reload", "FILE_REFRESH")
+        if wall is not None:
+            row.operator(operators.ExportWall.bl_idname, text="Export", icon="EXPORT").name = settings.wall_name
+        else:
+            greyed_button(row, f"This scene has no mesh named {settings.wall_name}", "Export", "EXPORT")
 
         if wall is not None:
             bricks, odd_vertices = divmod(len(wall.data.vertices), 8)
             layout.label(text=("About " if odd_vertices else "") + counted(bricks, "brick"), icon="MOD_BUILD")
-            letters = max(int(context.region.width / (7.5 * (context.preferences.system.ui_scale or 1))) - 8, 12)
             for remark in wall.get(REMARKS_PROPERTY, "").splitlines():
-                lines = layout.column(align=True)
-                lines.scale_y = 0.8
-                for number, line in enumerate(textwrap.wrap(remark, letters)):
-                    lines.label(text=line, icon="BLANK1" if number else "INFO")
+                paragraph(layout, context, remark, "INFO")
 
 
 class WallCheckOptionsPanel(SidebarPanel):
@@ -88,8 +86,7 @@ class WallCheckOptionsPanel(SidebarPanel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
+        layout = self.split_layout()
         layout.prop(context.scene.scenetally_wall, "tolerance")
         layout.prop(context.scene.scenetally_wall, "literal")
 

@@ -23,6 +23,8 @@ SIGN_KEY = "scenetally_sign"
 # The item's own name, which Blender changes where another object has it already.
 ROLE_KEY = "scenetally_role"
 
+SUN_SCALE = 0.02
+
 # What a user may have given to a generated object or scene.
 LENT_KINDS = ("materials", "meshes", "worlds", "node_groups", "images", "actions")
 # What a build or an opened sample can bring.
@@ -32,7 +34,7 @@ MADE_KINDS = (
 )
 
 
-def build_scene(scene: Scene, target: bpy.types.Scene) -> None:
+def build_scene(scene: Scene, target: Any) -> None:
     """Replace what was built in `target` before."""
     clear(target)
     things, setting = (_own(bpy.data.collections.new(name)) for name in ("Countable", "Setting"))
@@ -59,6 +61,10 @@ def build_scene(scene: Scene, target: bpy.types.Scene) -> None:
     camera = write_camera(scene.camera, target)
     names = ("Key light", "Fill light")
     suns = [write_sun(names[index > 0], sun, camera.location.length) for index, sun in enumerate(scene.lighting.suns)]
+    for sun in suns:
+        # At full size the viewport draws a sun's direction right across the picture. Its light is the same.
+        sun.scale = (SUN_SCALE,) * 3
+    holder: Any
     for holder in (camera, *suns):
         _own(holder.data)
         setting.objects.link(_own(holder))
@@ -84,7 +90,7 @@ def replace_mesh(target: bpy.types.Object, item: Item) -> None:
         new.name = name
 
 
-def clear(target: bpy.types.Scene) -> None:
+def clear(target: Any) -> None:
     """Remove what was built in `target`, except for what the user has put to use elsewhere."""
     theirs = [each for each in blocks(LENT_KINDS) if each.users and MADE_KEY not in each and not each.library]
     objects = [each for each in target.objects if MADE_KEY in each]
@@ -103,9 +109,7 @@ def clear(target: bpy.types.Scene) -> None:
             collection.objects.unlink(kept)
         for inner in [each for each in collection.children if MADE_KEY in each and collection not in shared]:
             collection.children.unlink(inner)
-    if target.world and MADE_KEY in target.world:
-        target.world = None
-    target.camera = None
+    target.world = target.camera = None
     remove_unused()
     for block in theirs:
         # Only something of ours wore it, and Blender drops what has no user on saving.
@@ -145,13 +149,13 @@ def _own(block: Block) -> Block:
     return block
 
 
-def _used_elsewhere(target: bpy.types.Scene) -> set[bpy.types.Collection]:
+def _used_elsewhere(target: Any) -> set[bpy.types.Collection]:
     """Collections that another scene holds too, or that an object instances."""
     held = {each for scene in bpy.data.scenes if scene != target for each in scene.collection.children_recursive}
     return held | {each.instance_collection for each in bpy.data.objects if each.instance_collection}
 
 
-def _hand_over(collection: bpy.types.Collection, target: bpy.types.Scene) -> None:
+def _hand_over(collection: Any, target: Any) -> None:
     """Keep what the user has put in one of our collections."""
     top = target.collection
     for each in collection.objects:
@@ -164,8 +168,16 @@ def _hand_over(collection: bpy.types.Collection, target: bpy.types.Scene) -> Non
 
 def remove_unused() -> None:
     """Only our own: `orphans_purge` would take the user's too."""
-    while unused := [each for each in blocks(MADE_KINDS) if not each.users and MADE_KEY in each]:
+    while unused := _unused():
         bpy.data.batch_remove(unused)
+
+
+def _unused() -> list[Any]:
+    data: Any = bpy.data
+    ours = [each for each in blocks(MADE_KINDS) if MADE_KEY in each and not (each.use_fake_user or each.library)]
+    # In Blender 4.2, `users` stays too high for whatever a scene held when it was copied.
+    users = data.user_map(subset=ours) if ours else {}
+    return [each for each in ours if not users[each]]
 
 
 def blocks(kinds: tuple[str, ...]) -> Iterator[Any]:

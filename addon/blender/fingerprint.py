@@ -23,7 +23,7 @@ def scene_fingerprint(scene: bpy.types.Scene) -> str:
 
 
 def _facts(scene: Any) -> Iterator[object]:
-    depsgraph = evaluated(scene)
+    depsgraph: Any = evaluated(scene)
     yield [getattr(scene.render, name) for name in FRAME_SETTINGS], read_lighting(scene).sky_color
     if scene.camera and scene.camera.type == "CAMERA":
         camera = scene.camera.evaluated_get(depsgraph)

@@ -22,7 +22,7 @@ from .save_sample import restore_id
 OPENED_NAME = "Scene Tally Sample"
 
 
-def open_sample(directory: Path, index: int) -> bpy.types.Scene:
+def open_sample(directory: Path, index: int) -> Any:
     """From its seed where that gives the record's very labels, and else from its .blend."""
     dataset = Dataset.open(directory)
     record = dataset.record(index)
@@ -53,7 +53,7 @@ def _same_labels(snapshot: Snapshot, record: Record) -> bool:
     return all(abs(one - other) <= BOX_TOLERANCE for one, other in pairs)
 
 
-def _append(path: Path, record: Record, origin: Origin) -> bpy.types.Scene:
+def _append(path: Path, record: Record, origin: Origin) -> Any:
     known = {*blocks(MADE_KINDS), *bpy.data.scenes, *bpy.data.libraries}
     try:
         scene, renamed = _load(path)
@@ -85,8 +85,9 @@ def _load(path: Path) -> tuple[Any, dict[str, dict[str, Any]]]:
     """The labelled scene, and its objects and collections by the names that they had in the file."""
     if not path.is_file():
         raise InputError(f"The record's scene, {path}, is missing.")
+    libraries: Any = bpy.data.libraries
     try:
-        with bpy.data.libraries.load(str(path), link=False) as (source, wanted):  # type: ignore[func-returns-value]
+        with libraries.load(str(path), link=False) as (source, wanted):
             names = {"object": list(source.objects), "collection": list(source.collections)}
             wanted.scenes, wanted.objects, wanted.collections = list(source.scenes), *map(list, names.values())
     except (OSError, RuntimeError) as error:
@@ -106,7 +107,8 @@ def _load(path: Path) -> tuple[Any, dict[str, dict[str, Any]]]:
 
 def _remove_earlier() -> None:
     """The scene of the sample that was opened before. It stays if the user has put something of theirs in it."""
-    for scene in [each for each in bpy.data.scenes if each.get(OPENED_KEY) == each.name and not each.library]:
+    scenes: Any = bpy.data.scenes
+    for scene in [each for each in scenes if each.get(OPENED_KEY) == each.name and not each.library]:
         clear(scene)
         if scene.objects or scene.collection.children:
             del scene[OPENED_KEY]

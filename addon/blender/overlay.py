@@ -16,7 +16,7 @@ from .staleness import stale
 
 GROUP_COLORS: tuple[pen.Color, ...] = ((0.45, 1.0, 0.55, 1), (1.0, 0.6, 0.95, 1))
 STALE_COLOR: pen.Color = (0.8, 0.8, 0.8, 0.8)
-VEIL_COLOR: pen.Color = (0, 0, 0, 0.5)
+VEIL_COLOR: pen.Color = (0, 0, 0, 0.4)
 FINDING_COLORS: tuple[pen.Color, ...] = ((1.0, 0.3, 0.2, 1), (0.25, 0.85, 1.0, 1))
 # Past this many, numbers would only cover each other.
 MAX_NUMBERS = 300

@@ -2,13 +2,17 @@
 
 from typing import Any
 
-import blf
+import blf as blf_module
 import bpy
-import gpu
+import gpu as gpu_module
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ..geometry.arrays import Floats
+
+# The stubs say that their functions return nothing.
+blf: Any = blf_module
+gpu: Any = gpu_module
 
 Color = tuple[float, float, float, float]
 
@@ -18,13 +22,14 @@ FONT_SIZE = 11
 
 
 def ui_scale() -> float:
-    return float(bpy.context.preferences.system.ui_scale or 1)
+    context: Any = bpy.context
+    return float(context.preferences.system.ui_scale or 1)
 
 
 def lines(ends: Floats, color: Color, width: float) -> None:
     """`ends` holds pairs of points, in two or three dimensions."""
     points = ends.reshape(-1, ends.shape[-1])
-    shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
     shader.uniform_float("lineWidth", width * ui_scale())
     _draw(shader, "LINES", points, color)
@@ -48,11 +53,15 @@ def box_sides(boxes: Floats) -> Floats:
     return boxes[:, [0, 1, 2, 1, 2, 1, 2, 3, 2, 3, 0, 3, 0, 3, 0, 1]].reshape(-1, 2)
 
 
+def text_width(text: str, size: float) -> float:
+    blf.size(FONT, size * ui_scale())
+    return float(blf.dimensions(FONT, text)[0])
+
+
 def tags(texts: list[str], points: Floats, color: Color, *, centered: bool = False) -> float:
     """Text on a patch of colour, with its lower left corner or its centre at each point. Gives the last's width."""
-    blf.size(FONT, FONT_SIZE * ui_scale())
     margin, height = 3 * ui_scale(), (FONT_SIZE + 4) * ui_scale()
-    sizes = np.array([(blf.dimensions(FONT, text)[0] + 2 * margin, height) for text in texts]).reshape(-1, 2)
+    sizes = np.array([(text_width(text, FONT_SIZE) + 2 * margin, height) for text in texts]).reshape(-1, 2)
     corners = np.rint(points - sizes / 2 * centered)
     fill(np.hstack([corners, corners + sizes]), color)
     blf.color(FONT, *INK)

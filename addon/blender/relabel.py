@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ..errors import InputError
@@ -26,7 +25,7 @@ LABEL_CHECKS = ("camera", "answer", "boxes", "reproducible")
 MARKER_OPERANDS = {"A": "start_id", "B": "end_id"}
 
 
-def relabel(scene: bpy.types.Scene) -> tuple[bool, Report]:
+def relabel(scene: Any) -> tuple[bool, Report]:
     """Gives whether anything had changed, and the checks of the result. A refusal changes nothing."""
     stored = stored_snapshot(scene)
     labelled = read_labelled(scene, stored)
@@ -52,12 +51,12 @@ def out_of_date(labelled: Labelled, report: Report) -> str | None:
     return "The panel's cut-outs no longer match" if scene.stage and scene.stage.mended(scene) else None
 
 
-def restyled(scene: bpy.types.Scene) -> bool:
+def restyled(scene: Any) -> bool:
     """Whether anything differs from when it was labelled, be it only a light."""
     return LABELLED_KEY in scene and scene[LABELLED_KEY] != scene_fingerprint(scene)
 
 
-def _tidied(scene: bpy.types.Scene, labelled: Labelled, stored: Snapshot) -> Labelled:
+def _tidied(scene: Any, labelled: Labelled, stored: Snapshot) -> Labelled:
     before = labelled.scene
     mended = before.stage.mended(before) if before.stage else []
     marked = _marked(labelled)
@@ -104,7 +103,7 @@ def _attach(marker: Any, thing: Any) -> None:
         marker.matrix_basis = where
 
 
-def _renumber(scene: bpy.types.Scene, types: dict[Any, str]) -> None:
+def _renumber(scene: Any, types: dict[Any, str]) -> None:
     """From 1, in the order given; those that are not rendered follow. A name follows too, unless the user chose it."""
     unrendered = [each for each in scene.objects if ID_KEY in each and each not in types]
     names = {}

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import bpy
 
@@ -47,19 +48,20 @@ def show_sample(labelled: Labelled, origin: Origin, engine: Engine | None = None
     return scene
 
 
-def guests(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+def guests(scene: Any) -> list[bpy.types.Object]:
     """The user's objects in a generated scene that could show in its picture."""
     theirs = (each for each in scene.objects if MADE_KEY not in each and not each.hide_render)
     return [each for each in theirs if each.type not in UNSEEN_TYPES or each.instance_collection]
 
 
-def is_sample_scene(scene: bpy.types.Scene) -> bool:
+def is_sample_scene(scene: Any) -> bool:
     """Whether the next sample may replace it. A scene that the user has copied or renamed is theirs."""
     return not scene.library and scene.name in (scene.get(MADE_KEY), scene.get(OPENED_KEY))
 
 
-def activate(scene: bpy.types.Scene) -> None:
-    for window in [bpy.context.window] if bpy.context.window else bpy.context.window_manager.windows:
+def activate(scene: Any) -> None:
+    context: Any = bpy.context
+    for window in [context.window] if context.window else context.window_manager.windows:
         window.scene = scene
 
 
@@ -71,7 +73,7 @@ def render_sample(labelled: Labelled, origin: Origin, engine: Engine, blend: Pat
     return encode_image(draft_image(labelled.view)) if engine.name == "draft" else render_png(scene, engine)
 
 
-def store_snapshot(scene: bpy.types.Scene, snapshot: Snapshot) -> None:
+def store_snapshot(scene: Any, snapshot: Snapshot) -> None:
     """Accept these labels for the scene as it now stands. A report on the earlier ones goes."""
     scene[SNAPSHOT_KEY] = snapshot.dumps()
     scene[LABELLED_KEY] = scene_fingerprint(scene)
@@ -79,13 +81,13 @@ def store_snapshot(scene: bpy.types.Scene, snapshot: Snapshot) -> None:
         del scene[SCENE_REPORT_KEY]
 
 
-def stored_snapshot(scene: bpy.types.Scene) -> Snapshot:
+def stored_snapshot(scene: Any) -> Snapshot:
     if SNAPSHOT_KEY not in scene:
         raise InputError(f"The scene {scene.name} has no labels. Generate a scene, or use Label My Scene.")
     return _parsed(scene[SNAPSHOT_KEY])
 
 
-def snapshot_or_none(scene: bpy.types.Scene) -> Snapshot | None:
+def snapshot_or_none(scene: Any) -> Snapshot | None:
     """For drawing, which must not raise."""
     try:
         return stored_snapshot(scene)
@@ -93,7 +95,7 @@ def snapshot_or_none(scene: bpy.types.Scene) -> Snapshot | None:
         return None
 
 
-def check_sample(scene: bpy.types.Scene) -> Report:
+def check_sample(scene: Any) -> Report:
     stored = stored_snapshot(scene)
     try:
         read_camera(scene, evaluated(scene))
@@ -104,7 +106,7 @@ def check_sample(scene: bpy.types.Scene) -> Report:
 
 def _own_scene() -> bpy.types.Scene:
     """The active scene if a generator made it, else the one that was last made. A user's copy of it is theirs."""
-    candidates = (bpy.context.scene, *bpy.data.scenes)
+    candidates: Any = (bpy.context.scene, *bpy.data.scenes)
     scene = next((each for each in candidates if each and not each.library and each.get(MADE_KEY) == each.name), None)
     if scene is None:
         scene = bpy.data.scenes.new(SCENE_NAME)

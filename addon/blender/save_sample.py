@@ -33,7 +33,7 @@ SOUNDNESS_CHECKS = ("supported", "contract")
 OWN_ID_KEY = "scenetally_own_id"
 
 
-def save_sample(scene: bpy.types.Scene, directory: Path, engine: Engine) -> tuple[Record, Report]:
+def save_sample(scene: Any, directory: Path, engine: Engine) -> tuple[Record, Report]:
     """Gives the new record, and the checks of what was saved."""
     stored = stored_snapshot(scene)
     # Refuse a wrong folder before the time for a render is spent.
@@ -57,7 +57,7 @@ def save_sample(scene: bpy.types.Scene, directory: Path, engine: Engine) -> tupl
     return record, report
 
 
-def _write(scene: bpy.types.Scene, labelled: Labelled, path: Path) -> None:
+def _write(scene: Any, labelled: Labelled, path: Path) -> None:
     """Only this scene and what it uses: the rest of the user's file is none of a dataset's business."""
     try:
         with _ids_as_in_the_mask(scene, labelled):
@@ -70,7 +70,7 @@ def _write(scene: bpy.types.Scene, labelled: Labelled, path: Path) -> None:
 
 
 @contextmanager
-def _ids_as_in_the_mask(scene: bpy.types.Scene, labelled: Labelled) -> Iterator[None]:
+def _ids_as_in_the_mask(scene: Any, labelled: Labelled) -> Iterator[None]:
     """For a moment, so that the file can be held against its mask without Scene Tally. Islands cannot carry an id."""
     shown = {thing["id"] for thing in labelled.objects.things}
     wanted: dict[Any, int] = {}

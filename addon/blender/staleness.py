@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 
 from .fingerprint import scene_fingerprint
-from .reports import SCENE_REPORT_KEY, WALL_REPORT_KEY
+from .reports import REPORT_KEYS, SCENE_REPORT_KEY
 from .samples import LABELLED_KEY
-from .viewport import redraw
+from .viewport import redraw, windows
 from .wall_report import changed_since_report
 
 PAUSE_SECONDS = 0.2
@@ -46,7 +46,7 @@ def refresh() -> None:
         return
     start = time.perf_counter()
     _known.clear()
-    for scene in {window.scene for window in bpy.context.window_manager.windows}:
+    for scene in {window.scene for window in windows()}:
         _known[scene.session_uid] = scene.frame_current, work_out(scene)
     _cost = time.perf_counter() - start
     redraw()
@@ -62,13 +62,11 @@ def _cancel() -> None:
         bpy.app.timers.unregister(refresh)
 
 
-@bpy.app.handlers.persistent
 def _on_edit(scene: Any, *_: Any) -> None:
-    if not bpy.app.background and any(key in scene for key in (LABELLED_KEY, SCENE_REPORT_KEY, WALL_REPORT_KEY)):
+    if not bpy.app.background and any(key in scene for key in (LABELLED_KEY, *REPORT_KEYS.values())):
         _look_later()
 
 
-@bpy.app.handlers.persistent
 def _on_undo_or_load(*_: Any) -> None:
     _known.clear()
 
@@ -81,7 +79,7 @@ def _handlers() -> list[tuple[Any, Any]]:
 
 def register() -> None:
     for handlers, handler in _handlers():
-        handlers.append(handler)
+        handlers.append(bpy.app.handlers.persistent(handler))
 
 
 def unregister() -> None:

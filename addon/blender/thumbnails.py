@@ -14,6 +14,7 @@ from ..raster.draft import draft_image
 from ..raster.labels import label
 from ..raster.view import look_at
 from ..scenes.carousel.catalogue import OBJECT_TYPES
+from ..scenes.draw import derive_seed
 from ..scenes.palette import COLORS
 from ..scenes.scene import Item, Lighting, Scene, Sun
 from ..tasks.options import AUTO, MIN_SIDE, Options
@@ -22,7 +23,8 @@ from ..tasks.sampling import sample
 from .viewport import redraw
 
 SIDE = MIN_SIDE
-SEEDS = range(1, 4)
+ICON_SIDE = 32
+TRIES = 3
 # Blender gets this share of the time for itself while pictures are being drawn.
 REST_SHARE = 0.5
 STUDIO = Lighting((Sun((-0.35, -0.6, 0.72), 0.7),), 0.5)
@@ -50,27 +52,37 @@ def picture(family: str, option: str, value: str) -> Pixels:
         return PAINTERS[option](question.name, value)
     values = question.choices[option]
     tiles = [picture(family, option, values[step * len(values) // 4]) for step in range(4)]
-    sheet = np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])])
-    return np.asarray(sheet.reshape(SIDE, 2, SIDE, 2, 4).mean(axis=(1, 3)), np.uint8)
+    return _shrunk(np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])]), SIDE)
+
+
+def _shrunk(pixels: Pixels, side: int) -> Pixels:
+    step = len(pixels) // side
+    return np.asarray(pixels.reshape(side, step, side, step, 4).mean(axis=(1, 3)), np.uint8)
 
 
 def _variant(task: str, name: str) -> Pixels:
     options = Options(size=(SIDE, SIDE), min_visible=0, named={"variant": (name,)})
-    for seed in SEEDS:
+    for attempt in range(TRIES):
         try:
-            image = draft_image(sample(QUESTIONS[task], seed, options).view)
+            image = draft_image(sample(QUESTIONS[task], derive_seed(name, attempt), options).view)
         except InputError:
             continue
-        return np.dstack([image, np.full((SIDE, SIDE), 255, np.uint8)])
+        return _opaque(image)
     return np.zeros((SIDE, SIDE, 4), np.uint8)
 
 
 def _object_type(task: str, name: str) -> Pixels:
     kind = OBJECT_TYPES[name]
-    color = kind.colors[list(OBJECT_TYPES).index(name) % len(kind.colors)]
+    color = kind.colors[derive_seed(name) % len(kind.colors)]
     thing = Item(name, kind.mesh, tint=COLORS[color], id=1, type=name)
     view = look_at(Scene((thing,), framing(thing.world_vertices, Viewpoint(20, 35, 30, fill=0.8), SIDE, SIDE), STUDIO))
-    return np.dstack([draft_image(view), (255 * label(view).mask).astype(np.uint8)])
+    pixels = _opaque(draft_image(view))
+    pixels[label(view).mask == 0] = 0
+    return pixels
+
+
+def _opaque(image: Pixels) -> Pixels:
+    return np.dstack([image, np.full((SIDE, SIDE), 255, np.uint8)])
 
 
 PAINTERS = {"variant": _variant, "object_type": _object_type}
@@ -82,6 +94,8 @@ def _paint_next() -> float | None:
     preview = _previews.new(".".join(key))
     preview.image_size = SIDE, SIDE
     preview.image_pixels.foreach_set(pixels.view(np.int32).ravel())
+    preview.icon_size = ICON_SIDE, ICON_SIDE
+    preview.icon_pixels.foreach_set(_shrunk(pixels, ICON_SIDE).view(np.int32).ravel())
     _icons[key] = preview.icon_id
     redraw()
     return (time.perf_counter() - start) * REST_SHARE / (1 - REST_SHARE) if _waiting else None

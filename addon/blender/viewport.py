@@ -16,12 +16,17 @@ FINDING_FILL = 0.4
 VIEW_SENSOR = 72
 
 
+def windows() -> Any:
+    context: Any = bpy.context
+    return context.window_manager.windows
+
+
 def viewports(window: Any) -> list[Any]:
     return [area for area in window.screen.areas if area.type == "VIEW_3D"]
 
 
 def redraw() -> None:
-    for window in bpy.context.window_manager.windows:
+    for window in windows():
         for area in viewports(window):
             area.tag_redraw()
 

@@ -1,0 +1,189 @@
+"""Runs in Blender: find the sidebar's buttons by hovering, and click them with simulated events.
+
+Steps are generators, and each `yield` lets Blender handle its events and draw.
+"""
+
+import json
+import os
+import shutil
+import sys
+import time
+import traceback
+from itertools import groupby
+from pathlib import Path
+
+import bpy
+
+FOLDER = Path(os.environ["SCENETALLY_GUI_FOLDER"])
+MODULE = "bl_ext.user_default.scenetally"
+ROW = 20
+STRIDE = 7
+PROBE_KEY, REDO_KEY = "F19", "F18"
+PATIENCE_SECONDS = 90
+
+_probed = []
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def scene():
+    return window().scene
+
+
+def area():
+    return next(each for each in window().screen.areas if each.type == "VIEW_3D")
+
+
+def region(kind="UI"):
+    return next(each for each in area().regions if each.type == kind)
+
+
+def view():
+    return area().spaces.active.region_3d
+
+
+def here(kind="WINDOW"):
+    return bpy.context.temp_override(window=window(), area=area(), region=region(kind))
+
+
+def module(name):
+    return sys.modules[f"{MODULE}.{name}"]
+
+
+def fill_in(group, **values):
+    for name, value in values.items():
+        setattr(getattr(scene(), group), name, value)
+    region().tag_redraw()
+
+
+def settle(turns=3):
+    for _ in range(turns):
+        yield
+
+
+def until(condition):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        yield 0.05
+
+
+def move(x, y):
+    window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+    yield
+
+
+def press(key, x, y, **modifiers):
+    yield from move(x, y)
+    for value in ("PRESS", "RELEASE"):
+        window().event_simulate(key, value, x=x, y=y, **modifiers)
+        yield
+    yield from settle(2)
+
+
+def idle_spot():
+    """In the viewport, clear of every button."""
+    main = region("WINDOW")
+    return main.x + 80, main.y + main.height // 4
+
+
+def key(name, **modifiers):
+    yield from press(name, *idle_spot(), **modifiers)
+
+
+class Probe(bpy.types.Operator):
+    """Note the operator call, or the property's path, of the button under the pointer."""
+
+    bl_idname = "wm.probe_button"
+    bl_label = "Probe"
+
+    def invoke(self, context, event):
+        if bpy.ops.ui.copy_python_command_button.poll():
+            bpy.ops.ui.copy_python_command_button()
+            _probed.append((event.mouse_y, context.window_manager.clipboard))
+        elif context.property:
+            _probed.append((event.mouse_y, context.property[1]))
+        return {"FINISHED"}
+
+
+def buttons(across):
+    """(x, y, text) down one line of the sidebar. The whole sweep is queued at once, so nothing is drawn meanwhile."""
+    yield from move(*idle_spot())
+    yield
+    bar = region()
+    x = bar.x + int(bar.width * across)
+    _probed.clear()
+    for y in range(bar.y + bar.height - STRIDE, bar.y, -STRIDE):
+        # The first move leaves the last button, and the second enters this one.
+        for event in (("MOUSEMOVE", "NOTHING"), ("MOUSEMOVE", "NOTHING"), (PROBE_KEY, "PRESS"), (PROBE_KEY, "RELEASE")):
+            window().event_simulate(*event, x=x, y=y)
+    yield from settle(2)
+    return [(x, y, text) for y, text in _probed]
+
+
+def find(*words, across=0.3):
+    """The middle of the first button whose call or path has all the words."""
+    seen = yield from buttons(across)
+    for text, run in groupby(seen, key=lambda each: each[2]):
+        if all(word in text for word in words):
+            places = [each[:2] for each in run][: ROW // STRIDE + 1]
+            return places[len(places) // 2]
+    raise AssertionError(f"no button has {words} among {sorted({text for *_, text in seen})}")
+
+
+def click(*words, **where):
+    yield from press("LEFTMOUSE", *(yield from find(*words, **where)))
+
+
+def open_sidebar():
+    """With the viewport filling the window."""
+    yield from settle()
+    bpy.utils.register_class(Probe)
+    keymaps = bpy.context.window_manager.keyconfigs.addon.keymaps
+    keymaps.new("User Interface").keymap_items.new(Probe.bl_idname, PROBE_KEY, "PRESS")
+    # What Adjust Last Operation runs after a change. Called from Python, it would push no undo step.
+    keymaps.new("Window").keymap_items.new("ed.undo_redo", REDO_KEY, "PRESS")
+    with here():
+        bpy.ops.screen.screen_full_area()
+    yield from settle()
+    area().spaces.active.show_region_ui = True
+    yield from settle(4)
+    region().active_panel_category = "Scene Tally"
+    region().tag_redraw()
+    yield from settle()
+
+
+def screenshot(name, rest=True):
+    if rest:
+        yield from move(*idle_spot())
+    yield from settle()
+    yield 0.3
+    shutil.copy(FOLDER / "Xvfb_screen0", FOLDER / f"{name}.xwd")
+
+
+def perform(*steps):
+    """Run the steps in turn, write what became of each to results.json, and quit."""
+    preferences = bpy.context.preferences
+    preferences.view.show_splash = preferences.view.show_tooltips = preferences.view.use_save_prompt = False
+    preferences.view.smooth_view = 0
+    preferences.use_preferences_save = False
+
+    def all_steps():
+        results = {}
+        for step in (open_sidebar, *steps):
+            start = time.monotonic()
+            try:
+                yield from step()
+                results[step.__name__] = ""
+            except Exception:
+                results[step.__name__] = traceback.format_exc()
+                yield from screenshot(step.__name__)
+            print(f"{step.__name__}: {time.monotonic() - start:.1f} s", flush=True)
+            (FOLDER / "results.json").write_text(json.dumps(results))
+        with here():
+            bpy.ops.wm.quit_blender()
+
+    running = all_steps()
+    bpy.app.timers.register(lambda: next(running, 1) or 0.001, first_interval=0.2, persistent=True)

@@ -1,0 +1,101 @@
+"""Runs in Blender: set up each screenshot of the docs. `make sidebar-pictures` runs it."""
+
+import sys
+from pathlib import Path
+
+import bpy
+
+sys.path.insert(0, str(Path(__file__).parent))
+from hands import click, fill_in, find, here, key, module, perform, press, region, scene, screenshot, until
+
+EXAMPLE = Path(__file__).resolve().parents[2] / "examples/bricks.csv"
+# Headers are no buttons, so they are found by how far above one they are, in pixels.
+SCENE_HEADER = 31
+LABEL_HEADER = 62
+CHECKS_HEADER = 35
+
+
+def toggle_above(pixels, *words, **where):
+    x, y = yield from find(*words, **where)
+    yield from press("LEFTMOUSE", x, y + pixels)
+
+
+def toggle_wall_panel():
+    yield from press("LEFTMOUSE", region().x + 80, region().y + region().height - 15)
+
+
+def thumbnails():
+    yield from until(lambda: not module("addon.blender.thumbnails")._waiting)
+
+
+def wall():
+    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("wall.blend").absolute()))
+    Path("bricks.csv").write_bytes(EXAMPLE.read_bytes())
+    fill_in("scenetally_wall", filepath="//bricks.csv")
+    yield from click("import_wall")
+    mesh = scene().objects["Wall"].data
+    for vertex in mesh.vertices[8 * 64 : 8 * 65]:
+        vertex.co.y -= 0.3
+    mesh.update()
+    yield from toggle_above(SCENE_HEADER, "family")
+    yield from click("check_wall")
+    yield from click("chosen")
+    yield from screenshot("sidebar-wall")
+    del scene()["scenetally_wall_report"]
+    yield from toggle_wall_panel()
+    yield from toggle_above(CHECKS_HEADER + 28, "check_wall")
+
+
+def variants():
+    fill_in("scenetally", variant="washer_plate", use_count=True, count=9, seed=3, size="1200x800")
+    yield from click("generate_fixture")
+    yield from thumbnails()
+    yield from click("variant", across=0.45)
+    yield from screenshot("sidebar-variants", rest=False)
+    yield from key("ESC")
+
+
+def edit():
+    things = sorted((each for each in scene().objects if "scenetally_id" in each), key=lambda each: each.name)
+    bpy.data.objects.remove(things[3])
+    things[5].location = things[5].location.lerp(things[6].location, 0.8)
+    yield from click("check_scene", across=0.7)
+    yield from screenshot("sidebar-edit")
+
+
+def overview():
+    fill_in("scenetally", family="carousel", task="carousel.color_transfer", use_count=False, seed=7)
+    yield from click("generate_carousel")
+    yield from click("check_scene", across=0.7)
+    yield from thumbnails()
+    yield from screenshot("sidebar")
+
+
+def dataset():
+    fill_in("scenetally", task="carousel.color_pairs", use_count=True, count=3)
+    yield from click("generate_carousel")
+    fill_in("scenetally_dataset", directory="//dataset", engine="draft", samples=200, workers=1)
+    yield from click("generate_dataset")
+    job = module("operators.dataset").job
+    yield from until(lambda: job.status.progress.done > 20)
+    yield from screenshot("sidebar-dataset")
+    job.cancel()
+
+
+def own_scene():
+    yield from click("leave_sample")
+    with here():
+        scene().objects["Wall"].select_set(True)
+        scene().camera.location, scene().camera.rotation_euler = (-2, -8, 3), (1.35, 0, -0.35)
+        bpy.ops.view3d.camera_to_view_selected()
+        bpy.ops.object.select_all(action="DESELECT")
+    scene().camera.data.lens *= 0.9
+    yield from toggle_above(LABEL_HEADER, "check_wall")
+    fill_in("scenetally_label", source="object", object="Wall", noun="brick")
+    yield from click("label_scene")
+    yield from click("view_sample", across=0.82)
+    yield from screenshot("sidebar-label")
+
+
+perform(wall, variants, edit, overview, dataset, own_scene)

@@ -1,0 +1,212 @@
+"""Runs in Blender: every job of the sidebar, one after another, as a user would click through them."""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
+
+sys.path.insert(0, str(Path(__file__).parent))
+from hands import (
+    FOLDER,
+    REDO_KEY,
+    click,
+    fill_in,
+    here,
+    key,
+    module,
+    perform,
+    region,
+    scene,
+    screenshot,
+    settle,
+    until,
+    view,
+)
+
+TABLE = FOLDER / "bricks.csv"
+DATASET = FOLDER / "dataset"
+
+
+def snapshot():
+    return module("addon.blender.samples").stored_snapshot(scene())
+
+
+def report(subject):
+    return module("addon.blender.reports").report_of(scene(), subject)
+
+
+def stale():
+    return module("addon.blender.staleness").stale(scene())
+
+
+def job():
+    return module("operators.dataset").job
+
+
+def things():
+    return sorted((each for each in scene().objects if "scenetally_id" in each), key=lambda each: each["scenetally_id"])
+
+
+def on_screen(point):
+    """Region pixels of a point, which must not lie behind the sidebar."""
+    main = region("WINDOW")
+    x, y = location_3d_to_region_2d(main, view(), point)
+    assert 0 < x < region().x - main.x
+    assert 0 < y < main.height
+    return x, y
+
+
+def imports_and_checks_a_wall():
+    TABLE.write_text("x,y,z,rx,ry,rz,sx,sy,sz\n" + "".join(f"{20 + x},0,0,0,0,0,1,1,1\n" for x in range(5)))
+    fill_in("scenetally_wall", filepath=str(TABLE))
+    yield from click("import_wall")
+    yield from click("check_wall")
+    assert report("wall").passed
+    assert not stale()
+
+
+def follows_a_finding_to_its_brick():
+    mesh = scene().objects["Wall"].data
+    for vertex in mesh.vertices[16:24]:
+        vertex.co.z += 3
+    mesh.update()
+    yield from until(lambda: "wall" in stale())
+    yield from click("check_wall")
+    assert not stale()
+    yield from click("chosen")
+    assert [vertex.index for vertex in mesh.vertices if vertex.select] == list(range(16, 24))
+    on_screen((22, 0, 0))
+    on_screen((22, 0, 3))
+
+
+def undoes_the_first_generation():
+    yield from click("generate_fixture")
+    assert scene().name == "Scene Tally"
+    yield from key("Z", ctrl=True)
+    assert bpy.data.scenes.keys() == ["Scene"]
+    assert "Wall" in scene().objects
+
+
+def generates_a_fixture_and_shows_its_boxes():
+    fill_in("scenetally", variant="washer_plate", use_count=True, count=7, seed=4)
+    yield from click("generate_fixture")
+    assert (snapshot().answer, snapshot().stage.variant) == (7, "washer_plate")
+    assert view().view_perspective == "CAMERA"
+    camera, main = scene().camera, region("WINDOW")
+    frame = np.array([on_screen(camera.matrix_world @ corner) for corner in camera.data.view_frame(scene=scene())])
+    frame += main.x, main.y
+    boxes = np.array([thing["bbox"] for thing in snapshot().objects]) / np.tile(
+        (snapshot().camera["width"], snapshot().camera["height"]), 2
+    )
+    (FOLDER / "boxes.json").write_text(json.dumps({"frame": frame.tolist(), "boxes": boxes.tolist()}))
+    yield from screenshot("boxes")
+
+
+def steps_the_seed_and_adjusts_the_last_operation():
+    yield from click("generate_fixture", "next", across=0.745)
+    assert snapshot().origin.seed == scene().scenetally.seed == 5
+    with here():
+        bpy.context.active_operator.properties.count = 9
+    yield from key(REDO_KEY)
+    assert (snapshot().origin.seed, snapshot().answer, scene().scenetally.count) == (5, 9, 9)
+    assert len(things()) == 9
+    yield from key("Z", ctrl=True)
+    assert (snapshot().origin.seed, len(things())) == (4, 7)
+
+
+def edits_and_relabels():
+    things()[2].select_set(True)
+    yield from key("DEL")
+    yield from until(lambda: "labels" in stale())
+    yield from click("check_scene", across=0.7)
+    assert report("scene")["answer"].message == "The answer is now 6, not 7"
+    yield from click("chosen")
+    yield from click("relabel")
+    assert (snapshot().answer, snapshot().origin.edited, report("scene").passed) == (6, True, True)
+    assert not stale()
+    yield from key("Z", ctrl=True)
+    assert snapshot().answer == 7
+    yield from until(lambda: "labels" in stale())
+    yield from click("relabel")
+
+
+def saves_the_sample_and_opens_it_again():
+    fill_in("scenetally_dataset", directory=str(FOLDER / "saved"), engine="draft")
+    yield from click("save_sample")
+    for _ in range(2):
+        yield from click("open_sample")
+    assert (scene().name, snapshot().answer, len(bpy.data.scenes)) == ("Scene Tally Sample", 6, 3)
+    assert not stale()
+
+
+def generates_carousels_with_each_kind_of_annotation():
+    for task in ("carousel.type_arithmetic", "carousel.color_pairs"):
+        fill_in("scenetally", family="carousel", task=task, use_count=True, count=2)
+        yield from click("generate_carousel")
+        assert (snapshot().asked.task, snapshot().answer) == (task, 2)
+    yield from until(lambda: module("addon.blender.thumbnails").icon("carousel", "variant", "auto"))
+
+
+def labels_the_users_own_scene():
+    yield from click("leave_sample")
+    assert scene().name == "Scene"
+    with here():
+        bpy.ops.scenetally.label_scene(collection="Collection", noun="box")
+    yield from settle()
+    assert snapshot().answer == 1
+
+
+def start_a_dataset():
+    fill_in("scenetally_dataset", directory=str(DATASET), engine="draft", samples=100_000, size="400x400", workers=1)
+    yield from click("generate_dataset")
+    assert job().is_running
+    with (FOLDER / "processes.txt").open("a") as file:
+        print(job().run._process.pid, file=file)
+
+
+def starts_and_cancels_a_dataset():
+    for name in ("scenetally_wall_report", "scenetally_scene_report"):
+        scene().pop(name, None)
+    yield from start_a_dataset()
+    yield from until(lambda: job().status.progress.done)
+    yield from click("cancel_dataset", across=0.75)
+    yield from until(lambda: not job().is_running)
+    assert job().status.state == "cancelled"
+    assert (DATASET / "records.jsonl").stat().st_size
+
+
+def resumes_it_until_another_file_is_opened():
+    done = job().status.progress.done
+    yield from start_a_dataset()
+    yield from until(lambda: job().status.progress.done > done)
+    run = job().run
+    bpy.ops.wm.read_homefile(load_ui=False)
+    yield from until(lambda: run.poll().state == "cancelled")
+    assert not job().is_running
+
+
+def quits_while_it_runs():
+    yield from start_a_dataset()
+
+
+STEPS = (
+    imports_and_checks_a_wall,
+    follows_a_finding_to_its_brick,
+    undoes_the_first_generation,
+    generates_a_fixture_and_shows_its_boxes,
+    steps_the_seed_and_adjusts_the_last_operation,
+    edits_and_relabels,
+    saves_the_sample_and_opens_it_again,
+    generates_carousels_with_each_kind_of_annotation,
+    labels_the_users_own_scene,
+    starts_and_cancels_a_dataset,
+    resumes_it_until_another_file_is_opened,
+    quits_while_it_runs,
+)
+
+# Software rendering is slow, and smooth edges would cost several passes a frame.
+bpy.context.preferences.system.viewport_aa = "OFF"
+perform(*STEPS)
