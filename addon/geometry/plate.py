@@ -20,6 +20,8 @@ def plate(width: float, height: float, cutouts: Sequence[Floats]) -> Mesh:
     """The face at z = 0, centred on the origin. Each cut-out is a convex anticlockwise outline."""
     if not cutouts:
         return quad(width, height)
+    # Cut-outs in a grid line up only to the last bit or two, which would leave edges too short to have a direction.
+    cutouts = [np.rint(outline * 2**30) / 2**30 for outline in cutouts]
     boxes = np.array([(*outline.min(axis=0), *outline.max(axis=0)) for outline in cutouts])
     if (np.abs(boxes) >= (width / 2, height / 2) * 2).any():
         raise InputError("A cut-out reaches past the edge of its panel.")

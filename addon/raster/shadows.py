@@ -14,6 +14,8 @@ BLOCK = 3
 TEXELS_A_BLOCK = 2.5
 # How far, in texels, a surface must lie behind another to be in its shadow.
 BIAS = 0.05
+# More for a two-sided mesh, whose lit side is drawn too.
+TWO_SIDED_BIAS = 1.5
 # Enlarging multiplies by nine, which must fit in a byte.
 FULL_COVER = 28
 # A light at least this wide, in degrees, gets a second blur.
@@ -40,7 +42,10 @@ def shadow_cover(view: View, triangle: Ints) -> Pixels | None:
     on_map = (column >= 0) & (column < light.width) & (row >= 0) & (row < light.height) & seen
     blocker = blocker[(row.astype(np.intp) * light.width + column.astype(np.intp)) * on_map]
     # The blocker's own plane, at the very point, is exact where the texel's centre would not be.
-    along_x, along_y, constant = (np.append(part, 0).astype(np.float32)[blocker] for part in rasterizer.depth_plane)
+    along_x, along_y, constant = rasterizer.depth_plane
+    allowance = np.abs(along_x) + np.abs(along_y) + TWO_SIDED_BIAS / light.focal[0]
+    plane = along_x, along_y, constant - allowance * view.soup.two_sided[rasterizer.screen.source]
+    along_x, along_y, constant = (np.append(part, 0).astype(np.float32)[blocker] for part in plane)
     own = float(light.far - light.world_to_camera[2, 3] + BIAS / light.focal[0]) - points[2]
     in_shadow = (along_x * column + along_y * row + constant > own) & on_map
     return _smooth(in_shadow.view(np.uint8), suns[0].softness, camera.width, camera.height)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scenetally.addon.geometry.camera import Camera
@@ -58,3 +60,9 @@ def test_a_bare_backdrop_is_not_flat():
 
 def test_nothing_at_all_is_the_sky():
     assert (drawn() == 191).all()
+
+
+def test_two_sided_meshes_do_not_shade_themselves():
+    items = floor(), Item("Ball", sphere(1.5).moved(z=1.5))
+    two_sided = (replace(item, mesh=replace(item.mesh, two_sided=True)) for item in items)
+    assert (np.abs(drawn(*two_sided) - drawn(*items)) > 20).mean() < 0.005

@@ -68,7 +68,7 @@ def faint_things(view):
 
 def back_face_pixels(scene):
     """How many pixels of the mask, and of the picture, change when nothing is culled."""
-    # A two-sided surface shades itself in the shadow map, which is no fault of its shape.
+    # Two-sided meshes cast slightly other shadows, which is no fault of their shape.
     unlit = replace(scene, lighting=replace(scene.lighting, suns=(), sky_strength=1))
     both = tuple(replace(item, mesh=replace(item.mesh, two_sided=True)) for item in scene.items)
     culled, whole = look_at(unlit), look_at(replace(unlit, items=both))
