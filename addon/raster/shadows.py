@@ -18,7 +18,9 @@ BIAS = 0.05
 TWO_SIDED_BIAS = 1.5
 # Enlarging multiplies by nine, which must fit in a byte.
 FULL_COVER = 28
-# A light at least this wide, in degrees, gets a second blur.
+# Fainter cover is dropped: a shadow thinner than a block would show as a row of blots.
+FAINT = 12
+# A light at least this wide, in degrees, gets one more blur.
 SOFT = 12
 
 
@@ -106,13 +108,13 @@ def _light_camera(view: View, frame: Floats, points: list[Floats]) -> Camera:
 
 def _smooth(in_shadow: Pixels, softness: float, width: int, height: int) -> Pixels:
     """Blur the blocks, and enlarge them to pixels by linear interpolation."""
-    cover = in_shadow.astype(np.uint16) * FULL_COVER
-    for _ in range(1 if softness < SOFT else 2):
+    cover = in_shadow.astype(np.uint16) * (FULL_COVER + 2 * FAINT)
+    for _ in range(2 if softness < SOFT else 3):
         wide = np.pad(cover, 1, mode="edge")
         rows = wide[:, :-2] + 2 * wide[:, 1:-1] + wide[:, 2:]
         cover = (rows[:-2] + 2 * rows[1:-1] + rows[2:] + 8) >> 4
     # One block more, for an image whose side is no multiple of three.
-    blocks = np.pad(cover.astype(np.uint8), (1, 2), mode="edge")
+    blocks = np.pad((cover.clip(FAINT, FULL_COVER + FAINT) - FAINT).astype(np.uint8), (1, 2), mode="edge")
     return _thirds(np.ascontiguousarray(_thirds(blocks.T.copy())[:width].T))[:height]
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from .....geometry import shapes
 from .....geometry.mesh import Mesh, join
 from .....geometry.outlines import arc, rectangle, star
-from .....geometry.shapes import curve, extrude, lathe, rounded_box, sheet
+from .....geometry.shapes import curve, extrude, lathe, rounded_box, sheet, sweep
 from ....materials import PAINT, PLASTIC, WHITE
 from ...kinds import ObjectType
 from .modelling import INK, cushion, disc, mirrored, propped, upright
@@ -32,10 +32,10 @@ def torus() -> Mesh:
 
 
 def pyramid() -> Mesh:
-    # Every other face is darker, so that the edge between two shows under any light.
-    face = Mesh.plain(np.array([(0, -1, 0), (1, 0, 0), (0, 0, 1.45)]), np.array([(0, 1, 2)])).around(2)
-    base = disc(1, 4).inside_out()
-    return join(face.of(PLASTIC), face.turned(z=90).of(PLASTIC.shaded(0.8)), base.of(PLASTIC))
+    # Dark ridges show the faces apart, even where the light falls evenly on two of them.
+    faces = lathe([(0, 0), (1, 0), (0, 1.45)], 4).of(PLASTIC)
+    ridges = sweep([(0.99, 0, 0.03), (0, 0, 1.45)], 0.03, 4).around(4).of(PLASTIC.shaded(0.3))
+    return join(faces, ridges)
 
 
 def star_prism() -> Mesh:
