@@ -27,9 +27,9 @@ def bowl() -> Mesh:
         (PLASTIC, [(0.45, 0), (0.45, 0.12), (0.74, 0.32), (0.93, 0.62), (1, 0.98)]),
         (WHITE, [(0.97, 1.01), (0.93, 0.98)]),
         # Darker toward a flat bottom, so that it cannot be seen as a dome.
-        (PLASTIC.shaded(0.8), [(0.86, 0.64)]),
-        (PLASTIC.shaded(0.55), [(0.68, 0.38), (0.42, 0.22)]),
-        (PLASTIC.shaded(0.3), [(0, 0.22)]),
+        (PLASTIC.shaded(0.95), [(0.86, 0.64)]),
+        (PLASTIC.shaded(0.75), [(0.68, 0.38), (0.42, 0.22)]),
+        (PLASTIC.shaded(0.45), [(0, 0.22)]),
     )
 
 
