@@ -4,26 +4,33 @@ from typing import Any
 
 import bpy
 
+from ..addon.blender.pen import FONT_SIZE, text_width
 from ..addon.blender.reports import REPORT_KEYS, report_of
 from ..addon.blender.staleness import stale
 from ..addon.report import Check, Report
 from ..operators.choices import title
 from ..operators.scene import CheckScene, Relabel, SaveReport
 from .base import SidebarPanel, main_row
-from .text import BOX_MARGIN, paragraph
+from .text import BOX_MARGIN, LINE_HEIGHT, lines_of, paragraph
 from .wall import draw_check_button
 
 # Worst first.
 ICONS = {"fail": "CANCEL", "warn": "ERROR", "pass": "CHECKMARK", "skip": "REMOVE"}
 LIST_ROWS = 3
-LIST_MARGIN = 30
+LIST_INSET = BOX_MARGIN + 38
+
+
+def _row_height(context: Any, listed: Any) -> float:
+    """A list's rows are all of one height, which must hold its longest finding."""
+    longest = max((row.name for row in listed.rows), key=lambda text: text_width(text, FONT_SIZE))
+    return 1 + LINE_HEIGHT * (len(lines_of(context, longest, LIST_INSET)) - 1)
 
 
 class FindingsList(bpy.types.UIList):
     bl_idname = "SCENETALLY_UL_findings"
 
-    def draw_item(self, context: Any, layout: Any, data: Any, item: Any, icon: Any, active: Any, name: Any) -> None:  # type: ignore[override]
-        paragraph(layout, context, item.name, inset=BOX_MARGIN + LIST_MARGIN)
+    def draw_item(self, context: Any, layout: Any, listed: Any, row: Any, icon: Any, active: Any, name: Any) -> None:  # type: ignore[override]
+        paragraph(layout, context, row.name, inset=LIST_INSET).scale_y /= _row_height(context, listed)
 
 
 def _draw_report(layout: Any, context: Any, subject: str, report: Report) -> None:
@@ -43,14 +50,16 @@ def _draw_report(layout: Any, context: Any, subject: str, report: Report) -> Non
 
 
 def _draw_check(layout: Any, context: Any, subject: str, check: Check) -> None:
-    text = check.message if check.status == "pass" else f"{title(check.id)}: {check.message}"
+    text = f"{title(check.id)}: {check.message}" if check.status == "skip" else check.message
     row = layout.column()
     row.alert, row.active = check.status == "fail", check.status != "skip"
     paragraph(row, context, text, ICONS[check.status], BOX_MARGIN)
     listed = context.scene.scenetally_findings.get(f"{subject}.{check.id}")
     if listed and check.findings:
         rows = min(len(check.findings), LIST_ROWS)
-        layout.template_list(
+        column = layout.column()
+        column.scale_y = _row_height(context, listed)
+        column.template_list(
             FindingsList.bl_idname, listed.name, listed, "rows", listed, "chosen", rows=rows, maxrows=rows
         )
         if check.total > len(check.findings):

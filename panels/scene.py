@@ -1,25 +1,34 @@
 """The Scene panel: ask for a sample, and see its question and answer."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from ..addon.blender.pen import FONT_SIZE, text_width, ui_scale
 from ..addon.blender.samples import snapshot_or_none
 from ..addon.blender.staleness import stale
 from ..addon.blender.thumbnails import PAINTERS
 from ..addon.tasks.options import AUTO
 from ..addon.tasks.snapshot import Snapshot
 from ..operators.base import outside_object_mode
+from ..operators.choices import title
 from ..operators.label import LabelScene
 from ..operators.scene import GENERATORS, LeaveSample, Relabel, ViewSample, own_scene
 from .base import SidebarPanel, greyed_button, main_row
 from .text import BOX_MARGIN, paragraph
 
 THUMBNAIL_ROWS = 4.5
-POPUP_ROWS = 4.5
+ROW_PIXELS = 20
 
 
 def _options(settings: Any) -> list[str]:
     """Those of the generator's options that this question takes."""
     return [key for key in GENERATORS[settings.family].named if key in settings.question.choices]
+
+
+def _popup_rows(names: Sequence[str]) -> float:
+    """The size of a thumbnail under which the longest name fits."""
+    widest = max(text_width(title(name), FONT_SIZE) for name in names)
+    return max(THUMBNAIL_ROWS, widest / ui_scale() / ROW_PIXELS + 0.7)
 
 
 def _generate_button(layout: Any, settings: Any, step: str, text: str, icon: str) -> None:
@@ -67,7 +76,8 @@ class ScenePanel(SidebarPanel):
         pictures = layout.row()
         for key in filter(PAINTERS.__contains__, _options(settings)):
             column = pictures.column(align=True)
-            column.template_icon_view(settings, key, show_labels=True, scale=THUMBNAIL_ROWS, scale_popup=POPUP_ROWS)
+            popup = _popup_rows(settings.question.choices[key])
+            column.template_icon_view(settings, key, show_labels=True, scale=THUMBNAIL_ROWS, scale_popup=popup)
             column.prop(settings, key, text="")
 
         count = layout.row(heading="Count", align=True)

@@ -26,12 +26,16 @@ def wrap(text: str, fits: Callable[[str], bool]) -> list[str]:
     return lines
 
 
-def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE", inset: int = 0) -> Any:
-    """`inset` is the width that boxes and lists round it take up."""
+def lines_of(context: Any, text: str, inset: int) -> list[str]:
+    """`inset` is the width that boxes, lists and icons take up beside it."""
     size = context.preferences.ui_styles[0].widget.points
-    width = context.region.width - ui_scale() * (PANEL_MARGIN + inset + ICON_WIDTH * (icon != "NONE"))
+    width = context.region.width - ui_scale() * (PANEL_MARGIN + inset)
+    return wrap(text, lambda line: text_width(line, size) <= width)
+
+
+def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE", inset: int = 0) -> Any:
     column = layout.column(align=True)
     column.scale_y = LINE_HEIGHT
-    for number, line in enumerate(wrap(text, lambda line: text_width(line, size) <= width)):
+    for number, line in enumerate(lines_of(context, text, inset + ICON_WIDTH * (icon != "NONE"))):
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
     return column

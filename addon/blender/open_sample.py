@@ -15,9 +15,9 @@ from ..tasks.registry import find_question
 from ..tasks.sampling import GENERATOR_VERSION, Origin, sample
 from ..tasks.snapshot import Snapshot
 from .build import MADE_KEY, MADE_KINDS, blocks, clear, remove_unused
+from .mask_ids import restore_ids
 from .read import PIECE_MARK
 from .samples import OPENED_KEY, SNAPSHOT_KEY, activate, show_sample, store_snapshot, stored_snapshot
-from .save_sample import restore_id
 
 OPENED_NAME = "Scene Tally Sample"
 
@@ -67,8 +67,7 @@ def _append(path: Path, record: Record, origin: Origin) -> Any:
         if not block.library:
             # These are copies, which the next sample may replace.
             block[MADE_KEY], block.use_fake_user = True, False
-    for each in scene.objects:
-        restore_id(each)
+    restore_ids(scene)
     activate(scene)
     bpy.data.batch_remove([each for each in set(bpy.data.libraries) - known if not each.users_id])
     _remove_earlier()

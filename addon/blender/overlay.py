@@ -15,9 +15,10 @@ from .samples import SNAPSHOT_KEY, snapshot_or_none
 from .staleness import stale
 
 GROUP_COLORS: tuple[pen.Color, ...] = ((0.45, 1.0, 0.55, 1), (1.0, 0.6, 0.95, 1))
-STALE_COLOR: pen.Color = (0.8, 0.8, 0.8, 0.8)
+STALE_COLOR: pen.Color = (1.0, 0.72, 0.25, 1)
 VEIL_COLOR: pen.Color = (0, 0, 0, 0.4)
-FINDING_COLORS: tuple[pen.Color, ...] = ((1.0, 0.3, 0.2, 1), (0.25, 0.85, 1.0, 1))
+FOUND_COLOR: pen.Color = (1.0, 0.9, 0.15, 1)
+EXPECTED_COLOR: pen.Color = (0.25, 0.85, 1.0, 1)
 # Past this many, numbers would only cover each other.
 MAX_NUMBERS = 300
 ARROW_HEAD = 11
@@ -99,7 +100,10 @@ def _draw_finding() -> None:
     context: Any = bpy.context
     finding = followed_finding(context.scene)
     if finding and context.space_data.overlay.show_overlays:
-        for cuboid, color in zip(np.array(finding.cuboids), cycle(FINDING_COLORS)):
+        # The cuboid of a table's line comes last, and so does that of an object that is gone.
+        expected = len(finding.cuboids) if finding.line or not finding.objects else 0
+        for number, cuboid in enumerate(np.array(finding.cuboids), 1):
+            color = EXPECTED_COLOR if number == expected else FOUND_COLOR
             pen.triangles(cuboid[_TRIANGLES], (*color[:3], 0.12))
             pen.edged_lines(cuboid[_EDGES], color)
 

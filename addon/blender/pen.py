@@ -37,7 +37,7 @@ def lines(ends: Floats, color: Color, width: float) -> None:
 
 def edged_lines(ends: Floats, color: Color, width: float = 2) -> None:
     """With a dark edge, so that they show on any colour."""
-    lines(ends, (0, 0, 0, 0.6 * color[3]), width + 1.5)
+    lines(ends, (0, 0, 0, 0.7 * color[3]), width + 2.5)
     lines(ends, color, width)
 
 

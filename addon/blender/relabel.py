@@ -16,6 +16,7 @@ from ..tasks.snapshot import Snapshot
 from .build import ID_KEY, MADE_KEY, replace_mesh
 from .fingerprint import scene_fingerprint
 from .label import read_labelled
+from .mask_ids import restore_ids
 from .read import find_object
 from .samples import LABELLED_KEY, store_snapshot, stored_snapshot
 
@@ -28,6 +29,7 @@ MARKER_OPERANDS = {"A": "start_id", "B": "end_id"}
 def relabel(scene: Any) -> tuple[bool, Report]:
     """Gives whether anything had changed, and the checks of the result. A refusal changes nothing."""
     stored = stored_snapshot(scene)
+    restore_ids(scene)
     labelled = read_labelled(scene, stored)
     if stored.stage:
         report = check_scene(labelled, stored)

@@ -21,6 +21,7 @@ from .cameras import read_camera
 from .engines import engine_settings
 from .fingerprint import UNSEEN_TYPES, scene_fingerprint
 from .label import read_labelled
+from .mask_ids import restore_ids
 from .read import evaluated
 from .render import apply_settings, render_png
 from .reports import SCENE_REPORT_KEY
@@ -97,6 +98,7 @@ def snapshot_or_none(scene: Any) -> Snapshot | None:
 
 def check_sample(scene: Any) -> Report:
     stored = stored_snapshot(scene)
+    restore_ids(scene)
     try:
         read_camera(scene, evaluated(scene))
     except InputError as error:

@@ -36,6 +36,7 @@ def _screen(folder, size):
         "Xvfb",
         "-displayfd",
         "1",
+        "-nocursor",
         "-nolisten",
         "tcp",
         "-fbdir",

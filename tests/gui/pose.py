@@ -4,18 +4,20 @@ import sys
 from pathlib import Path
 
 import bpy
+from mathutils import Euler
 
 sys.path.insert(0, str(Path(__file__).parent))
-from hands import click, fill_in, find, here, key, module, perform, press, region, scene, screenshot, until
+from hands import click, fill_in, find, here, key, module, perform, press, region, scene, screenshot, until, view
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples/bricks.csv"
-# Headers are no buttons, so they are found by how far above one they are, in pixels.
+# These cannot be probed, so they are found by how far above a button they are, in pixels.
 SCENE_HEADER = 31
+CLOSED_SCENE_HEADER = 63
 LABEL_HEADER = 62
-CHECKS_HEADER = 35
+THUMBNAIL = 50
 
 
-def toggle_above(pixels, *words, **where):
+def click_above(pixels, *words, **where):
     x, y = yield from find(*words, **where)
     yield from press("LEFTMOUSE", x, y + pixels)
 
@@ -38,20 +40,24 @@ def wall():
     for vertex in mesh.vertices[8 * 64 : 8 * 65]:
         vertex.co.y -= 0.3
     mesh.update()
-    yield from toggle_above(SCENE_HEADER, "family")
+    yield from click_above(SCENE_HEADER, "family")
+    view().view_rotation = Euler((1.25, 0, 0.6)).to_quaternion()
     yield from click("check_wall")
     yield from click("chosen")
     yield from screenshot("sidebar-wall")
+    for vertex in mesh.vertices[8 * 64 : 8 * 65]:
+        vertex.co.y += 0.3
+    mesh.update()
     del scene()["scenetally_wall_report"]
     yield from toggle_wall_panel()
-    yield from toggle_above(CHECKS_HEADER + 28, "check_wall")
+    yield from click_above(CLOSED_SCENE_HEADER, "check_wall")
 
 
 def variants():
     fill_in("scenetally", variant="washer_plate", use_count=True, count=9, seed=3, size="1200x800")
     yield from click("generate_fixture")
     yield from thumbnails()
-    yield from click("variant", across=0.45)
+    yield from click_above(THUMBNAIL, "variant")
     yield from screenshot("sidebar-variants", rest=False)
     yield from key("ESC")
 
@@ -87,11 +93,11 @@ def own_scene():
     yield from click("leave_sample")
     with here():
         scene().objects["Wall"].select_set(True)
-        scene().camera.location, scene().camera.rotation_euler = (-2, -8, 3), (1.35, 0, -0.35)
+        scene().camera.location, scene().camera.rotation_euler = (0, -8, 1), (1.5, 0, -0.08)
         bpy.ops.view3d.camera_to_view_selected()
         bpy.ops.object.select_all(action="DESELECT")
     scene().camera.data.lens *= 0.9
-    yield from toggle_above(LABEL_HEADER, "check_wall")
+    yield from click_above(LABEL_HEADER, "check_wall")
     fill_in("scenetally_label", source="object", object="Wall", noun="brick")
     yield from click("label_scene")
     yield from click("view_sample", across=0.82)

@@ -68,6 +68,9 @@ def test_an_edited_sample_goes_out_and_comes_back(bench, cli):
     assert "Private" not in bench.bpy.data.objects
     mask = decode_mask((bench.dataset / record["mask"]).read_bytes())
     assert [thing["scenetally_id"] for thing in bench.things] == np.unique(mask)[1:].tolist()
+    bench.bpy.data.objects.remove(next(each for each in bench.scene.objects if each.name.startswith("Cube")))
+    bench.ops.relabel()
+    assert bench.snapshot.answer == 5
 
 
 def test_the_users_scene_comes_back_as_a_copy_with_labels_of_its_own(bench, cli):

@@ -1,5 +1,7 @@
 """The generators, the settings behind the Scene panel, and what the overlay is given."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import scenetally
@@ -124,3 +126,16 @@ def test_text_wraps_without_losing_a_letter(bpy):
         "long/pat",
         "h here",
     ]
+
+
+def test_the_docs_list_every_public_operator_and_property(bpy):
+    from scenetally.registration import MODULES
+
+    page = (Path(scenetally.__file__).parent / "docs/operators.md").read_text("utf-8")
+    classes = [each for module in MODULES for each in getattr(module, "CLASSES", ())]
+    for operator in (each for each in classes if issubclass(each, bpy.types.Operator)):
+        if "INTERNAL" not in getattr(operator, "bl_options", ()):
+            name = operator.bl_idname.partition(".")[2]
+            properties = getattr(bpy.ops.scenetally, name).get_rna_type().properties
+            for word in (name, *(each.identifier for each in properties if not each.is_hidden)):
+                assert f"`{word}" in page or word == "rna_type"
