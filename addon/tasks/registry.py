@@ -28,7 +28,7 @@ _BY_NAME_OR_ID = {key: each for each in (*QUESTIONS.values(), CUSTOM_COUNT) for 
 
 def find_question(task: str) -> Question:
     """By its name, or by a record's `task`."""
-    if task not in _BY_NAME_OR_ID:
+    if not isinstance(task, str) or task not in _BY_NAME_OR_ID:
         raise unknown_name("task", str(task), QUESTIONS)
     return _BY_NAME_OR_ID[task]
 

@@ -68,7 +68,11 @@ def draw_plan(question: Question, seed: int, options: Options) -> tuple[Plan, As
     wording = draw.stream("wording").choice(range(len(wordings(question, case.query_id))))
     asked = Asked(question.name, case.query_id, case.operands | operands, wording)
     min_visible = DEFAULT_MIN_VISIBLE if options.min_visible is None else options.min_visible
-    crowded = max(answers[-1], (options.other_count or answers)[-1]) > case.answers[-1]
+    crowded = answers[-1] > case.answers[-1] or any(
+        options.other_count and options.other_count[-1] > other.answers[-1]
+        for other in question.cases
+        if other is not case
+    )
     return plan, replace(asked, min_visible=min_visible, crowded=crowded), brief.answer
 
 

@@ -10,7 +10,7 @@ from scenetally import InputError, make_sample
 from scenetally.addon.scenes.nouns import plural
 from scenetally.addon.tasks.options import Options, parse_words
 from scenetally.addon.tasks.registry import QUESTIONS, share_options
-from scenetally.addon.tasks.sampling import sample
+from scenetally.addon.tasks.sampling import draw_plan, sample
 
 
 def test_a_sample_holds_arrays_that_agree_with_its_record():
@@ -114,3 +114,17 @@ def test_list_shows_what_exists(cli):
     assert sizes == [14, 24, 3, 40]
     assert all(entry["name"] in text for entry in listed["tasks"] + listed["fixture_variants"])
     assert listed["tasks"][4]["options"]["count"] == "inner 0..16, outer 0..24"
+
+
+@pytest.mark.parametrize(
+    ("belt", "other_count", "crowded"),
+    [("inner", 10, False), ("inner", 11, True), ("outer", 8, False), ("outer", 9, True)],
+)
+def test_the_other_belt_is_crowded_by_its_own_range(belt, other_count, crowded):
+    options = Options.parse({"belt": belt, "other_count": other_count})
+    assert draw_plan(QUESTIONS["carousel.count"], 0, options)[1].crowded == crowded
+
+
+def test_a_list_of_tasks_is_refused():
+    with pytest.raises(InputError, match="task"):
+        make_sample(["fixture.count"], 0)
