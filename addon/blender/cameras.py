@@ -37,16 +37,16 @@ def camera_of(scene: bpy.types.Scene) -> bpy.types.Object:
         raise InputError("The scene has no camera.")
     if holder.data.type not in ("PERSP", "ORTHO"):
         raise InputError(f"The camera {holder.name} is neither perspective nor orthographic.")
-    width, height = _image_size(scene)
+    width, height = image_size(scene)
     if not 0 < min(width, height) <= max(width, height) <= MAX_SIDE:
         raise InputError(f"The image is {width}x{height}; each side must be 1 to {MAX_SIDE} pixels to be labelled.")
     return cast(bpy.types.Object, holder)
 
 
-def read_camera(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Camera:
+def read_camera(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, size: tuple[int, int] | None = None) -> Camera:
     holder: Any = camera_of(scene).evaluated_get(depsgraph)
     lens, render = holder.data, scene.render
-    width, height = _image_size(scene)
+    width, height = size or image_size(scene)
     projection = holder.calc_matrix_camera(
         depsgraph, x=width, y=height, scale_x=render.pixel_aspect_x, scale_y=render.pixel_aspect_y
     )
@@ -67,7 +67,7 @@ def read_camera(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Camer
     )
 
 
-def _image_size(scene: bpy.types.Scene) -> tuple[int, int]:
+def image_size(scene: bpy.types.Scene) -> tuple[int, int]:
     render = scene.render
     percent = render.resolution_percentage
     return render.resolution_x * percent // 100, render.resolution_y * percent // 100

@@ -50,9 +50,11 @@ def read_own(scene: bpy.types.Scene, asked: Asked, before: Sequence[dict[str, An
     camera, parts = as_rendered(scene)
     if isinstance(chosen, bpy.types.Collection):
         things, others = _objects(parts, set(chosen.all_objects))
+        if not things and chosen not in (scene.collection, *scene.collection.children_recursive):
+            raise InputError(f"The collection {chosen.name} is not in the scene {scene.name}, nor instanced there.")
     else:
-        things = _islands(chosen.name, [part for part in parts if part.owner == chosen])
-        others = [part for part in parts if part.owner != chosen]
+        things = _islands(chosen.name, [part for part in parts if part.owner == chosen and not part.blank])
+        others = [part for part in parts if part.owner != chosen or part.blank]
     _refuse_too_many(len(things))
     by_owner: dict[str, list[Part]] = {}
     for part in others:
@@ -88,7 +90,9 @@ def _objects(parts: list[Part], members: set[bpy.types.Object]) -> tuple[list[It
     repeats: Counter[Hashable] = Counter()
     others = []
     for part in parts:
-        if root := _top_member(part.owner, members):
+        if part.blank:
+            others.append(part)
+        elif root := _top_member(part.owner, members):
             groups.setdefault((root.name_full, None), []).append(part)
         elif root := _top_member(part.source, members):
             place = part.owner, part.nesting
@@ -129,14 +133,31 @@ def _islands(name: str, parts: list[Part]) -> list[Item]:
 
 
 def _numbered(things: list[Item], noun: str, before: Sequence[dict[str, Any]]) -> Iterator[Item]:
-    """An object is known again by its name; an island or an instance, which has none, by its place."""
-
-    def identity(name: str, location: Any) -> Hashable:
-        return tuple(round(float(axis), 3) for axis in location) if PIECE_MARK in name else name
-
-    known = {identity(thing["name"], thing["location"]): thing["id"] for thing in before}
-    taken = set(known.values()) if len(things) + len(known) <= MAX_THINGS else set()
+    """An object is known again by its name. Islands and instances are renumbered by edits, so their place decides."""
+    unclaimed = list(before) if len(things) + len(before) <= MAX_THINGS else []
+    taken = {thing["id"] for thing in unclaimed}
+    places = [_place(rounded(thing.location)) for thing in things]
+    ids: dict[int, int] = {}
+    # Name and place together come first, since several pieces can share a centre.
+    for identity in (_name_and_place, _name_or_place):
+        known = {identity(thing["name"], _place(thing["location"])): thing["id"] for thing in unclaimed}
+        for index, thing in enumerate(things):
+            if index not in ids and (kept := known.pop(identity(thing.name, places[index]), None)):
+                ids[index] = kept
+        claimed = set(ids.values())
+        unclaimed = [thing for thing in unclaimed if thing["id"] not in claimed]
     free = (number for number in count(1) if number not in taken)
-    for thing in things:
-        kept = known.pop(identity(thing.name, rounded(thing.location)), None) if taken else None
-        yield replace(thing, id=kept or next(free), type=noun)
+    for index, thing in enumerate(things):
+        yield replace(thing, id=ids.get(index) or next(free), type=noun)
+
+
+def _place(location: Any) -> tuple[float, ...]:
+    return tuple(round(float(axis), 3) for axis in location)
+
+
+def _name_and_place(name: str, place: Hashable) -> Hashable:
+    return name, place
+
+
+def _name_or_place(name: str, place: Hashable) -> Hashable:
+    return place if PIECE_MARK in name else name

@@ -42,13 +42,27 @@ def read_material(material: Any) -> Material:
     """As near as plain data gets: one colour, and the finish where it is one of ours."""
     if material is None:
         return UNPAINTED
-    shader, color = _principled(material), material.diffuse_color
-    if shader:
-        socket = shader.inputs["Base Color"]
-        source = socket.links[0].from_node if socket.is_linked else None
-        color = (source.inputs["Color"] if source and source.type == "HUE_SAT" else socket).default_value
+    uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
+    shader = _principled(material) if uses_nodes else None
+    color = _plain_color(shader.inputs["Base Color"]) if shader else material.diffuse_color
+    if color is None:
+        return UNPAINTED
     finish = material.get(FINISH_KEY)
     return Material(hex_color(np.array(color[:3])), finish if finish in FINISHES else "paint")
+
+
+def _plain_color(socket: Any) -> Any:
+    """None for a texture or the like. A linked socket still holds its old value, which no render shows."""
+    if not socket.is_linked:
+        return socket.default_value
+    source = socket.links[0].from_node
+    if source.type == "RGB":
+        return source.outputs[0].default_value
+    if source.type == "HUE_SAT":
+        hue, saturation = source.inputs["Hue"], source.inputs["Saturation"]
+        if not (hue.is_linked or saturation.is_linked) and (hue.default_value, saturation.default_value) == (0.5, 1):
+            return _plain_color(source.inputs["Color"])
+    return None
 
 
 def node_tree(owner: Any) -> Any:

@@ -50,13 +50,13 @@ def evaluated(scene: bpy.types.Scene) -> bpy.types.Depsgraph:
 
 
 def as_item(name: str, parts: list[Part]) -> Item:
-    """Its tint, and so its named colour, is that of its first material."""
+    """Its tint, and so its named colour, is that of the first material that any face has."""
     first = parts[0]
     mesh = first.mesh
     if len(parts) > 1:
         to_first = np.linalg.pinv(first.matrix)
         mesh = join(*(part.mesh.placed([to_first @ part.matrix]) for part in parts))
-    return Item(name, mesh, first.matrix, first.mesh.materials[0].color or "#FFFFFF")
+    return Item(name, mesh, first.matrix, first.mesh.materials[first.mesh.slots.min()].color or "#FFFFFF")
 
 
 def _distinct_ids(things: list[Any], scene: Any) -> dict[Any, int]:

@@ -42,6 +42,7 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
             with (
                 _gpu_switched_on(settings.get("cycles.device") == "GPU"),
                 borrowed(scene, settings),
+                only_the_first_layer(scene),
                 quiet_stdout(),
                 quiet_stderr(),
             ):
@@ -70,6 +71,17 @@ def borrowed(root: Any, settings: Mapping[str, Any]) -> Iterator[None]:
         yield
     finally:
         apply_settings(root, before)
+
+
+@contextmanager
+def only_the_first_layer(scene: bpy.types.Scene) -> Iterator[None]:
+    """Labels and image must be of one view layer: the first that is switched on, whichever is the active one."""
+    first = next((layer for layer in scene.view_layers if layer.use), scene.view_layers[0])
+    with ExitStack() as undo:
+        undo.enter_context(borrowed(scene.render, {"use_single_layer": False}))
+        for layer in scene.view_layers:
+            undo.enter_context(borrowed(layer, {"use": layer == first}))
+        yield
 
 
 def _owner_and_name(root: Any, path: str) -> tuple[Any, str]:

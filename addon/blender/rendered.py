@@ -5,6 +5,7 @@ hidden. Blender hands the render's own only to a render engine, so a tiny one st
 """
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,12 +17,25 @@ from ..errors import InputError
 from ..geometry.arrays import Floats
 from ..geometry.camera import Camera
 from ..geometry.mesh import Mesh
-from .cameras import camera_of, read_camera
+from .cameras import camera_of, image_size, read_camera
 from .materials import UNPAINTED, read_material
 from .meshes import read_mesh
+from .render import borrowed, only_the_first_layer
 
 MAX_TRIANGLES = 5_000_000
 MAX_PARTS = 200_000
+READER_SETTINGS = {
+    # With a video as the output format, Blender refuses anything smaller.
+    "resolution_x": 16,
+    "resolution_y": 16,
+    "resolution_percentage": 100,
+    "use_border": False,
+    "use_compositing": False,
+    "use_sequencer": False,
+    "use_multiview": False,
+    "use_freestyle": False,
+    "use_persistent_data": False,
+}
 
 
 @dataclass(frozen=True)
@@ -34,10 +48,13 @@ class Part:
     nesting: tuple[int, ...]
     mesh: Mesh
     matrix: Floats
+    # A holdout or a shadow catcher: it hides what is behind it, but is not itself in the picture.
+    blank: bool
 
 
 def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
     camera_of(scene)
+    size = image_size(scene)
     outcome: list[tuple[Camera, list[Part]] | Exception] = []
 
     class Reader(bpy.types.RenderEngine):
@@ -46,29 +63,24 @@ def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
 
         def render(self, depsgraph: Any) -> None:  # type: ignore[override]
             try:
-                outcome.append((read_camera(scene, depsgraph), list(_parts(depsgraph))))
+                # A marker on the timeline may just have switched the camera of the scene being rendered.
+                outcome.append((read_camera(depsgraph.scene, depsgraph, size), list(_parts(depsgraph))))
             except Exception as error:
                 # Blender would only print it.
                 outcome.append(error)
 
     bpy.utils.register_class(Reader)
-    # A linked copy, so that the user's settings and last render stay as they are.
-    copy: Any = scene.copy()
     try:
-        render = copy.render
-        render.engine, render.resolution_x, render.resolution_y = Reader.bl_idname, 4, 4
-        render.resolution_percentage = 100
-        render.use_border = render.use_compositing = render.use_sequencer = False
-        render.use_multiview = render.use_freestyle = render.use_persistent_data = render.use_single_layer = False
-        layer = rendered_layer(scene).name
-        for each in copy.view_layers:
-            each.use = each.name == layer
-        with quiet_stdout():
-            bpy.ops.render.render(scene=copy.name)
+        with (
+            _stand_in(scene) as target,
+            borrowed(target.render, {"engine": Reader.bl_idname, **READER_SETTINGS}),
+            only_the_first_layer(target),
+            quiet_stdout(),
+        ):
+            bpy.ops.render.render(scene=target.name)
     except RuntimeError as error:
         raise InputError(f"Blender could not evaluate the scene: {str(error).strip()}") from error
     finally:
-        bpy.data.scenes.remove(copy)
         bpy.utils.unregister_class(Reader)
     if not outcome:
         raise InputError("Blender could not evaluate the scene. Is another render running?")
@@ -77,9 +89,17 @@ def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
     return outcome[0]
 
 
-def rendered_layer(scene: bpy.types.Scene) -> bpy.types.ViewLayer:
-    """The first view layer that is switched on, which is the one that a saved render shows."""
-    return next((layer for layer in scene.view_layers if layer.use), scene.view_layers[0])
+@contextmanager
+def _stand_in(scene: bpy.types.Scene) -> Iterator[bpy.types.Scene]:
+    """A linked copy, so that the user's last render stays as it is. But a copy loses the rigid body simulation."""
+    if scene.rigidbody_world:
+        yield scene
+        return
+    copy = scene.copy()
+    try:
+        yield copy
+    finally:
+        bpy.data.scenes.remove(copy)
 
 
 def _parts(depsgraph: Any) -> Iterator[Part]:
@@ -95,14 +115,19 @@ def _parts(depsgraph: Any) -> Iterator[Part]:
         materials = tuple(slot.material for slot in source.material_slots)
         key = source.data.as_pointer(), materials
         if key not in meshes:
+            # In Edit Mode, the data only wraps what is being edited, and looks empty.
+            data = source.data if len(source.data.polygons) else source.to_mesh()
             # A face has at least its corners less two in triangles: refuse before reading it all.
-            _refuse_past(len(source.data.loops) - 2 * len(source.data.polygons), number)
-            meshes[key] = read_mesh(source.data, tuple(map(read_material, materials)) or (UNPAINTED,))
+            _refuse_past(len(data.loops) - 2 * len(data.polygons), number)
+            meshes[key] = read_mesh(data, tuple(map(read_material, materials)) or (UNPAINTED,))
         triangles += len(meshes[key].triangles)
         _refuse_past(triangles, number)
         if len(meshes[key].triangles):
             nesting = tuple(instance.persistent_id)[1:]
-            yield Part(owner.original, source.original, nesting, meshes[key], np.array(instance.matrix_world))
+            blank = owner.original.holdout_get(view_layer=depsgraph.view_layer) or any(
+                each.is_holdout or each.is_shadow_catcher for each in (owner, source)
+            )
+            yield Part(owner.original, source.original, nesting, meshes[key], np.array(instance.matrix_world), blank)
 
 
 def _refuse_past(triangles: int, parts: int) -> None:

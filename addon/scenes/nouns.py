@@ -1,7 +1,24 @@
 """How prompts and object names spell a type."""
 
 _SPOKEN = {"u_bolt": "U-bolt", "dice": "die", "mail_envelope": "envelope"}
-_PLURALS = {"die": "dice", "leaf": "leaves", "cactus": "cacti", "torus": "tori"}
+# By a noun's last word. Beyond the catalogues' own, those that users are likely to count.
+_PLURALS = {
+    "die": "dice",
+    "cactus": "cacti",
+    "torus": "tori",
+    "person": "people",
+    "child": "children",
+    "man": "men",
+    "woman": "women",
+    "mouse": "mice",
+    "goose": "geese",
+    "foot": "feet",
+    "tooth": "teeth",
+    "knife": "knives",
+    **{word: word[:-1] + "ves" for word in ("leaf", "loaf", "shelf", "bookshelf", "wolf", "calf", "scarf")},
+    **{word: word + "es" for word in ("tomato", "potato", "domino")},
+    **{word: word for word in ("sheep", "fish", "deer", "aircraft")},
+}
 
 
 def singular(type_name: str) -> str:
@@ -10,8 +27,9 @@ def singular(type_name: str) -> str:
 
 def plural(type_name: str) -> str:
     word = singular(type_name)
-    if word in _PLURALS:
-        return _PLURALS[word]
+    last = word.rpartition(" ")[2]
+    if irregular := _PLURALS.get(last.lower()):
+        return word.removesuffix(last) + last[0] + irregular[1:]
     if word.endswith(("s", "x", "z", "ch", "sh")):
         return word + "es"
     if word.endswith("y") and word[-2:-1] not in "aeiou":
