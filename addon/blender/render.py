@@ -42,7 +42,8 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
             with (
                 _gpu_switched_on(settings.get("cycles.device") == "GPU"),
                 borrowed(scene, settings),
-                only_the_first_layer(scene),
+                only_the_first_layer(scene) as layer,
+                _without_the_unseen(layer, engine),
                 quiet_stdout(),
                 quiet_stderr(),
             ):
@@ -74,13 +75,28 @@ def borrowed(root: Any, settings: Mapping[str, Any]) -> Iterator[None]:
 
 
 @contextmanager
-def only_the_first_layer(scene: bpy.types.Scene) -> Iterator[None]:
+def only_the_first_layer(scene: bpy.types.Scene) -> Iterator[bpy.types.ViewLayer]:
     """Labels and image must be of one view layer: the first that is switched on, whichever is the active one."""
     first = next((layer for layer in scene.view_layers if layer.use), scene.view_layers[0])
     with ExitStack() as undo:
         undo.enter_context(borrowed(scene.render, {"use_single_layer": False}))
         for layer in scene.view_layers:
             undo.enter_context(borrowed(layer, {"use": layer == first}))
+        yield first
+
+
+@contextmanager
+def _without_the_unseen(layer: bpy.types.ViewLayer, engine: Engine) -> Iterator[None]:
+    """Only Cycles keeps to both ways of hiding an object from the camera alone, as the labels do."""
+    unseen = []
+    if engine.name != "cycles":
+        unseen += [each for each in layer.objects if each.indirect_only_get(view_layer=layer)]
+    if engine.name == "workbench":
+        unseen += [each for each in bpy.data.objects if not each.visible_camera]
+    with ExitStack() as undo:
+        for each in unseen:
+            if each.type not in ("LIGHT", "CAMERA"):
+                undo.enter_context(borrowed(each, {"hide_render": True}))
         yield
 
 

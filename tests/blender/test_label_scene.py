@@ -358,3 +358,22 @@ def test_a_camera_bound_to_a_marker_is_the_one_that_renders(studio):
     studio.scene.collection.objects.link(bound)
     studio.scene.timeline_markers.new("Shot", frame=1).camera = bound
     studio.agrees(things, 3)
+
+
+def test_workbench_leaves_out_what_the_camera_does_not_see(studio, bpy):
+    from scenetally import InputError
+    from scenetally.addon.blender.render import render_png
+    from scenetally.addon.dataset.engine import Engine
+
+    studio.three()
+    studio.scene.render.resolution_percentage = 16
+    try:
+        alone = render_png(studio.scene, Engine("workbench"))
+    except InputError as error:
+        pytest.skip(str(error))
+    unseen = studio.add("cube", (-1, -3, 1))
+    unseen.visible_camera = False
+    studio.add("cube", (1, -3, 1), studio.collection("Bounce"))
+    bpy.context.view_layer.layer_collection.children["Bounce"].indirect_only = True
+    assert render_png(studio.scene, Engine("workbench")) == alone
+    assert not unseen.hide_render
