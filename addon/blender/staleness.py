@@ -23,7 +23,8 @@ _cost = 0.0
 def stale(scene: bpy.types.Scene) -> frozenset[str]:
     """Any of "labels", "scene" and "wall" (the two reports), as last worked out."""
     frame, subjects = _known.get(scene.session_uid, (None, frozenset()))
-    if frame != scene.frame_current:
+    # Only an edit puts the look off. If drawing did, it would never come while the view is being turned.
+    if frame != scene.frame_current and not bpy.app.timers.is_registered(refresh):
         _look_later()
     return subjects
 
