@@ -5,7 +5,9 @@ from typing import Any
 from bpy.props import StringProperty
 
 from ..addon.blender.label import ask_about, read_own
+from ..addon.blender.reports import store_scene_report
 from ..addon.blender.samples import store_snapshot
+from ..addon.blender.viewport import look_through_camera
 from ..addon.tasks.checks import check_scene
 from ..addon.tasks.sampling import Origin
 from ..addon.tasks.snapshot import Snapshot
@@ -29,6 +31,8 @@ class LabelScene(Operator):
         snapshot = Snapshot.of(labelled, Origin(0, {}, edited=True))
         store_snapshot(context.scene, snapshot)
         report = check_scene(labelled, snapshot)
+        store_scene_report(context.scene, report)
+        look_through_camera(context)
         warnings = [check.message for check in report.checks if check.status == "warn"]
         if warnings:
             print(report.to_text())
