@@ -78,7 +78,7 @@ def engine_settings(engine: Engine) -> dict[str, Any]:
         settings |= {
             "cycles.denoiser": "OPENIMAGEDENOISE",
             "cycles.denoising_prefilter": "FAST" if fast else "ACCURATE",
-            "cycles.denoising_quality": "FAST" if fast else "HIGH",
+            "cycles.denoising_quality": "BALANCED" if fast else "HIGH",
         }
     return settings
 
