@@ -6,6 +6,7 @@ import queue
 import shutil
 import threading
 import traceback
+from contextlib import suppress
 from functools import cache
 from typing import NoReturn
 
@@ -21,16 +22,16 @@ from .common import require_blender
 # On a cluster the parent outlives the run, so a worker that is no longer needed leaves by itself.
 IDLE_SECONDS = 300
 
+_leaving = threading.Lock()
+
 
 def serve() -> NoReturn:
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(take_over(0), jobs), daemon=True).start()
-    with open(take_over(1), "wb") as replies:
+    with suppress(queue.Empty, OSError), open(take_over(1), "wb") as replies:
         while True:
-            try:
-                send_reply(replies, answer(Job(**json.loads(jobs.get(timeout=IDLE_SECONDS)))))
-            except (queue.Empty, OSError):
-                _leave()
+            send_reply(replies, answer(Job(**json.loads(jobs.get(timeout=IDLE_SECONDS)))))
+    _leave()
 
 
 def answer(job: Job) -> Reply:
@@ -81,5 +82,7 @@ def _listen(descriptor: int, jobs: "queue.SimpleQueue[bytes]") -> None:
 
 
 def _leave() -> NoReturn:
-    shutil.rmtree(os.environ[SCRATCH_VARIABLE], ignore_errors=True)
-    os._exit(0)
+    # Both threads may notice the parent's death, and one must not exit while the other is still deleting.
+    with _leaving:
+        shutil.rmtree(os.environ[SCRATCH_VARIABLE], ignore_errors=True)
+        os._exit(0)

@@ -64,7 +64,7 @@ def _shallow_edges(screen: ScreenTriangles) -> tuple[Floats, Floats]:
 
 def _look_past_diagonals(floors: Floats, ceilings: Floats, source: Ints) -> None:
     """A quad is two triangles in a row. The edge between them is none that shows, so each takes the other's."""
-    order = np.argsort(source)
+    order = np.argsort(source, kind="stable")
     in_a_row = np.flatnonzero(np.diff(source[order]) == 1)
     one, other = order[in_a_row], order[in_a_row + 1]
     upper, lower = np.append(one, other), np.append(other, one)

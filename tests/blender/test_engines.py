@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from scenetally import InputError
+from scenetally.addon.console import quiet_stdout
 from scenetally.addon.dataset.engine import Engine
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS
@@ -53,7 +54,9 @@ def test_an_engine_draws_the_same_scene_quietly_and_leaves_the_settings(shown, c
     scene.render.filepath, scene.render.use_border, scene.render.border_max_x = "//mine", True, 0.5
     scene.cycles.samples = 77
     before = settings_of(scene)
-    capfd.readouterr()
+    # This flushes what Blender has printed so far, such as its banner.
+    with quiet_stdout():
+        capfd.readouterr()
 
     data = render_png(scene, Engine(name))
 

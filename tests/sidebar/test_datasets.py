@@ -77,7 +77,7 @@ def test_the_users_scene_comes_back_as_a_copy_with_labels_of_its_own(bench, cli)
     crates, home = bench.own_scene(), bench.scene
     bench.ops.label_scene(collection="Crates", noun="crate")
     crates.objects[0].hide_render = True
-    assert bench.stale == {"labels"}
+    assert bench.stale == {"labels", "scene"}
     with pytest.raises(RuntimeError, match="Relabel"):
         bench.save()
     bench.ops.relabel()
