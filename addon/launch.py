@@ -7,8 +7,10 @@ what that folder is called, whether pip installed it, or whether Blender has the
 import importlib
 import importlib.util
 import os
+import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from typing import IO, NoReturn
 
@@ -57,6 +59,12 @@ def take_over(descriptor: int) -> int:
     os.dup2(nowhere, descriptor)
     os.close(nowhere)
     return private
+
+
+def survive_broken_pipes() -> None:
+    """Have a write to a dead process raise, as it does in plain Python. Inside Blender it would kill this one."""
+    if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)
 
 
 def _run(arguments: list[str]) -> NoReturn:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ... import __version__
 from ..errors import InputError
+from ..launch import survive_broken_pipes
 from . import export, generate, listing, score, verify, wall
 from .common import BAD_INPUT, INTERRUPTED, Commands
 
@@ -30,6 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    survive_broken_pipes()
     try:
         arguments = build_parser().parse_args(argv)
         status: int = arguments.run(arguments)

@@ -15,7 +15,7 @@ from ..dataset.making import Failed, Renderer, make, render_draft
 from ..dataset.recipe import Recipe
 from ..dataset.worker import SCRATCH_VARIABLE, Job, Reply, send_reply
 from ..errors import InputError
-from ..launch import take_over
+from ..launch import survive_broken_pipes, take_over
 from ..tasks.sampling import GENERATOR_VERSION
 from .common import require_blender
 
@@ -26,6 +26,7 @@ _leaving = threading.Lock()
 
 
 def serve() -> NoReturn:
+    survive_broken_pipes()
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(take_over(0), jobs), daemon=True).start()
     with suppress(queue.Empty, OSError), open(take_over(1), "wb") as replies:

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -166,3 +167,16 @@ def test_workers_of_another_version_are_refused(cli, tmp_path, alter_workers):
     alter_workers("GENERATOR_VERSION = 999")
     status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL)
     assert (status, "A worker has generator version 999" in error) == (2, True)
+
+
+@needs_proc
+def test_a_worker_that_cannot_reply_tidies_up(tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    command = launch.own_command(launch.WORKER)
+    with launch.start(command, subprocess.PIPE, subprocess.DEVNULL, SCENETALLY_SCRATCH=str(scratch)) as worker:
+        worker.stdout.close()
+        worker.stdin.write(b'{"recipe": {}, "device": "cpu"}\n')
+        worker.stdin.flush()
+        assert worker.wait(120) == 0
+    assert not scratch.exists()
