@@ -21,23 +21,12 @@ class BrokenPng(ValueError):
 def encode_image(image: NDArray[np.uint8]) -> bytes:
     """From (height, width, 3)."""
     height, width, _ = image.shape
-    flat = image.reshape(height, -1)
-    rows = np.empty((height, 1 + 3 * width), np.uint8)
-    rows[:, 0] = SUB
-    rows[:, 1:4] = flat[:, :3]
-    np.subtract(flat[:, 3:], flat[:, :-3], out=rows[:, 4:])
-    return _encode(rows, width, 8, RGB)
+    return _encode(image.reshape(height, -1), width, 8, RGB)
 
 
 def encode_mask(mask: NDArray[Any]) -> bytes:
     """From (height, width), as 16-bit grey."""
-    height, width = mask.shape
-    flat = mask.astype(">u2").view(np.uint8)
-    rows = np.empty((height, 1 + 2 * width), np.uint8)
-    rows[:, 0] = UP
-    rows[0, 1:] = flat[0]
-    np.subtract(flat[1:], flat[:-1], out=rows[1:, 1:])
-    return _encode(rows, width, 16, GREY)
+    return _encode(mask.astype(">u2").view(np.uint8), mask.shape[1], 16, GREY)
 
 
 def decode_mask(data: bytes) -> NDArray[np.uint16]:
@@ -75,10 +64,13 @@ def without_metadata(data: bytes) -> bytes:
 
 
 def _encode(rows: NDArray[np.uint8], width: int, depth: int, color_type: int) -> bytes:
-    # Filtered rows are mostly runs of zeros, which Z_RLE packs well at a fraction of the usual time.
-    packer = zlib.compressobj(1, zlib.DEFLATED, zlib.MAX_WBITS, 9, zlib.Z_RLE)
+    # Rows are runs of one colour, so a filter gains nothing, and zlib's quickest settings pack them well.
+    filtered = np.empty((len(rows), 1 + rows.shape[1]), np.uint8)
+    filtered[:, 0] = NO_FILTER
+    filtered[:, 1:] = rows
+    packer = zlib.compressobj(level=1, memLevel=7)
     header = struct.pack(">IIBBBBB", width, len(rows), depth, color_type, 0, 0, 0)
-    pixels = packer.compress(rows.data) + packer.flush()
+    pixels = packer.compress(filtered.data) + packer.flush()
     return b"".join([SIGNATURE, _chunk(b"IHDR", header), _chunk(b"IDAT", pixels), _chunk(b"IEND", b"")])
 
 

@@ -35,3 +35,10 @@ def rotation(x: float = 0, y: float = 0, z: float = 0) -> Floats:
 
 def transform(matrix: Floats, points: Floats) -> Floats:
     return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
+
+
+def transform_columns(matrix: Floats, points: Floats) -> Floats:
+    """For (3, n) points. On a whole scene, `@` would wake BLAS's threads, whose spinning doubles the CPU time."""
+    moved: Floats = np.einsum("ij,jn->in", matrix[:3, :3], points)
+    moved += matrix[:3, 3:]
+    return moved

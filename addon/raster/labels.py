@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Ints, fill_runs, firsts
+from ..geometry.transform import transform_columns
 from .view import View
 
 Box = tuple[int, int, int, int]
@@ -129,7 +130,7 @@ def _main_hiders(view: View) -> dict[int, int]:
 
 def _in_frame(view: View) -> list[bool]:
     camera = view.scene.camera
-    points = camera.world_to_camera[:3, :3] @ view.soup.vertices + camera.world_to_camera[:3, 3:]
+    points = transform_columns(camera.world_to_camera, view.soup.vertices)
     x, y = camera.to_pixels(*points)
     outside = (x < 0) | (x > camera.width) | (y < 0) | (y > camera.height)
     outside |= (points[2] < camera.near) | (points[2] > camera.far)

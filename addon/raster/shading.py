@@ -75,7 +75,8 @@ def corner_light(view: View, materials: Sequence[Material], material: Ints) -> t
         if index == 0:
             shadowed = (sun.strength * cosine / np.maximum(brightness, 1e-3)).min(axis=0)
             # The cosine between the eye and the light's mirror image.
-            mirrored = (2 * cosine * head_on - toward_eye @ np.array(sun.toward_light, np.float32)).clip(0, 1)
+            eye_to_light = np.einsum("tk,k->t", toward_eye, np.array(sun.toward_light, np.float32))
+            mirrored = (2 * cosine * head_on - eye_to_light).clip(0, 1)
             mirrored *= mirrored
             mirrored *= mirrored
             brightness += metallic * (0.7 * mirrored - 0.15) * brightness

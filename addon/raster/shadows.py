@@ -87,7 +87,7 @@ def _unproject(nearness: Floats, camera: Camera, frame: Floats) -> list[Floats]:
 
 def _light_camera(view: View, frame: Floats, points: list[Floats]) -> Camera:
     """An orthographic camera on what is both in view and near enough to the middle to matter."""
-    casters = frame @ view.soup.vertices
+    depths = np.einsum("k,kn->n", frame[2], view.soup.vertices)
     low, high = [], []
     for axis in (0, 1):
         coarse = np.sort(points[axis][::8, ::8], axis=None)
@@ -101,8 +101,8 @@ def _light_camera(view: View, frame: Floats, points: list[Floats]) -> Camera:
     width, height = np.ceil(extent * scale).astype(int).tolist()
     matrix = np.eye(4)
     matrix[:3, :3] = frame
-    matrix[2, 3] = 1 - casters[2].min()
-    far = float(np.ptp(casters[2])) + 2
+    matrix[2, 3] = 1 - depths.min()
+    far = float(np.ptp(depths)) + 2
     return Camera(width, height, (scale, scale), (-low[0] * scale, -low[1] * scale), matrix, True, 0, far)
 
 

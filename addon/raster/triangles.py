@@ -7,6 +7,7 @@ import numpy as np
 
 from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.camera import Camera
+from ..geometry.transform import transform_columns
 from ..scenes.scene import Item
 
 # Vertices snap to this many steps a pixel, so that a last-bit difference between platforms moves nothing.
@@ -57,7 +58,7 @@ def gather(items: Sequence[Item]) -> Soup:
 
 def project(soup: Soup, camera: Camera, *, backs: bool = False) -> ScreenTriangles:
     """The triangles that face the camera or, with `backs`, those that face away from it."""
-    points: Floats = camera.world_to_camera[:3, :3] @ soup.vertices + camera.world_to_camera[:3, 3:]
+    points = transform_columns(camera.world_to_camera, soup.vertices)
     triangles = soup.triangles
     source: Ints = np.arange(triangles.shape[1])
     for depth, inward in ((camera.near, 1), (camera.far, -1)):

@@ -14,7 +14,7 @@ from ..geometry.arrays import Floats, Ints, expand, firsts
 from .triangles import ScreenTriangles
 
 # Rows are handled in bands of about this many spans and samples, which keeps the work in the CPU's cache.
-BAND_SPANS = 12_000
+BAND_SPANS = 24_000
 BAND_SAMPLES = 400_000
 # Surfaces whose nearness differs by less than this share count as one.
 TIE = 1e-9

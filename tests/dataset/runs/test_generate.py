@@ -175,8 +175,9 @@ def test_cycles_with_blend_files(bpy, cli, reference, tmp_path):
     assert cli(*command)[0] == 0
     assert statuses(folder) == {}
     for line, draft in zip(lines_of(folder), lines_of(reference), strict=False):
-        record = json.loads(line)
-        assert (record["engine"], record["trace"]) == ("cycles", json.loads(draft)["trace"])
+        record, expected = json.loads(line), json.loads(draft)
+        expected["images"][0]["sha256"] = record["images"][0]["sha256"]
+        assert record == {**expected, "engine": "cycles", "blend": record["blend"]}
     bpy.ops.wm.open_mainfile(filepath=str(folder / record["blend"]))
     assert sum("scenetally_id" in each for each in bpy.context.scene.objects) == len(record["trace"]["objects"])
 
