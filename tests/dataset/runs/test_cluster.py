@@ -104,4 +104,4 @@ def test_a_scheduler_that_does_not_answer_is_bad_input(cli, tmp_path, monkeypatc
 def test_without_dask_the_extra_is_named(cli, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL, "--scheduler", "tcp://127.0.0.1:0")
-    assert (status, "scenetally[cluster]" in error) == (2, True)
+    assert (status, 'pip install ".[cluster]"' in error) == (2, True)
