@@ -123,9 +123,19 @@ def buttons(across):
     return [(x, y, text) for y, text in _probed]
 
 
+def buttons_at_rest(across):
+    """When a panel changes height, those below it slide for a moment, and a click would miss."""
+    seen = yield from buttons(across)
+    while True:
+        yield 0.1
+        before, seen = seen, (yield from buttons(across))
+        if [place for *place, _ in seen] == [place for *place, _ in before]:
+            return seen
+
+
 def find(*words, across=0.3):
     """The middle of the first button whose call or path has all the words."""
-    seen = yield from buttons(across)
+    seen = yield from buttons_at_rest(across)
     for text, run in groupby(seen, key=lambda each: each[2]):
         if all(word in text for word in words):
             places = [each[:2] for each in run][: ROW // STRIDE + 1]
