@@ -75,8 +75,10 @@ def pack(
     blend: bytes = b"",
     *,
     saved: bool = False,
+    look: str | None = None,
 ) -> Made:
-    record = make_record(labelled, origin, index=index, engine=engine.name, sha256=hashlib.sha256(image).hexdigest())
+    sha256 = hashlib.sha256(image).hexdigest()
+    record = make_record(labelled, origin, index=index, engine=engine.name, sha256=sha256, look=look)
     record |= {"blend": sample_path("blends", index)} if blend else {}
     record |= {"saved": True} if saved else {}
     record["trace"] = record.pop("trace")

@@ -31,11 +31,18 @@ def instance_id(task_id: str, origin: Origin, *content: Any) -> str:
 
 
 def make_record(
-    labelled: Labelled, origin: Origin, *, index: int = 0, engine: str = "draft", sha256: str | None = None
+    labelled: Labelled,
+    origin: Origin,
+    *,
+    index: int = 0,
+    engine: str = "draft",
+    sha256: str | None = None,
+    look: str | None = None,
 ) -> Record:
-    """`sha256` is that of the image's file, where there is one."""
+    """`sha256` is that of the image's file, where there is one. `look` tells apart pictures with the same labels."""
     scene, asked, result = labelled.scene, labelled.asked, labelled.result
     question, prompts, trace = asked.question, labelled.prompts, _trace(labelled, origin)
+    trace |= {"look": look} if look else {}
     size = {"width": scene.camera.width, "height": scene.camera.height}
     return {
         "instance_id": instance_id(question.task_id, origin, *([trace] if origin.edited else [])),

@@ -1,5 +1,6 @@
 """Add one sample from the sidebar to a dataset."""
 
+import hashlib
 import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -57,11 +58,11 @@ def append_sample(
     with locked(directory):
         dataset = open_to_write(directory) or describe(directory, None, 0)
         write_info(dataset)
-        twin = next(_records_with_id(dataset, make_record(labelled, origin)["instance_id"]), None)
-        if twin and not (is_saved(twin) and not Inspector(dataset).is_sound(twin)):
+        twin, look = _find_twin(dataset, labelled, origin, hashlib.sha256(image_png).hexdigest())
+        if twin and not _wants_putting_back(dataset, twin):
             raise InputError(f"{directory} already holds this sample, as record {twin['index']}.")
         index = twin["index"] if twin else _next_index(dataset)
-        made = pack(labelled, origin, index, engine, image_png, blend, saved=True)
+        made = pack(labelled, origin, index, engine, image_png, blend, saved=True, look=look)
         (_put_back if twin else _add)(dataset, made)
         # The sample is safe by now. Damage elsewhere, which `verify` names, must not make it seem lost.
         with suppress(InputError):
@@ -69,6 +70,27 @@ def append_sample(
     record = parse_record(made.line)
     assert record
     return record
+
+
+def _find_twin(dataset: Dataset, labelled: Labelled, origin: Origin, sha256: str) -> tuple[Record | None, str | None]:
+    """The record that is this sample, if any, and the `look` that the sample needs.
+
+    Another light or material leaves the labels, and so the id, as they were. The picture is new all the same.
+    """
+
+    def stored(look: str | None) -> Record | None:
+        return next(_records_with_id(dataset, make_record(labelled, origin, look=look)["instance_id"]), None)
+
+    first = stored(None)
+    if not (first and origin.edited) or sha256 in str(first.get("images")):
+        return first, None
+    look = sha256[:16]
+    twin = stored(look)
+    return (first, None) if not twin and _wants_putting_back(dataset, first) else (twin, look)
+
+
+def _wants_putting_back(dataset: Dataset, record: Record) -> bool:
+    return is_saved(record) and not Inspector(dataset).is_sound(record)
 
 
 def _records_with_id(dataset: Dataset, wanted: str) -> Iterator[Record]:

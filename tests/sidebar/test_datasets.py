@@ -33,6 +33,21 @@ def test_another_light_makes_it_an_edited_sample(bench):
     assert bench.save()["trace"]["edited"]
 
 
+def test_each_lighting_of_one_scene_is_a_sample_of_its_own(bench, cli):
+    bench.fixture()
+    light = bench.scene.objects["Key light"].data
+    records = []
+    for _ in range(3):
+        light.energy /= 2
+        records.append(bench.save())
+        with pytest.raises(RuntimeError, match=f"already holds this sample, as record {len(records) - 1}"):
+            bench.save()
+    assert len({record["instance_id"] for record in records}) == 3
+    (bench.dataset / records[2]["mask"]).unlink()
+    assert bench.save() == records[2]
+    assert cli("verify", bench.dataset)[0] == 0
+
+
 def test_stale_or_unsure_labels_are_never_saved(bench):
     bench.carousel(count=3)
     bench.bpy.data.objects.remove(bench.things[bench.snapshot.target_ids[0] - 1])
