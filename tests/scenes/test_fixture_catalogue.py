@@ -5,6 +5,8 @@ from functools import cache
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
+from scenetally import make_sample
 from scenetally.addon.geometry.material import linear_rgb
 from scenetally.addon.geometry.shapes import sheet
 from scenetally.addon.raster.draft import draft_image
@@ -216,3 +218,12 @@ def test_colour_questions(name):
         labelled = sample(find_question(f"fixture.{task}"), seed, options)
         assert labelled.scene.stage.variant == name
         assert labelled.result.answer >= 1
+
+
+@pytest.mark.parametrize("seed", [6, 12, 24])
+def test_no_sliver_between_the_mortar_stretches_a_bricks_box(seed):
+    made = make_sample("fixture.count", seed, variant="brick_wall")
+    for brick in made.record["trace"]["objects"]:
+        x0, y0, x1, y1 = brick["bbox"]
+        body = sliding_window_view(made.mask[y0:y1, x0:x1] == brick["id"], (3, 3)).all(axis=(2, 3))
+        assert (np.ptp(np.nonzero(body), axis=1) + 3).prod() > 0.9 * (x1 - x0) * (y1 - y0)
