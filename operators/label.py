@@ -34,6 +34,8 @@ class LabelScene(Operator):
         store_scene_report(context.scene, report)
         look_through_camera(context)
         warnings = [check.message for check in report.checks if check.status == "warn"]
+        if not labelled.scene.things:
+            warnings.append("None of it is rendered")
         if warnings:
             print(report.to_text())
         self.report({"WARNING" if warnings else "INFO"}, ". ".join([f"Counted {snapshot.answer:,}", *warnings]))

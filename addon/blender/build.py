@@ -19,6 +19,8 @@ Block = TypeVar("Block", bound=bpy.types.ID)
 MADE_KEY = "scenetally_made"
 ID_KEY = "scenetally_id"
 TYPE_KEY = "scenetally_type"
+# On a thing's mesh, which also has its type: its triangles and its size along each axis, as built.
+SHAPE_KEY = "scenetally_shape"
 SIGN_KEY = "scenetally_sign"
 # The item's own name, which Blender changes where another object has it already.
 ROLE_KEY = "scenetally_role"
@@ -49,6 +51,8 @@ def build_scene(scene: Scene, target: Any) -> None:
         (things if item.id else setting).objects.link(made)
         if item.id:
             made[ID_KEY], made[TYPE_KEY] = item.id, item.type
+            data: Any = made.data
+            data[TYPE_KEY], data[SHAPE_KEY] = item.type, shape_of(item)
             by_id[item.id] = made
         else:
             made[ROLE_KEY] = item.name
@@ -75,6 +79,11 @@ def build_scene(scene: Scene, target: Any) -> None:
     target.render.dither_intensity = 0
     target.render.pixel_aspect_x = target.render.pixel_aspect_y = 1
     target.render.use_border = False
+
+
+def shape_of(item: Item) -> list[float]:
+    low, high = item.mesh.bounds
+    return [float(len(item.mesh.triangles)), *(high - low).tolist()]
 
 
 def replace_mesh(target: bpy.types.Object, item: Item) -> None:

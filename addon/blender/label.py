@@ -12,6 +12,7 @@ from ..errors import InputError, unknown_name
 from ..geometry.arrays import rounded
 from ..geometry.split import split, triangle_islands
 from ..geometry.transform import translation
+from ..scenes.nouns import seems_plural
 from ..scenes.scene import MAX_THINGS, Item, Scene
 from ..tasks.labelled import Asked, Labelled
 from ..tasks.registry import CUSTOM_COUNT
@@ -30,6 +31,8 @@ def ask_about(collection: str, mesh_object: str, noun: str, plural: str = "") ->
     noun, plural = (" ".join(words.split()) for words in (noun, plural))
     if not noun or max(len(noun), len(plural)) > MAX_NOUN_LENGTH:
         raise InputError(f"The noun names one counted thing, such as chair, in 1 to {MAX_NOUN_LENGTH} characters.")
+    if not plural and seems_plural(noun):
+        raise InputError(f"The noun names one thing, and {noun!r} seems to name several. If not, give its plural too.")
     operands = {"type": noun, "plural": plural, "collection": collection, "object": mesh_object}
     return Asked(CUSTOM_COUNT.name, "single", {key: value for key, value in operands.items() if value})
 
@@ -89,7 +92,7 @@ def _objects(parts: list[Part], members: set[bpy.types.Object]) -> tuple[list[It
     groups: dict[tuple[str, Hashable], list[Part]] = {}
     repeats: Counter[Hashable] = Counter()
     others = []
-    for part in parts:
+    for part in _with_true_sources(parts, members):
         if part.blank:
             others.append(part)
         elif root := _top_member(part.owner, members):
@@ -107,6 +110,21 @@ def _objects(parts: list[Part], members: set[bpy.types.Object]) -> tuple[list[It
         group.sort(key=lambda part: part.source.name_full != name)
         things.append(as_item(f"{name}{PIECE_MARK}{next(numbers)}" if instance else name, group))
     return things, others
+
+
+def _with_true_sources(parts: list[Part], members: set[Any]) -> list[Part]:
+    """Without As Instance, an Object Info node passes on a member's geometry alone, which keeps only its name."""
+    names = {part.geometry for part in parts}
+    lenders = sorted((each for each in members if each.data and each.data.name in names), key=lambda each: each.name)
+    data: Any = bpy.data
+    users = data.user_map(subset=[*lenders, *data.node_groups]) if lenders else {}
+
+    def borrowers(block: Any) -> Iterator[Any]:
+        for user in users[block]:
+            yield from borrowers(user) if user in users and isinstance(user, bpy.types.NodeTree) else (user,)
+
+    sources = {(borrower, each.data.name): each for each in lenders for borrower in borrowers(each)}
+    return [replace(part, source=sources.get((part.owner, part.geometry), part.source)) for part in parts]
 
 
 def _top_member(start: bpy.types.Object | None, members: set[bpy.types.Object]) -> bpy.types.Object | None:

@@ -11,6 +11,7 @@ FINISH_KEY = "scenetally_finish"
 UNPAINTED = Material("#E7E7E7", "matte")
 # Below Blender's 0.5, since the even sky's reflection washes colours out.
 SPECULAR = 0.25
+ONE_COLOR_SHADERS = ("BSDF_DIFFUSE", "BSDF_GLOSSY", "BSDF_TOON", "BSDF_SHEEN", "EMISSION")
 
 
 def write_material(material: Material) -> bpy.types.Material:
@@ -19,7 +20,7 @@ def write_material(material: Material) -> bpy.types.Material:
     made[FINISH_KEY] = material.finish
     made.diffuse_color, made.roughness, made.metallic = color, finish.roughness, finish.metallic / 2
     tree = node_tree(made)
-    shader = _principled(made)
+    shader = _source(_output(made).inputs["Surface"])
     values = {
         "Base Color": color,
         "Roughness": finish.roughness,
@@ -42,20 +43,52 @@ def read_material(material: Any) -> Material:
     """As near as plain data gets: one colour, and the finish where it is one of ours."""
     if material is None:
         return UNPAINTED
-    uses_nodes = bpy.app.version >= (5, 0) or material.use_nodes
-    shader = _principled(material) if uses_nodes else None
-    color = _plain_color(shader.inputs["Base Color"]) if shader else material.diffuse_color
+    output = _output(material)
+    color = _shader_color(_source(output.inputs["Surface"])) if output else material.diffuse_color
     if color is None:
         return UNPAINTED
     finish = material.get(FINISH_KEY)
     return Material(hex_color(np.array(color[:3])), finish if finish in FINISHES else "paint")
 
 
+def is_volume_only(material: Any) -> bool:
+    """Such as fog: the mesh that wears it only bounds it, and has no surface."""
+    output = _output(material) if material else None
+    return bool(output and _source(output.inputs["Volume"]) and not _source(output.inputs["Surface"]))
+
+
+def _output(material: Any) -> Any:
+    uses_nodes = material.node_tree and (bpy.app.version >= (5, 0) or material.use_nodes)
+    return material.node_tree.get_output_node("CYCLES") if uses_nodes else None
+
+
+def _source(socket: Any) -> Any:
+    """The node that feeds a socket, past any reroutes; or None."""
+    node = next((link.from_node for link in socket.links if not link.is_muted), None)
+    return _source(node.inputs[0]) if node and node.type == "REROUTE" else node
+
+
+def _shader_color(shader: Any) -> Any:
+    """None where no one colour can be told, as for a mix of shaders."""
+    if shader is None or shader.mute:
+        return None
+    if shader.type != "BSDF_PRINCIPLED":
+        return _plain_color(shader.inputs["Color"]) if shader.type in ONE_COLOR_SHADERS else None
+    base, glow, strength = (
+        _plain_color(shader.inputs[name]) for name in ("Base Color", "Emission Color", "Emission Strength")
+    )
+    if base is None or strength == 0:
+        return base
+    if glow is None or not isinstance(strength, float):
+        return None
+    return base if glow[:] == base[:] else np.add(base, np.multiply(glow, strength))
+
+
 def _plain_color(socket: Any) -> Any:
     """None for a texture or the like. A linked socket still holds its old value, which no render shows."""
-    if not socket.is_linked:
+    source = _source(socket)
+    if source is None:
         return socket.default_value
-    source = socket.links[0].from_node
     if source.type == "RGB":
         return source.outputs[0].default_value
     if source.type == "HUE_SAT":
@@ -70,11 +103,6 @@ def node_tree(owner: Any) -> Any:
     if not owner.node_tree:
         owner.use_nodes = True
     return owner.node_tree
-
-
-def _principled(material: Any) -> Any:
-    nodes = material.node_tree.nodes if material.node_tree else ()
-    return next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None)
 
 
 def _add_grain(tree: Any, shader: Any, finish: Finish, color: tuple[float, ...]) -> None:

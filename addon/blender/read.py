@@ -8,12 +8,14 @@ import numpy as np
 
 from ..geometry.mesh import join
 from ..scenes.scene import Item, Scene, Stage
-from .build import ID_KEY, ROLE_KEY, SIGN_KEY, TYPE_KEY
+from .build import ID_KEY, MADE_KEY, ROLE_KEY, SHAPE_KEY, SIGN_KEY, TYPE_KEY, shape_of
 from .lights import read_lighting
 from .rendered import Part, as_rendered
 
 # Between an object's name and the number of one of its islands or instances.
 PIECE_MARK = " #"
+# By how much of its longest side a remodelled thing may differ from what was built.
+RESHAPED = 0.15
 
 
 def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
@@ -31,9 +33,11 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
         sign = str(owner.get(SIGN_KEY, ""))
         marks = ids.get(owner.parent, 0) if sign and owner.parent else 0
         item = as_item(name, parts[owner])
-        items[name] = replace(
-            item, id=ids.get(owner, 0), type=str(owner.get(TYPE_KEY, "object")), sign=sign, marks=marks
-        )
+        # The mesh has the last word, as it may have been linked from a thing of another type.
+        data = owner.data or {}
+        kind = str(data.get(TYPE_KEY) or owner.get(TYPE_KEY, "object"))
+        reshaped = owner in ids and _is_reshaped(item, data.get(SHAPE_KEY), owner)
+        items[name] = replace(item, id=ids.get(owner, 0), type=kind, sign=sign, marks=marks, reshaped=reshaped)
     return Scene(tuple(items.values()), camera, read_lighting(scene), stage)
 
 
@@ -57,6 +61,14 @@ def as_item(name: str, parts: list[Part]) -> Item:
         to_first = np.linalg.pinv(first.matrix)
         mesh = join(*(part.mesh.placed([to_first @ part.matrix]) for part in parts))
     return Item(name, mesh, first.matrix, first.mesh.materials[first.mesh.slots.min()].color or "#FFFFFF")
+
+
+def _is_reshaped(item: Item, built: Any, owner: Any) -> bool:
+    """Applying a scale keeps the triangles, and smoothing keeps the size. Joining or arraying keeps neither."""
+    if built is None:
+        return MADE_KEY in owner and MADE_KEY not in (owner.data or {})
+    triangles, *size = shape_of(item)
+    return triangles != built[0] and not np.allclose(size, built[1:], atol=RESHAPED * max(built[1:]))
 
 
 def _distinct_ids(things: list[Any], scene: Any) -> dict[Any, int]:

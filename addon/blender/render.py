@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..console import quiet_stderr, quiet_stdout
 from ..dataset.engine import Engine
 from ..errors import InputError
+from ..geometry.material import hex_color
 from ..png import BrokenPng, without_metadata
 from .engines import check_engine, cycles_preferences, engine_settings, gpu_backend
+from .materials import UNPAINTED, read_material
 
 # Whatever could move, crop or cover a pixel is off, so that the image lines up with its labels.
 OUTPUT_SETTINGS = {
@@ -44,6 +47,7 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
                 borrowed(scene, settings),
                 only_the_first_layer(scene) as layer,
                 _without_the_unseen(layer, engine),
+                _in_true_colors(engine),
                 quiet_stdout(),
                 quiet_stderr(),
             ):
@@ -98,6 +102,22 @@ def _without_the_unseen(layer: bpy.types.ViewLayer, engine: Engine) -> Iterator[
             if each.type not in ("LIGHT", "CAMERA"):
                 undo.enter_context(borrowed(each, {"hide_render": True}))
         yield
+
+
+@contextmanager
+def _in_true_colors(engine: Engine) -> Iterator[None]:
+    """Workbench shows a material's viewport colour, which an edit to its nodes leaves behind."""
+    stale = {}
+    try:
+        for material in bpy.data.materials if engine.name == "workbench" else ():
+            true, shown = read_material(material), material.diffuse_color[:]
+            if true is not UNPAINTED and true.color != hex_color(np.array(shown[:3])):
+                stale[material] = shown
+                material.diffuse_color = (*true.albedo().tolist(), 1)
+        yield
+    finally:
+        for material, shown in stale.items():
+            material.diffuse_color = shown
 
 
 def _owner_and_name(root: Any, path: str) -> tuple[Any, str]:

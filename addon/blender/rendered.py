@@ -18,7 +18,7 @@ from ..geometry.arrays import Floats
 from ..geometry.camera import Camera
 from ..geometry.mesh import Mesh
 from .cameras import camera_of, image_size, read_camera
-from .materials import UNPAINTED, read_material
+from .materials import UNPAINTED, is_volume_only, read_material
 from .meshes import read_mesh
 from .render import borrowed, only_the_first_layer
 
@@ -50,6 +50,8 @@ class Part:
     matrix: Floats
     # A holdout or a shadow catcher: it hides what is behind it, but is not itself in the picture.
     blank: bool
+    # Where nodes instance bare geometry rather than an object: the name of the data that it came from.
+    geometry: str
 
 
 def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
@@ -104,7 +106,7 @@ def _stand_in(scene: bpy.types.Scene) -> Iterator[bpy.types.Scene]:
 
 def _parts(depsgraph: Any) -> Iterator[Part]:
     meshes: dict[Any, Mesh] = {}
-    triangles = 0
+    triangles, override = 0, depsgraph.view_layer.material_override
     for number, instance in enumerate(depsgraph.object_instances):
         source = instance.object
         owner = instance.parent if instance.is_instance else source
@@ -112,9 +114,11 @@ def _parts(depsgraph: Any) -> Iterator[Part]:
             continue
         if owner.original.indirect_only_get(view_layer=depsgraph.view_layer):
             continue
-        materials = tuple(slot.material for slot in source.material_slots)
+        materials = (override,) if override else tuple(slot.material for slot in source.material_slots)
         key = source.data.as_pointer(), materials
         if key not in meshes:
+            if materials and all(map(is_volume_only, materials)):
+                continue
             # In Edit Mode, the data only wraps what is being edited, and looks empty.
             data = source.data if len(source.data.polygons) else source.to_mesh()
             # A face has at least its corners less two in triangles: refuse before reading it all.
@@ -127,7 +131,9 @@ def _parts(depsgraph: Any) -> Iterator[Part]:
             blank = owner.original.holdout_get(view_layer=depsgraph.view_layer) or any(
                 each.is_holdout or each.is_shadow_catcher for each in (owner, source)
             )
-            yield Part(owner.original, source.original, nesting, meshes[key], np.array(instance.matrix_world), blank)
+            geometry = source.data.name if instance.is_instance and source.original == owner.original else ""
+            matrix = np.array(instance.matrix_world)
+            yield Part(owner.original, source.original, nesting, meshes[key], matrix, blank, geometry)
 
 
 def _refuse_past(triangles: int, parts: int) -> None:

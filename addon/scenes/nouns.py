@@ -26,7 +26,9 @@ def singular(type_name: str) -> str:
 
 
 def plural(type_name: str) -> str:
-    word = singular(type_name)
+    word, of, rest = singular(type_name).partition(" of ")
+    if of:
+        return plural(word) + of + rest
     last = word.rpartition(" ")[2]
     if irregular := _PLURALS.get(last.lower()):
         return word.removesuffix(last) + last[0] + irregular[1:]
@@ -35,6 +37,13 @@ def plural(type_name: str) -> str:
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "ies"
     return word + "s"
+
+
+def seems_plural(noun: str) -> bool:
+    head = noun.lower().partition(" of ")[0].rpartition(" ")[2]
+    if head in _PLURALS or head in _SPOKEN:
+        return False
+    return head in _PLURALS.values() or (head.endswith("s") and not head.endswith(("ss", "us", "is", "lens")))
 
 
 def counted(count: int, type_name: str) -> str:

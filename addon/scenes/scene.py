@@ -33,6 +33,8 @@ class Item:
     sign: str = ""
     # The id of the thing that a marker points at.
     marks: int = 0
+    # Whether edits have left a generated thing too unlike its type to be counted as one.
+    reshaped: bool = False
 
     @property
     def materials(self) -> tuple[Material, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ..geometry.contact import touching_pairs
 from ..report import Check, Finding
 from ..scenes.carousel.signs import covered_by_markers
+from ..scenes.nouns import singular
 from ..scenes.scene import ARROW
 from .labelled import Labelled
 from .question import Rule
@@ -83,6 +84,9 @@ def _broken_contract(labelled: Labelled) -> Iterator[Finding]:
     scene, asked = labelled.scene, labelled.asked
     for name, sentence in scene.stage.faults(scene) if scene.stage else ():
         yield Finding(sentence, objects=(name,))
+    for thing in scene.things:
+        if thing.reshaped:
+            yield _about(thing.name, f"no longer has the shape of one {singular(thing.type)}")
     yield from breaches(labelled, asked.question.rules)
 
     signs = {item.name: item.sign for item in scene.items if item.sign}

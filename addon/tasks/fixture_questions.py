@@ -1,16 +1,18 @@
 """The questions about a surface fixture."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
+
+import numpy as np
 
 from ..errors import InputError
 from ..scenes.fixture.catalogue import VARIANTS
 from ..scenes.fixture.layout import FAMILIES
 from ..scenes.fixture.sampler import FixturePlan
 from ..scenes.palette import COLORS
-from .program import count, count_where
-from .question import Brief, Case, Operands, Question, span
+from .program import Selection, count, count_where
+from .question import Breach, Brief, Case, Operands, Question, span
 from .rules import distinct, needs, no_look_alikes
 
 Choices = Mapping[str, Sequence[str]]
@@ -90,6 +92,21 @@ def _in_one_line(brief: Brief) -> tuple[FixturePlan, Operands]:
         "color": color,
         line: asked + 1,
     }
+
+
+def _numbered_as_pictured(objects: Selection, operands: Operands) -> Iterator[Breach]:
+    """Lines are numbered on the panel, and a viewer counts them in the picture."""
+    line, across, axis, way = ("row", "column", 1, "down") if "row" in operands else ("column", "row", 0, "across")
+    center = {(thing[line], thing[across]): thing["center"] for thing in objects.things if thing[line]}
+    for number in sorted(set(range(1, operands[line] + 1)) - {number for number, _ in center}):
+        yield None, f"{line.title()} {number} is empty, so a viewer would number the {line}s differently"
+    steps = [
+        np.subtract(center[number + 1, other], here)
+        for (number, other), here in center.items()
+        if (number + 1, other) in center
+    ]
+    if steps and (step := np.sum(steps, axis=0))[axis] <= abs(step[1 - axis]):
+        yield None, f"The {line}s' numbers no longer run {way} the picture"
 
 
 def _before_steps(brief: Brief) -> tuple[FixturePlan, Operands]:
@@ -175,6 +192,7 @@ QUESTIONS = (
         rules=[
             no_look_alikes("color"),
             lambda objects, _: ((thing["id"], "is in no row or column") for thing in objects.where(row=None).things),
+            _numbered_as_pictured,
         ],
         decoys=[
             needs(

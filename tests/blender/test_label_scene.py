@@ -47,7 +47,8 @@ def test_each_instance_on_vertices_is_a_thing(studio):
     studio.agrees([[cone, cone.parent]], 6, INSTANCE)
 
 
-def test_each_instance_from_geometry_nodes_is_a_thing(studio, bpy):
+@pytest.mark.parametrize("as_instance", [True, False])
+def test_each_instance_from_geometry_nodes_is_a_thing(studio, bpy, as_instance):
     cone = studio.add("cone", (0, 0, 0), radius1=0.4, depth=0.8)
     cone.hide_render = True
     emitter = studio.add("circle", (0, 0, 0), studio.scene.collection, vertices=5, radius=2.2)
@@ -58,11 +59,17 @@ def test_each_instance_from_geometry_nodes_is_a_thing(studio, bpy):
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     kinds = ("NodeGroupInput", "GeometryNodeObjectInfo", "GeometryNodeInstanceOnPoints", "NodeGroupOutput")
     points, source, scatter, output = map(tree.nodes.new, kinds)
-    source.inputs["Object"].default_value, source.inputs["As Instance"].default_value = cone, True
+    source.inputs["Object"].default_value, source.inputs["As Instance"].default_value = cone, as_instance
     tree.links.new(points.outputs[0], scatter.inputs["Points"])
     tree.links.new(source.outputs["Geometry"], scatter.inputs["Instance"])
     tree.links.new(scatter.outputs[0], output.inputs[0])
     studio.agrees([[cone, emitter]], 5, INSTANCE)
+
+    # A mesh's name alone does not make its object the one that is scattered.
+    studio.move(cone, studio.scene.collection)
+    namesake = studio.add("cube", (0, 0, 0))
+    namesake.data, namesake.hide_render = cone.data, True
+    assert studio.label().answer == 0
 
 
 def test_only_what_the_render_hides_is_left_out(studio):

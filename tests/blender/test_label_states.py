@@ -156,7 +156,63 @@ def test_the_colour_is_one_that_the_render_shows(studio, bpy):
         assert studio.label().objects[0]["color"] == color
 
 
-@pytest.mark.parametrize(("noun", "many"), [("shelf", "shelves"), ("Person", "People"), ("cake knife", "cake knives")])
+def test_the_colour_is_that_of_the_shader_that_renders(studio, bpy):
+    from scenetally.addon.blender.materials import node_tree
+
+    red, blue = (0.8, 0.03, 0.03, 1), (0.03, 0.18, 0.8, 1)
+    paint, override = (bpy.data.materials.new(name) for name in ("Paint", "Override"))
+    studio.add("cube", (0, 0, 0)).data.materials.append(paint)
+    tree = node_tree(paint)
+    principled, surface = tree.nodes["Principled BSDF"], tree.nodes["Material Output"].inputs["Surface"]
+    node_tree(override).nodes["Principled BSDF"].inputs["Base Color"].default_value = red
+
+    def color():
+        return studio.label().objects[0]["color"]
+
+    paint.diffuse_color = principled.inputs["Base Color"].default_value = red
+    principled.inputs["Emission Color"].default_value, principled.inputs["Emission Strength"].default_value = blue, 5
+    assert color() != "red"
+    diffuse, reroute, mix = map(tree.nodes.new, ("ShaderNodeBsdfDiffuse", "NodeReroute", "ShaderNodeMixShader"))
+    diffuse.inputs["Color"].default_value = blue
+    tree.links.new(diffuse.outputs[0], reroute.inputs[0])
+    tree.links.new(reroute.outputs[0], surface)
+    assert color() == "blue"
+    tree.links.new(mix.outputs[0], surface)
+    assert color() is None
+    studio.scene.view_layers[0].material_override = override
+    assert color() == "red"
+
+
+def test_fog_hides_nothing(studio, bpy):
+    from scenetally.addon.blender.materials import node_tree
+
+    studio.three()
+    fog = bpy.data.materials.new("Fog")
+    tree = node_tree(fog)
+    tree.nodes.remove(tree.nodes["Principled BSDF"])
+    tree.links.new(tree.nodes.new("ShaderNodeVolumeScatter").outputs[0], tree.nodes["Material Output"].inputs["Volume"])
+    studio.add("cube", (0, 0, 0), studio.scene.collection, size=10).data.materials.append(fog)
+    assert studio.label().answer == 3
+
+
+@pytest.mark.parametrize("noun", ["chairs", "People", "pairs of shoes"])
+def test_a_noun_in_the_plural_is_refused(studio, noun):
+    with pytest.raises(RuntimeError, match="seems to name several"):
+        studio.label(collection="Things", noun=noun)
+    assert studio.label(collection="Things", noun=noun, plural="things").text == "How many things are there?"
+
+
+@pytest.mark.parametrize(
+    ("noun", "many"),
+    [
+        ("shelf", "shelves"),
+        ("Person", "People"),
+        ("cake knife", "cake knives"),
+        ("pair of shoes", "pairs of shoes"),
+        ("glass", "glasses"),
+        ("sheep", "sheep"),
+    ],
+)
 def test_common_irregular_plurals_are_known(studio, noun, many):
     assert studio.label(collection="Things", noun=noun).text == f"How many {many} are there?"
 

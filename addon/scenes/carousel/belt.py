@@ -8,11 +8,14 @@ from typing import Any
 import numpy as np
 
 from ...geometry.arrays import Floats, unit
-from ..scene import Item, Place, Scene
+from ...geometry.transform import transform
+from ..scene import ARROW, Item, Place, Scene
 
 BELT_KEYS = ("inner", "outer")
 # How far a thing's lowest point may be above or below the belt, in metres.
 RESTING = 0.04
+# The least cosine between an arrow and the way its belt runs.
+ALIGNED = 0.5
 # From the outer belt's far edge to the back wall.
 WALL_GAP = 1.3
 _SAMPLES = 720
@@ -103,7 +106,32 @@ class Carousel:
                 faults.append((belt.name, f"The {belt.key} belt is missing"))
             elif not np.allclose(item.matrix, np.eye(4), atol=1e-4):
                 faults.append((belt.name, f"The {belt.key} belt has been moved, turned or scaled"))
+            faults += [(each.name, f"{each.name} points against its belt") for each in _stray_arrows(belt, scene)]
+            faults += [
+                (each.name, f"{each.name} is on the {belt.key} belt, but is none of the objects that are counted")
+                for each in _stowaways(belt, scene)
+            ]
         return faults
 
     def mended(self, scene: Scene) -> list[Item]:
         return []
+
+
+def _stray_arrows(belt: Belt, scene: Scene) -> list[Item]:
+    arrows = [item for item in scene.items if item.sign == ARROW]
+    location, heading = (np.array([each.matrix[:2, axis] for each in arrows]).reshape(-1, 2) for axis in (3, 0))
+    distance, along = belt.locate(location)
+    agreement = (unit(heading) * belt.at(along * belt.sense)[1]).sum(axis=1) * belt.sense
+    return [arrows[index] for index in np.flatnonzero((distance <= belt.width / 2) & (agreement < ALIGNED))]
+
+
+def _stowaways(belt: Belt, scene: Scene) -> list[Item]:
+    """What stands on the belt, or is sunk into it, without being a thing."""
+    others = [item for item in scene.items if not (item.id or item.sign)]
+    corners = np.array([transform(item.matrix, item.mesh.corners) for item in others]).reshape(-1, 8, 3)
+    low, high = corners.min(axis=1), corners.max(axis=1)
+    is_over = belt.locate((low + high)[:, :2] / 2)[0] <= belt.width / 2
+    stands = (low[:, 2] <= belt.height + RESTING) & (high[:, 2] > belt.height + RESTING)
+    # The centre of a whole room may lie over a belt too.
+    fits = (high - low)[:, :2].max(axis=1) <= 3 * belt.width
+    return [others[index] for index in np.flatnonzero(is_over & stands & fits)]
