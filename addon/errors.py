@@ -1,7 +1,12 @@
 """The one error that users are meant to see."""
 
-import difflib
+import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+MIN_LIKENESS = 0.6
+# How many choices are listed beside a suggestion, and in place of one.
+FEW_CHOICES, MOST_CHOICES = 8, 40
 
 
 class InputError(ValueError):
@@ -9,9 +14,22 @@ class InputError(ValueError):
 
 
 def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:
-    """Refuse `name`, and offer the nearest valid one."""
+    """Refuse `name`. Offer a valid one that is close to it, or else the choices."""
     choices = list(valid)
-    nearest = difflib.get_close_matches(name, choices, n=1, cutoff=0)
-    hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
-    listing = f" Choose from: {', '.join(choices)}." if 1 < len(choices) <= 8 else ""
-    return InputError(f"Unknown {kind} {name!r}.{hint}{listing}")
+    likeness, nearest = max(((_likeness(name, each), each) for each in choices), default=(0, ""))
+    is_close = likeness >= MIN_LIKENESS
+    message = f"Unknown {kind} {name!r}." + (f" Did you mean {nearest!r}?" if is_close else "")
+    if choices and (not is_close or 1 < len(choices) <= FEW_CHOICES):
+        more = f" and {len(choices) - MOST_CHOICES:,} more" if len(choices) > MOST_CHOICES else ""
+        message += f" Choose from: {', '.join(choices[:MOST_CHOICES])}{more}."
+    return InputError(message)
+
+
+def _likeness(name: str, choice: str) -> float:
+    name, choice = name.casefold(), choice.casefold()
+    # A shared family, as in `fixture.count`, would make any two tasks look alike.
+    family = "".join(name.partition(".")[:2])
+    if family.endswith(".") and choice.startswith(family):
+        name, choice = name.removeprefix(family), choice.removeprefix(family)
+    ratio = SequenceMatcher(None, choice, name).ratio()
+    return max(ratio, MIN_LIKENESS) if name in re.split(r"[._ ]", choice) else ratio

@@ -27,6 +27,10 @@ def samples():
     custom.record["trace"]["question"] = question
     for thing in custom.record["trace"]["objects"]:
         thing.update(type=ODD_NOUN if thing["id"] % 2 else "no", color=None)
+    targets = [thing for thing in custom.record["trace"]["objects"] if thing["type"] == ODD_NOUN]
+    custom.record["trace"].update(operands={"type": ODD_NOUN}, target_ids=[thing["id"] for thing in targets])
+    custom.record["answer_gt"]["value"] = len(targets)
+    custom.record["annotation_gt"]["value"] = [thing["bbox"] for thing in targets]
     return [*made, custom]
 
 

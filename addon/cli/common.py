@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import platform
 import sys
 from typing import TypeAlias
 
@@ -17,6 +18,8 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 DEBIAN_LIBRARIES = "libx11-6 libxrender1 libxxf86vm1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1 libgomp1"
+_USE_EXTENSION = "Install the extension in Blender, and run `blender --command scenetally`."
+_OR_USE_EXTENSION = "Or install the extension in Blender, and run `blender --command scenetally`."
 
 
 def print_report(report: Report, *, as_json: bool) -> int:
@@ -24,19 +27,37 @@ def print_report(report: Report, *, as_json: bool) -> int:
     return DONE if report.passed else CHECK_FAILED
 
 
-def require_blender(command: str) -> None:
+def require_blender(command: str, alternative: str = "") -> None:
     """Load bpy, or say how to get it. Call this before importing from `addon.blender`."""
     try:
         with quiet_stdout():
             importlib.import_module("bpy")
-    except ModuleNotFoundError as error:
-        raise InputError(
-            f"`{command}` needs Blender, and this Python ({sys.version_info.major}.{sys.version_info.minor}) has no "
-            "bpy. Install scenetally on Python 3.11 or 3.13, which have a bpy wheel, or install the extension in "
-            "Blender and run `blender --command scenetally`."
-        ) from error
     except ImportError as error:
-        raise InputError(
-            f"`{command}` needs Blender, and bpy does not load: {error}. "
-            f"On Debian or Ubuntu, run: apt-get install {DEBIAN_LIBRARIES}"
-        ) from error
+        if isinstance(error, ModuleNotFoundError) and error.name == "bpy":
+            python = f"{sys.version_info.major}.{sys.version_info.minor}"
+            cause, advice = f"this Python ({python}) has no bpy", bpy_advice(python, sys.platform, platform.machine())
+        else:
+            cause = f"bpy does not load: {error}"
+            on_linux = sys.platform == "linux"
+            advice = f"On Debian or Ubuntu, run: apt-get install {DEBIAN_LIBRARIES}" if on_linux else _USE_EXTENSION
+        sentences = f"`{command}` needs Blender, and {cause}.", alternative, advice
+        raise InputError(" ".join(filter(None, sentences))) from error
+
+
+def bpy_advice(python: str, system: str, machine: str) -> str:
+    pythons = pythons_with_bpy(system, machine)
+    if python in pythons:
+        return f'To get bpy, run `pip install "bpy>=4.2"` in this environment. {_OR_USE_EXTENSION}'
+    if pythons:
+        return (
+            f"bpy has wheels only for Python {' and '.join(pythons)} here: with such a Python, run `pip install .` "
+            f"in the source folder of Scene Tally. {_OR_USE_EXTENSION}"
+        )
+    return f"bpy has no wheel for {system} on {machine}. {_USE_EXTENSION}"
+
+
+def pythons_with_bpy(system: str, machine: str) -> tuple[str, ...]:
+    """As in pyproject.toml, which an installed copy does not have."""
+    if system == "win32" or (system, machine) in (("linux", "x86_64"), ("darwin", "arm64")):
+        return "3.11", "3.13"
+    return ("3.11",) if system == "darwin" else ()

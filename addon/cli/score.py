@@ -20,6 +20,7 @@ COLUMNS = {
     "annotation": ("annotation", "{:.3f}"),
     "format": ("format", "{:.3f}"),
     "overall": ("overall", "{:.3f}"),
+    "unanswered": ("unanswered", "{:,}"),
 }
 ID_LISTS = {
     "missing": "Missing ids (records with no reply, left out of the figures)",
@@ -63,7 +64,8 @@ def _table(summary: dict[str, Any]) -> Iterator[str]:
 def _remarks(summary: dict[str, Any]) -> Iterator[str]:
     yield f"\nScored {summary['scored']:,} of {summary['records']:,} records in mode {summary['mode']}."
     if summary["unanswered"]:
-        yield f"Replies with no number (wrong, but left out of the mean absolute error): {summary['unanswered']:,}"
+        yield f"Unanswered replies (wrong, but left out of the mean absolute error): {summary['unanswered']:,}"
+        yield '  An answer is read from {"answer": 7}, <answer>7</answer> or a bare 7, and not from prose.'
     for key, title in ID_LISTS.items():
         if ids := summary[key]:
             yield f"{title}: {len(ids):,}"

@@ -59,7 +59,8 @@ def answer(job: Job) -> Reply:
 
 @cache
 def _blender_renderer(engine: Engine) -> Renderer:
-    require_blender("generate --blend" if engine.name == "draft" else f"generate --engine {engine.name}")
+    command = "generate --blend" if engine.name == "draft" else f"generate --engine {engine.name}"
+    require_blender(command, "`--engine draft`, without `--blend`, needs no Blender.")
     from ..blender import blendfile, engines, samples
 
     engines.check_engine(engine)

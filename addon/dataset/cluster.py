@@ -41,8 +41,7 @@ class ClusterPool:
             import distributed
         except ImportError as error:
             raise InputError(
-                "--scheduler needs Dask. Install scenetally with pip and its extra `cluster`: "
-                'in its source folder, run pip install ".[cluster]"'
+                '--scheduler needs Dask. In the source folder of Scene Tally, run pip install ".[cluster]"'
             ) from error
         # It logs a traceback for every lost connection, which the run reports in a sentence.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)

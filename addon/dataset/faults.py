@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..png import BrokenPng, decode_mask, png_size
-from ..tasks.program import everything
 from ..tasks.registry import find_question
 from ..tasks.sampling import GENERATOR_VERSION, Origin
+from .answers import label_faults, solve
 from .checksums import checksum, stored_checksum
+from .reading import MISSHAPEN
 from .recipe import Recipe
-from .record import ANNOTATION_REWARDS, Record, instance_id, sample_path
+from .record import Record, instance_id, sample_path
 from .store import Dataset
 
 # The id of a check, and a phrase.
@@ -28,8 +29,6 @@ _KEYS = (
     *("instance_id", "instance_seed", "domain", "scene_id", "scene_variant", "task", "query_id", "prompt"),
     *("prompt_variants", "images", "answer_gt", "annotation_gt", "reward_contract", "params", "mask", "trace"),
 )
-# What reading a value of the wrong shape raises.
-_MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 
 
 def is_saved(record: Record) -> bool:
@@ -63,27 +62,30 @@ class Inspector:
     def follows_recipe(self, record: Record) -> bool:
         return not any(_guarded("recipe", self._recipe_faults, record))
 
+    def departures(self, record: Record) -> dict[str, tuple[Any, Any]]:
+        """Where a generated record differs from the recipe: what it has, and what the recipe gives."""
+        index, recipe, version = record["index"], self._recipe, self._dataset.info["generator_version"]
+        if recipe is None:
+            raise InputError("it is not a saved sample, and dataset.json has no valid recipe")
+        pairs = {
+            "instance_seed": (record["instance_seed"], recipe.seed_at(index)),
+            "task": (record["task"], find_question(recipe.task_at(index)).task_id),
+            "engine": (record["engine"], recipe.engine),
+            "generator_version": (record["trace"]["generator_version"], version),
+            "blend": (record.get("blend"), sample_path("blends", index) if recipe.blend else None),
+        }
+        # Another version may have shared the options out in another way.
+        if version == GENERATOR_VERSION:
+            pairs["params"] = record["params"], recipe.request_at(index)[1].params()
+        return {key: (found, wanted) for key, (found, wanted) in pairs.items() if found != wanted}
+
     def _recipe_faults(self, record: Record) -> Iterator[str]:
-        index, trace, recipe = record["index"], record["trace"], self._recipe
+        trace = record["trace"]
         origin = Origin(record["instance_seed"], record["params"], trace["generator_version"], trace["edited"])
         if not is_saved(record):
-            if recipe is None:
-                yield "it is not a saved sample, and dataset.json has no valid recipe"
+            for key, (found, wanted) in self.departures(record).items():
+                yield f"its {key} is {found}, and the recipe gives {wanted}"
                 return
-            expected = {
-                "instance_seed": (origin.seed, recipe.seed_at(index)),
-                "task": (record["task"], find_question(recipe.task_at(index)).task_id),
-                "engine": (record["engine"], recipe.engine),
-                "generator_version": (origin.generator_version, self._dataset.info["generator_version"]),
-                "blend": (record.get("blend"), sample_path("blends", index) if recipe.blend else None),
-            }
-            # Another version may have shared the options out in another way.
-            if self._dataset.info["generator_version"] == GENERATOR_VERSION:
-                expected["params"] = origin.params, recipe.request_at(index)[1].params()
-            for key, (found, wanted) in expected.items():
-                if found != wanted:
-                    yield f"its {key} is {found}, and the recipe gives {wanted}"
-                    return
         if record["instance_id"] != instance_id(record["task"], origin, *([trace] if origin.edited else [])):
             yield "its instance_id is not that of its task, seed and params"
 
@@ -131,7 +133,7 @@ class Duplicates:
         self._digests = {"instance_id": array("Q"), "image": array("Q")}
 
     def add(self, record: Record) -> None:
-        with suppress(*_MISSHAPEN):
+        with suppress(*MISSHAPEN):
             # One picture may be saved with several questions.
             image = record["images"][0]["sha256"], record["index"] if is_saved(record) else None
             for key, value in {"instance_id": record["instance_id"], "image": image}.items():
@@ -157,7 +159,7 @@ def _guarded(check: str, faults: Callable[..., Iterator[str]], *arguments: Any) 
         yield check, str(error).rstrip(".")
     except KeyError as error:
         yield "records", f"it has no {error.args[0]}"
-    except _MISSHAPEN:
+    except MISSHAPEN:
         yield "records", f"a value that the check of {check} reads has the wrong form"
 
 
@@ -187,17 +189,8 @@ def _blend_faults(record: Record, content: bytes) -> Iterator[str]:
 
 
 def _answer_faults(record: Record) -> Iterator[str]:
-    trace, question = record["trace"], find_question(record["task"])
-    result = question.program(everything(trace["objects"]), **trace["operands"])
-    answer, contract = record["answer_gt"]["value"], record["reward_contract"]["annotation"]
-    if record["answer_gt"] != {"type": "integer", "value": result.answer} or isinstance(answer, bool):
-        yield f"its answer is {answer!r}, and its trace gives {result.answer}"
-    if record["annotation_gt"] != {"type": result.annotation_type, "value": result.annotation}:
-        yield "its annotation is not the one that its trace gives"
-    if contract != {"id": ANNOTATION_REWARDS[result.annotation_type], "type": result.annotation_type}:
-        yield f"its reward_contract is not that of a {result.annotation_type}"
-    if trace["target_ids"] != result.target_ids:
-        yield f"its target_ids are {trace['target_ids']}, and its trace gives {result.target_ids}"
+    trace, result = record["trace"], solve(record)
+    yield from label_faults(record, result)
     if trace["program"] != result.text and trace["generator_version"] == GENERATOR_VERSION:
         yield f"its program is {trace['program']}, and its operands give {result.text}"
     prompts = [record["prompt_variants"][mode] for mode in ("answer_only", "answer_and_annotation")]

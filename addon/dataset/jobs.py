@@ -10,14 +10,15 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..tasks.sampling import GENERATOR_VERSION
-from .faults import Inspector, is_saved, recipe_of
+from .faults import recipe_of
 from .folder import FAILURES_FILE, append_line, describe, failed_indices, locked, open_to_write, sweep, write_info
 from .gallery import write_gallery
 from .ledger import Ledger
 from .making import Failed
 from .pool import Pool
 from .recipe import Recipe
-from .store import MAX_SAMPLES, RECORDS_FILE, DamagedInfo, Dataset, parse_record
+from .recovery import recover
+from .store import MAX_SAMPLES, RECORDS_FILE, RESTORE_INFO, DamagedInfo, Dataset
 
 DEFAULT_SAMPLES = 10
 # So many new failures with no success between them are the machine's or the request's fault, not the seeds'.
@@ -144,10 +145,8 @@ class Run:
         """The dataset that is there, provided that this run may add to it."""
         try:
             dataset = open_to_write(self.directory)
-        except DamagedInfo:
-            if recovered := self._recovered():
-                return recovered
-            raise
+        except DamagedInfo as error:
+            return recover(self.directory, self.recipe, str(error))
         if dataset is None or dataset.info["recipe"] is None:
             return dataset
         if (version := dataset.info["generator_version"]) != GENERATOR_VERSION:
@@ -156,25 +155,10 @@ class Run:
                 "which gives other samples. Use the Scene Tally that made it, or choose another folder."
             )
         if (recipe := recipe_of(dataset)) is None:
-            if recovered := self._recovered():
-                return recovered
-            raise InputError(f"The recipe in {self.directory} is damaged, and its records are not those of this one.")
+            return recover(self.directory, self.recipe, f"The recipe in {self.directory} is damaged. {RESTORE_INFO}")
         if differences := recipe.differences(self.recipe):
             raise InputError(
                 f"{self.directory} holds a dataset of another recipe: {'; '.join(differences)}. "
                 f"Choose another folder, or go on with it by: {recipe}"
             )
         return dataset
-
-    def _recovered(self) -> Dataset | None:
-        """In place of a lost dataset.json, if every generated record is one that this recipe gives."""
-        if not (self.directory / RECORDS_FILE).is_file():
-            return None
-        dataset, samples = describe(self.directory, self.recipe, 0), 0
-        inspector = Inspector(dataset)
-        generated = False
-        for record in filter(None, (parse_record(line.raw) for line in dataset.lines())):
-            if not inspector.follows_recipe(record):
-                return None
-            samples, generated = max(samples, record["index"] + 1), generated or not is_saved(record)
-        return describe(self.directory, self.recipe if generated else None, samples) if samples else None

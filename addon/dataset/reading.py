@@ -7,10 +7,14 @@ from typing import TypeVar
 
 from ..errors import InputError
 from ..tasks.registry import find_question
+from ..tasks.sampling import GENERATOR_VERSION
+from .answers import label_faults, solve
 from .record import Record
 from .store import Dataset
 
 T = TypeVar("T")
+# What reading a value of the wrong shape raises.
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 
 
 def each_record(dataset: Dataset, read: Callable[[Record], T]) -> Iterator[T]:
@@ -19,6 +23,20 @@ def each_record(dataset: Dataset, read: Callable[[Record], T]) -> Iterator[T]:
         with naming_faults(partial(damaged, dataset, record)):
             value = read(record)
         yield value
+
+
+def check_labels(dataset: Dataset, record: Record) -> None:
+    """Refuse labels that the trace contradicts. Those of a question that this release cannot ask are trusted."""
+    try:
+        result = solve(record)
+    except InputError:
+        return
+    except MISSHAPEN:
+        if record["trace"].get("generator_version", GENERATOR_VERSION) == GENERATOR_VERSION:
+            raise
+        return
+    if fault := next(label_faults(record, result), None):
+        raise damaged(dataset, record, f"is damaged: {fault}")
 
 
 @contextmanager
@@ -30,7 +48,7 @@ def naming_faults(error_for: Callable[[str], InputError]) -> Iterator[None]:
         raise
     except KeyError as error:
         raise error_for(f"has no {error}") from error
-    except (IndexError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+    except MISSHAPEN as error:
         raise error_for(f"has a wrong value ({error})") from error
 
 

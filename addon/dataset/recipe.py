@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..scenes.draw import derive_seed
 from ..tasks.options import Options
 from ..tasks.question import Question
-from ..tasks.registry import DEFAULT_TASKS, find_question, share_options
+from ..tasks.registry import DEFAULT_TASKS, find_question, refuse_ignored_values, share_options
 from ..tasks.sampling import possible_cases, sample
 from .engine import Engine
 
@@ -40,6 +40,8 @@ class Recipe:
         recipe = cls(names, seed, engine.name, quality, Options.parse(options).params(), blend)
         for question, own in recipe._shares:
             possible_cases(question, own)
+        # Only for a request: a stored recipe is verified as it stands.
+        refuse_ignored_values([question for question, _ in recipe._shares], Options.parse(options))
         return recipe
 
     @classmethod
@@ -95,9 +97,7 @@ class Recipe:
         words = [word for task in self.tasks for word in ("--task", task)]
         words += ["--seed", str(self.seed), "--engine", self.engine]
         words += ["--quality", self.quality] if self.quality != Engine.quality else []
-        for key, value in self.options.items():
-            words += ["--size", _spell(value)] if key == "size" else ["--set", f"{key}={value}"]
-        return words + (["--blend"] if self.blend else [])
+        return words + option_flags(self.options) + (["--blend"] if self.blend else [])
 
     def __str__(self) -> str:
         return shlex.join(self.arguments())
@@ -116,6 +116,13 @@ class Recipe:
     def _shares(self) -> list[tuple[Question, Options]]:
         questions = [find_question(task) for task in self.tasks]
         return list(zip(questions, share_options(questions, Options.parse(self.options)), strict=True))
+
+
+def option_flags(options: Mapping[str, Any]) -> list[str]:
+    words = []
+    for key, value in options.items():
+        words += ["--size", _spell(value)] if key == "size" else ["--set", f"{key}={value}"]
+    return words
 
 
 def _spell(value: Any) -> str:

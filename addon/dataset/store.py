@@ -5,7 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -17,6 +17,7 @@ INFO_FILE = "dataset.json"
 RECORDS_FILE = "records.jsonl"
 MAX_SAMPLES = 5_000_000
 MAX_LINE_BYTES = 1 << 26
+RESTORE_INFO = f"Run generate on the folder with its original flags, which writes {INFO_FILE} again."
 
 
 class DamagedInfo(InputError):
@@ -42,7 +43,13 @@ class Dataset:
         folder = Path(directory)
         if not folder.is_dir():
             raise InputError(f"{folder} is not a dataset: {'it is a file' if folder.exists() else 'no such folder'}.")
-        return cls(folder, _read_info(folder / INFO_FILE))
+        try:
+            return cls(folder, _read_info(folder / INFO_FILE))
+        except DamagedInfo as error:
+            if not cls(folder, {})._holds_records():
+                raise
+            fault = error if (folder / INFO_FILE).exists() else f"{folder} has records, but no {INFO_FILE}."
+            raise DamagedInfo(f"{fault} {RESTORE_INFO}") from error
 
     def records(self) -> Iterator[Record]:
         """By index. An index is absent where its sample has not been made."""
@@ -92,6 +99,11 @@ class Dataset:
                 if raw.removeprefix(codecs.BOM_UTF8).strip():
                     yield Line(number, offset, raw)
                 offset += len(raw)
+
+    def _holds_records(self) -> bool:
+        with suppress(InputError):
+            return any("instance_seed" in (parse_record(line.raw) or ()) for line in self.lines())
+        return False
 
     @contextmanager
     def _records_file(self) -> Iterator[BinaryIO]:

@@ -50,6 +50,20 @@ def share_options(questions: Sequence[Question], options: Options) -> list[Optio
     return [_options_of(question, options) for question in questions]
 
 
+def refuse_ignored_values(questions: Sequence[Question], options: Options) -> None:
+    """A question left with none of its family's values would draw any, and so leak into a held-out split."""
+    for question in questions:
+        family = [other for other in QUESTIONS.values() if other.family is question.family]
+        for key, valid in question.choices.items():
+            given = options.named.get(key, ())
+            meant = [value for value in given if any(value in other.choices.get(key, ()) for other in family)]
+            if meant and not set(meant) & set(valid):
+                raise InputError(
+                    f"{key}={','.join(meant)} does not go with {question.name}, which would be left to draw any {key}. "
+                    f"Leave that task out, or add one that it takes: {', '.join(valid)}."
+                )
+
+
 def _options_of(question: Question, options: Options) -> Options:
     named = {
         key: tuple(value for value in values if value in question.choices.get(key, ()))

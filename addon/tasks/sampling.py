@@ -83,12 +83,14 @@ def possible_cases(question: Question, options: Options) -> list[Case]:
     for key, wanted in (("count", options.count), ("other_count", options.other_count)):
         fitting = [case for case in cases if not wanted or {wanted[0], wanted[-1]} <= set(case.limits_of(key))]
         if wanted and not fitting:
-            limits = " or ".join(dict.fromkeys(_limits_text(case, key) for case in cases))
+            limits = " or ".join(dict.fromkeys(_limits_text(question, case, key) for case in cases))
             raise InputError(f"{key}={spell_range(wanted)} is out of range for {question.name}, which takes {limits}.")
         cases = fitting
     return cases
 
 
-def _limits_text(case: Case, key: str) -> str:
+def _limits_text(question: Question, case: Case, key: str) -> str:
+    if all(other.limits_of(key) == case.limits_of(key) for other in question.cases):
+        return spell_range(case.limits_of(key))
     which = f" with belt={case.belt}" if case.belt else "" if case.query_id == "single" else f" for {case.query_id}"
     return spell_range(case.limits_of(key)) + which

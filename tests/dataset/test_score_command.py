@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from scenetally.addon.tasks.sampling import GENERATOR_VERSION
 from training_samples import perfect_reply, samples, write_records
 
 pytest.importorskip("scipy")
@@ -16,7 +17,7 @@ def write_replies(path, replies, *, encoding="utf-8", newline="\n"):
 
 @pytest.fixture
 def dataset(tmp_path):
-    """Records a to e. The first two are of fixture.count, the others of a task from some later release."""
+    """Records a to e. The first two are of fixture.count in another version, the others of a later release's task."""
     model = samples()[0].record
     records = [
         {
@@ -27,6 +28,7 @@ def dataset(tmp_path):
             "scene_variant": "ab"[index % 2],
             "answer_gt": {"type": "integer", "value": answer},
             "annotation_gt": {"type": "bbox_set", "value": BOXES},
+            "trace": {"generator_version": GENERATOR_VERSION - 1},
         }
         for index, (name, answer) in enumerate(zip("abcde", [2, 10, 2, 10, 2], strict=True))
     ]
@@ -68,10 +70,10 @@ def test_the_table(cli, dataset, tmp_path):
     rows = [" ".join(line.split()) for line in output.splitlines()]
     assert status == 0
     assert rows[:2] == [
-        "replies accuracy mean absolute error annotation format overall",
-        "All 4 50.0% 1.000 0.375 0.250 0.500",
+        "replies accuracy mean absolute error annotation format overall unanswered",
+        "All 4 50.0% 1.000 0.375 0.250 0.500 1",
     ]
-    assert {"By task", "By variant", "By count", "10 2 0.0% 3.000 0.000 0.500 0.000"} <= set(rows)
+    assert {"By task", "By variant", "By count", "10 2 0.0% 3.000 0.000 0.500 0.000 1"} <= set(rows)
     following = {row.split(" ids ")[0]: rows[place + 1] for place, row in enumerate(rows) if " ids " in row}
     assert following == {"Missing": "e", "Unknown": "stranger\\u001b[2J", "Doubled": "a"}
     assert "and 2 more, which --json lists" in rows
@@ -106,7 +108,11 @@ def test_absurd_answers_leave_the_figures_finite(cli, dataset, tmp_path):
         ("\n", "holds no replies"),
         ('{"instance_id": "a", "response": "2"}\n{"instance_id": b', "line 2, column 17 is not valid JSON"),
         ("[" * 100_000, "line 1 is not valid JSON"),
-        ("[]", 'line 1 has no "instance_id"'),
+        ("[]", "line 1 starts a JSON array"),
+        ('[{"instance_id": "a", "response": "2"}]', "line 1 starts a JSON array"),
+        ('[\n  {"instance_id": "a", "response": "2"}\n]', "line 1 starts a JSON array"),
+        ("2", "line 1 is not a JSON object"),
+        ("{}", 'line 1 has no "instance_id"'),
         ('{"instance_id": "a", "reply": "2"}', 'line 1 has no "response"'),
         ('{"instance_id": 0, "response": "2"}', '"instance_id" must be a string'),
         ('{"instance_id": "a", "response": ["2"]}', '"response" must be'),

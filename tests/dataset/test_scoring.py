@@ -66,6 +66,24 @@ def test_a_perfect_reply_scores_one_on_every_question():
         ('{"answer": 2} or {"answer": three}', 1, 0),
         ('{"answer": 2, "why": "a } and a \\"{\\", \\\\"}', 1, 0),
         ('{"answer": 2, "first guess": {"answer": 3}}', 1, 0),
+        ('<think>Format: {"answer": 3}. I count 2.</think><answer>2</answer>', 1, 0),
+        ('<think>maybe {"answer": 2}? no, 3</think><answer>3</answer>', 0, 0),
+        ('<think>maybe {"answer": 2}? no</think>3', 0, 0),
+        ('<think>maybe {"answer": 2}? no</think>There are 3.', 0, 0),
+        ('<think><answer>2</answer>? no</think>{"annotation": []}', 0, 0),
+        ("<think>ok</think>\n2", 1, 0),
+        ('{"answer": 3}? <answer>3</answer>? no</THINKING> 2', 1, 0),
+        ("<think>3</think>3<think>no</think>2", 1, 0),
+        ('<think>{"answer": 3}</think>{"answer": 2}', 1, 1),
+        ('<think>a {</think>{"answer": 2} :}', 1, 0),
+        ('<think>{"answer": 2}</think>\n', 1, 0),
+        ('{"answer": 3} no: <answer>2</answer>', 1, 0),
+        ('{"answer": 2} no: <answer>three</answer>', 0, 0),
+        ('<answer>3</answer> no: {"answer": 2}', 1, 1),
+        ('<answer>2</answer> no: {"answer": null}', 0, 1),
+        ('<answer>2</answer> {"annotation": []}', 1, 0),
+        ('{"answer": 2} needs no <answer> </answer>', 1, 0),
+        ('{"answer": 2, "why": "</think><answer>3</answer>"}', 1, 0),
         ('{"answer": 3}', 0, 1),
         ('{"answer": 2.5}', 0, 1),
         ('{"answer": [2]}', 0, 1),
@@ -85,6 +103,17 @@ def test_a_perfect_reply_scores_one_on_every_question():
 def test_reading_the_answer(reply, answer, form):
     score = score_reply(reply, record_of(), "answer_only")
     assert (score.answer, score.format, score.overall) == (answer, form, answer)
+
+
+def test_an_annotation_counts_only_after_the_reasoning():
+    draft = json.dumps({"annotation": [A, B], "answer": 3})
+    assert astuple(score_reply(f"<think>{draft}</think><answer>2</answer>", record_of())) == (1, 0, 0, 0.5)
+    assert astuple(score_reply(f"<think></think>{draft}<answer>2</answer>", record_of())) == (1, 1, 0, 1)
+
+
+def test_compute_score_ignores_further_keywords():
+    truth = ground_truth(samples()[0].record, "answer_only")
+    assert compute_score("any", perfect_reply(samples()[0].record), truth, extra_info={}, reward_router_address="") == 1
 
 
 @pytest.mark.parametrize(("reply", "truth"), [('{"answer": true}', 1), ('{"answer": "True"}', 1), ("false", 0)])
@@ -201,7 +230,11 @@ def test_format_and_overall(reply, mode, expected):
     ("call", "cause"),
     [
         (lambda: score_reply("2", record_of(), "answer"), "Did you mean 'answer_only'"),
-        (lambda: score_reply(record_of(), "2"), "not a dict"),
+        (lambda: score_reply(record_of(), "2"), "is of type dict"),
+        (lambda: score_reply(2, record_of()), "is of type int"),
+        (lambda: score_reply("2", json.dumps(record_of())), "A record is a dict"),
+        (lambda: score_reply("2", samples()[0]), "pass `sample.record`"),
+        (lambda: compute_score("any", "2", samples()[0]), "pass `sample.record`"),
         (lambda: score_reply("2", {}), "has no 'answer_gt'"),
         (lambda: score_reply("2", record_of(answer="many")), "not a number"),
         (lambda: score_reply("2", record_of("point_set")), "annotation type 'point_set'"),
@@ -230,6 +263,7 @@ def assert_is_scored(reply, kinds=TRUTHS):
 
 
 PIECES = [*"{}[]()\"'\\:,\n\0 -.e", '"answer"', "'annotation'", "```", "<answer>", "</answer>", "2", "1e999", "\ud800"]
+PIECES += ["<think>", "</think>"]
 noise = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40).map("".join)
 numbers = st.floats() | st.integers() | st.integers(0, 40)
 points = st.lists(numbers, min_size=2, max_size=2)
@@ -273,6 +307,8 @@ FLOODS = {
     "backslashes": lambda: "\\" * 1_000_000 + '"}',
     "spaces": lambda: "," + " " * 900_000 + "}",
     "tags and fences": lambda: "<answer>```" * 100_000,
+    "ends of reasoning": lambda: "</think>" * 120_000 + "x",
+    "spaces in a tag": lambda: "<answer>" + " " * 900_000 + "x",
     "digits": lambda: '{"answer": ' + "9" * 900_000 + "}",
     "hexadecimal digits": lambda: "{'annotation': {0x" + "f" * 40_000 + ": []}, 'answer': 0x" + "f" * 40_000 + "}",
     "f-strings": lambda: ("{'answer': f'" + "{a}" * 30_000 + "'}") * 10,

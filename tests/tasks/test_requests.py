@@ -7,6 +7,7 @@ import pytest
 import scenetally
 from cycles_truth import box_of
 from scenetally import InputError, make_sample
+from scenetally.addon.errors import unknown_name
 from scenetally.addon.scenes.nouns import plural
 from scenetally.addon.tasks.options import Options, parse_words
 from scenetally.addon.tasks.registry import QUESTIONS, share_options
@@ -58,6 +59,13 @@ def test_an_option_goes_to_the_tasks_that_have_it():
         ("custom.count", {}, "cannot be generated"),
         ("fixture.count", {"varient": "x"}, "Did you mean 'variant'"),
         ("fixture.count", {"variant": "lockers"}, "Did you mean 'locker_bank'"),
+        ("fixture.count", {"variant": "hook"}, "Did you mean 'hook_board'"),
+        ("fixture.count", {"variant": "banana"}, r"'banana'\. Choose from: compartment_tray, "),
+        ("fixture.count", {"colour": "red"}, r"'colour'\. Choose from: count, "),
+        ("fixture.count", {"engine": "draft"}, r"'engine'\. Choose from: count, "),
+        ("fixture.sum", {}, r"'fixture.sum'\. Choose from: fixture.count, "),
+        ("carousel.between", {"count": 9}, r"which takes 1\.\.5\.$"),
+        ("fixture.line_color_count", {"count": 9}, r"which takes 1\.\.6\.$"),
         ("fixture.count", {"belt": "inner"}, "does not apply"),
         ("fixture.count", {"count": 201}, "takes 0..200"),
         ("fixture.count", {"count": "9..3"}, "rising range"),
@@ -75,6 +83,11 @@ def test_an_option_goes_to_the_tasks_that_have_it():
 def test_a_bad_request_names_its_cause(task, options, message):
     with pytest.raises(InputError, match=message):
         make_sample(task, 0, **options)
+
+
+def test_a_long_list_of_choices_is_cut_short():
+    assert str(unknown_name("object", "seed", map(str, range(1040)))).endswith("38, 39 and 1,000 more.")
+    assert str(unknown_name("object", "seed", [])) == "Unknown object 'seed'."
 
 
 def test_an_impossible_request_says_what_to_relax():

@@ -10,7 +10,7 @@ from typing import TypeVar
 from ...errors import InputError
 from ...geometry.arrays import Ints
 from ...png import BrokenPng, decode_mask
-from ..reading import damaged, each_record
+from ..reading import check_labels, damaged, each_record
 from ..record import Record
 from ..store import Dataset
 
@@ -37,6 +37,7 @@ class Source:
     @classmethod
     def survey(cls, dataset: Dataset, val_fraction: float, mode: str) -> "Source":
         def split_and_types(record: Record) -> tuple[str, set[str]]:
+            check_labels(dataset, record)
             types = {str(thing["type"]) for thing in record["trace"]["objects"]}
             return split_of(record["instance_id"], val_fraction), types
 

@@ -28,8 +28,8 @@ def require_pyarrow() -> None:
         import pyarrow.parquet  # noqa: F401
     except ImportError as error:
         raise InputError(
-            f"Writing Parquet needs pyarrow, which does not load ({error}). Install scenetally with pip and its extra "
-            '`parquet`: in its source folder, run pip install ".[parquet]"'
+            f"Writing Parquet needs pyarrow, which does not load ({error}). "
+            'In the source folder of Scene Tally, run pip install ".[parquet]"'
         ) from error
 
 

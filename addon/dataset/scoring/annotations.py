@@ -69,8 +69,8 @@ def _cheapest_pairs(costs: Any) -> Any:
         from scipy.optimize import linear_sum_assignment
     except ImportError as error:
         raise InputError(
-            f"Scoring an annotation needs scipy, which does not load ({error}). Blender does not bundle it: "
-            "install scenetally with pip, which brings scipy, and score there."
+            f"Scoring an annotation needs scipy, which does not load ({error}). Blender does not bundle it. "
+            "In Scene Tally's source folder, run `pip install .`, which brings scipy, and score with that Python."
         ) from error
     return linear_sum_assignment(costs)
 

@@ -3,12 +3,15 @@
 import codecs
 import io
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from ...errors import InputError
 
 _EXAMPLE = '{"instance_id": "...", "response": "..."}'
+# An indented array has only its bracket on the first line.
+_ARRAY = re.compile(r'\s*\[\s*(?:[{"\]]|$)')
 
 
 def replies_in(path: Path) -> Iterator[tuple[str, str]]:
@@ -26,13 +29,17 @@ def replies_in(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _entry(line: str, place: str) -> tuple[str, str]:
+    if _ARRAY.match(line):
+        raise InputError(f"{place} starts a JSON array. Write one object a line, with no array around them: {_EXAMPLE}")
     try:
         entry = json.loads(line)
     except (ValueError, RecursionError) as error:
         column = f", column {error.colno}" if isinstance(error, json.JSONDecodeError) else ""
         raise InputError(f"{place}{column} is not valid JSON. Each line is one object: {_EXAMPLE}") from error
+    if not isinstance(entry, dict):
+        raise InputError(f"{place} is not a JSON object. Each line is one object: {_EXAMPLE}")
     for key in ("instance_id", "response"):
-        if not isinstance(entry, dict) or key not in entry:
+        if key not in entry:
             raise InputError(f'{place} has no "{key}". Each line is one object: {_EXAMPLE}')
     instance_id, response = entry["instance_id"], entry["response"]
     if not isinstance(instance_id, str):

@@ -19,6 +19,8 @@ _SOURCE_NAME = "<scenetally reply>"
 # Python warns of odd escapes and numbers in what it parses. `catch_warnings` is unsafe in a trainer's threads.
 warnings.filterwarnings("ignore", module=_SOURCE_NAME)
 
+_END_OF_REASONING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_TAGGED = re.compile(r"<answer>\s*+([^<]+)</answer>", re.IGNORECASE)
 _KEY = re.compile(r"""["'](?:answer|annotation)["']\s*:""")
 
 # These read the reversed text. Quotes make a string only where a key or value can stand, so a stray one is harmless.
@@ -37,10 +39,15 @@ class Reply:
 
 def read_reply(text: str) -> Reply:
     text = text.rstrip()[-MAX_REPLY_LENGTH:]
-    found, end = _last_object(text)
-    answer = found.get("answer")
-    if answer is None:
-        answer = _tagged(text)
+    found, start, end = _last_object(text)
+    reasoning = _last_match(_END_OF_REASONING, text)
+    # The tag ends no reasoning where nothing follows it, or where the object only quotes it.
+    if reasoning and reasoning.end() < len(text) and not start < reasoning.start() < end:
+        text = text[reasoning.end() :]
+        found, start, end = _last_object(text)
+    tagged = _last_match(_TAGGED, text)
+    is_outranked = "answer" in found and tagged and tagged.start() < end
+    answer = tagged[1] if tagged and not is_outranked else found.get("answer", text)
     is_final = text[end:].lstrip() in ("", "```")
     return Reply(as_number(decoded(answer)), found.get("annotation"), frozenset(found if is_final else ()))
 
@@ -66,14 +73,14 @@ def as_number(value: Any) -> int | float | None:
     return value if type(value) in (int, float) and abs(value) < 1e308 else None
 
 
-def _last_object(text: str) -> tuple[dict[Any, Any], int]:
-    """The last outermost object that has an answer or an annotation, and where it ends."""
+def _last_object(text: str) -> tuple[dict[Any, Any], int, int]:
+    """The last outermost object that has an answer or an annotation, and where it starts and ends."""
     likely = (span for span in _outermost_braces(text) if _KEY.search(text, *span))
     for start, end in islice(likely, MAX_OBJECTS_TRIED):
         value = decoded(text[start:end])
         if isinstance(value, dict) and ("answer" in value or "annotation" in value):
-            return value, end
-    return {}, 0
+            return value, start, end
+    return {}, 0, 0
 
 
 def _outermost_braces(text: str) -> Iterator[tuple[int, int]]:
@@ -102,7 +109,5 @@ def _outermost_braces(text: str) -> Iterator[tuple[int, int]]:
                 yield len(text) - position, end
 
 
-def _tagged(text: str) -> str:
-    """What the last pair of answer tags holds, or else the whole text."""
-    tagged = re.findall(r"<answer>([^<]*)</answer>", text, re.IGNORECASE)
-    return str(tagged[-1]) if tagged else text
+def _last_match(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    return max(pattern.finditer(text), key=re.Match.start, default=None)

@@ -53,16 +53,27 @@ def score_reply(reply: str | None, record: Mapping[str, Any], mode: str = DEFAUL
     if mode not in MODES:
         raise unknown_name("mode", str(mode), MODES)
     if not isinstance(reply, str | None):
-        raise InputError(f"A reply is the model's text, not a {type(reply).__name__}.")
+        raise InputError(f"A reply is the model's text, and this one is of type {type(reply).__name__}.")
+    _refuse_sample(record)
+    if isinstance(record, str | bytes | list | None):
+        raise InputError(f"A record is a dict, and this one is of type {type(record).__name__}.")
     given = read_reply(reply or "")
     with naming_faults(lambda fault: InputError(f"The record to score against {fault}.")):
         return Truth.of(record).score(given, mode)
 
 
 def compute_score(
-    data_source: str, solution_str: str | None, ground_truth: str | Mapping[str, Any], extra_info: Any = None
+    data_source: str,
+    solution_str: str | None,
+    ground_truth: str | Mapping[str, Any],
+    extra_info: Any = None,
+    **unused: Any,
 ) -> float:
-    """The overall score, in verl's signature. `ground_truth` is the verl export's, or a record, or its JSON."""
+    """The overall score, in verl's signature. `ground_truth` is the verl export's, or a record, or its JSON.
+
+    verl passes further keywords, which differ between its releases.
+    """
+    _refuse_sample(ground_truth)
     record = decoded(ground_truth)
     if not isinstance(record, Mapping):
         raise InputError(f"The ground truth of {data_source!r} is not one that `export --format verl` wrote.")
@@ -77,3 +88,8 @@ def ground_truth(record: Mapping[str, Any], mode: str) -> str:
 
 def image_sizes(record: Mapping[str, Any]) -> list[dict[str, int]]:
     return [{"width": image["width"], "height": image["height"]} for image in record["images"]]
+
+
+def _refuse_sample(given: object) -> None:
+    if isinstance(getattr(given, "record", None), Mapping):
+        raise InputError("A reply is scored against a record, not a whole sample: pass `sample.record`.")

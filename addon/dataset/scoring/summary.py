@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ..reading import each_record, task_name
+from ..reading import check_labels, each_record, task_name
 from ..record import Record
 from ..store import Dataset
 from .replies import replies_in
@@ -74,6 +74,7 @@ def score_dataset(dataset: Dataset, replies: Path, mode: str) -> dict[str, Any]:
             raise InputError(f"{replies} holds no replies.")
 
         def outcome(record: Record) -> tuple[str, Outcome | None]:
+            check_labels(dataset, record)
             instance_id = str(record["instance_id"])
             if instance_id not in offsets:
                 return instance_id, None

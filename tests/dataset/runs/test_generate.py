@@ -141,6 +141,9 @@ def test_a_folder_with_only_litter_counts_as_empty(cli, tmp_path):
         (("--task", "custom.count"), "cannot be generated"),
         (("--engine", "cycle"), "Did you mean 'cycles'"),
         (("--set", "cuont=3"), "Did you mean 'count'"),
+        (("--task", "fixture.count,fixture.color_count", "--set", "variant=hook_board"), "with fixture.color_count"),
+        (("--task", "carousel.color_count,carousel.count", "--set", "object_type=apple"), "with carousel.color_count"),
+        (("--task", "fixture.count,fixture.line_color_count", "--set", "layout_style=brick_grid"), "any layout_style"),
         (("--set", "count"), "KEY=VALUE"),
         (("--set", "count=99999"), "out of range"),
         (("--set", "size=300x300"), "given twice"),
@@ -151,6 +154,22 @@ def test_a_bad_request_creates_nothing(cli, tmp_path, flags, cause):
     status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL, *flags)
     assert (status, cause in error) == (2, True)
     assert not (tmp_path / "set").exists()
+
+
+def test_a_value_need_not_suit_another_family_or_every_task():
+    tasks = ["fixture.count", "fixture.color_count", "carousel.count", "carousel.type_arithmetic"]
+    recipe = Recipe.of(tasks, 0, Engine(), {"variant": "hook_board,door_bank", "belt": "inner"})
+    assert [recipe.request_at(index)[1].params() for index in range(4)] == [
+        {"variant": "door_bank,hook_board"},
+        {"variant": "door_bank"},
+        {"belt": "inner"},
+        {},
+    ]
+
+
+def test_a_stored_recipe_is_read_even_if_it_would_be_refused():
+    stored = Recipe(["fixture.count", "fixture.color_count"], 0, "draft", "fast", {"variant": "hook_board"}, False)
+    assert stored.request_at(1)[1].params() == {}
 
 
 def test_a_request_that_no_scene_can_meet_creates_nothing(cli, tmp_path, monkeypatch):
@@ -165,6 +184,7 @@ def test_only_cycles_and_blend_need_blender(cli, tmp_path, alter_workers):
     alter_workers("import sys; sys.modules['bpy'] = None")
     status, _, error = cli("generate", "-o", tmp_path / "set", "--size", "256x256")
     assert (status, "`generate --engine cycles` needs Blender" in error) == (2, True)
+    assert "`--engine draft`" in error
     assert not (tmp_path / "set").exists()
     assert cli("generate", "-o", tmp_path / "set", *SMALL, "--samples", 1)[0] == 0
 
