@@ -9,7 +9,7 @@ from ..addon.blender import staleness
 from ..addon.blender.reports import list_findings
 from ..addon.blender.samples import SNAPSHOT_KEY
 from ..addon.errors import InputError
-from ..addon.files import write_whole
+from ..addon.files import write_report
 from ..addon.report import Report
 
 # From 4.5 on, Blender marks a path such as //bricks.csv red unless the property says it can take one.
@@ -58,7 +58,7 @@ class CheckOperator(Operator):
         list_findings(context.scene, self.subject)
         print(report.to_text())
         if self.properties.report_path:
-            write_whole(resolve_path(self.properties.report_path), report.dumps() + "\n")
+            write_report(resolve_path(self.properties.report_path), report.dumps())
         if report.passed:
             self.report({"INFO"}, report.summary())
         elif self.properties.strict:

@@ -15,7 +15,7 @@ from ..addon.blender.reports import REPORT_KEYS, report_of, store_scene_report
 from ..addon.blender.samples import activate, check_sample, guests, is_sample_scene, show_sample, stored_snapshot
 from ..addon.blender.viewport import leave_camera, look_through_camera
 from ..addon.errors import InputError
-from ..addon.files import write_whole
+from ..addon.files import write_report
 from ..addon.report import Report
 from ..addon.tasks.options import AUTO, Options, parse_words
 from ..addon.tasks.registry import find_question, share_options
@@ -198,7 +198,7 @@ class SaveReport(Operator):
         if report is None:
             raise InputError(f"There is no {self.subject} report. Run Check {self.subject.title()} first.")
         path = resolve_path(self.filepath)
-        write_whole(path, report.dumps() + "\n")
+        write_report(path, report.dumps())
         self.report({"INFO"}, f"Saved {path.name}")
 
 

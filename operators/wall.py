@@ -104,7 +104,9 @@ class ImportWall(Operator):
     def run(self, context: Any) -> None:
         source = WallSource(str(resolve_path(self.filepath)), self.length_unit, self.angle_unit)
         bricks = _read(self, source)
-        wall = build_wall(context.scene, self.name, bricks, source)
+        wall, losses = build_wall(context.scene, self.name, bricks, source)
+        for loss in losses:
+            self.report({"WARNING"}, loss)
         settings = context.scene.scenetally_wall
         settings.filepath, settings.wall_name = self.filepath, self.name
         settings.length_unit, settings.angle_unit = self.length_unit, self.angle_unit
@@ -114,7 +116,7 @@ class ImportWall(Operator):
             wall.select_set(True)
             context.view_layer.objects.active = wall
         # The status bar shows the last report only, and a warning matters more.
-        if not bricks.warnings:
+        if not bricks.warnings and not losses:
             self.report({"INFO"}, f"Imported {counted(len(bricks), 'brick')}")
 
 

@@ -50,9 +50,9 @@ def open_empty() -> bpy.types.Scene:
     return cast(bpy.types.Scene, bpy.context.scene)
 
 
-def save_blend(path: Path) -> None:
+def save_blend(path: Path, *, backup: Path | None = None) -> None:
     """Save a copy of the open file. What is at `path` stays until the copy is known to be whole."""
-    with replacing(path) as scratch:
+    with replacing(path, backup=backup) as scratch:
         try:
             # Uncompressed, since a compressed save can end on a full disk with no error.
             with _silently():

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..wall.bricks import Bricks
-from ..wall.mesh import corner_edges, mesh_of
+from ..wall.mesh import as_attribute, corner_edges, mesh_of
 from ..wall.table import AUTO, read_table
-from .wall_material import BRICK_ATTRIBUTE, COLOR_ATTRIBUTE, MARK, brick_material
+from .wall_carry import carry_over
+from .wall_material import BRICK_ATTRIBUTE, COLOR_ATTRIBUTE, brick_material
 
 SOURCE_PROPERTY = "scenetally_wall_source"
 REMARKS_PROPERTY = "scenetally_wall_remarks"
@@ -45,21 +46,22 @@ def wall_source(wall: Any) -> WallSource | None:
     return WallSource(stored["path"], stored["length_unit"], stored["angle_unit"])
 
 
-def build_wall(scene: bpy.types.Scene, name: str, bricks: Bricks, source: WallSource) -> bpy.types.Object:
-    """Add the wall, or give the one built before its new mesh. The object keeps all else, and its materials."""
+def build_wall(
+    scene: bpy.types.Scene, name: str, bricks: Bricks, source: WallSource
+) -> tuple[bpy.types.Object, list[str]]:
+    """Add the wall, or give the one built before its new mesh. Also gives warnings of what that could not keep."""
     wall: Any = _own_wall(scene, name)
     mesh = _new_mesh(name, bricks)
-    material = brick_material(colored=bricks.colors is not None)
+    colored, losses = bricks.colors is not None, []
     if wall is None:
-        mesh.materials.append(material)
+        mesh.materials.append(brick_material(colored=colored))
         wall = bpy.data.objects.new(name, mesh)
     else:
         if wall.mode != "OBJECT":
             with bpy.context.temp_override(active_object=wall, object=wall):
                 bpy.ops.object.mode_set(mode="OBJECT")
         old = wall.data
-        for kept in old.materials:
-            mesh.materials.append(material if kept and MARK in kept else kept)
+        losses = carry_over(wall, mesh, colored=colored)
         wall.data = mesh
         if not old.users:
             bpy.data.meshes.remove(old)
@@ -68,9 +70,8 @@ def build_wall(scene: bpy.types.Scene, name: str, bricks: Bricks, source: WallSo
         scene.collection.objects.link(wall)
     # A path that is not valid UTF-8 cannot be stored as it is.
     wall[SOURCE_PROPERTY] = {**asdict(source), "path": source.path.encode(errors="replace").decode()}
-    wall[REMARKS_PROPERTY] = "\n".join([*bricks.warnings, *bricks.notes])
-    built: bpy.types.Object = wall
-    return built
+    wall[REMARKS_PROPERTY] = "\n".join([*losses, *bricks.warnings, *bricks.notes])
+    return wall, losses
 
 
 def _own_wall(scene: bpy.types.Scene, name: str) -> bpy.types.Object | None:
@@ -119,8 +120,7 @@ def _new_mesh(name: str, bricks: Bricks) -> Any:
 
 
 def _add_face_attribute(mesh: Any, name: str, values: NDArray[Any]) -> None:
-    whole = np.all((values == np.round(values)) & (np.abs(values) < 2**31))
-    with np.errstate(over="ignore"):
-        per_face = np.repeat(values.astype(np.int32 if whole else np.float32), 6)
+    per_face = np.repeat(as_attribute(values), 6)
+    whole = per_face.dtype == np.int32
     short_name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
     mesh.attributes.new(short_name, "INT" if whole else "FLOAT", "FACE").data.foreach_set("value", per_face)

@@ -1,5 +1,6 @@
 """Fired clay, in which no two bricks are quite the same."""
 
+import re
 from typing import Any, cast
 
 import bpy
@@ -9,17 +10,68 @@ from ..wall.colors import CLAY, read_colors
 MARK = "scenetally_brick_material"
 BRICK_ATTRIBUTE = "brick"
 COLOR_ATTRIBUTE = "color"
+_KINDS = {False: "clay", True: "colored"}
+_NAMES = {False: "Brick", True: "Colored Brick"}
+_NOT_THE_LOOK = re.compile(r"name|tag|select|location.*|width|height|hide|show_expanded|use_nodes|use_extra_user|bl_.*")
 _FIRINGS = ((0.0, "#6E3529"), (0.2, "#94432F"), (0.65, CLAY), (1.0, "#C27E57"))
 
 
 def brick_material(*, colored: bool) -> bpy.types.Material:
-    """The file's brick material, made on first use. A `colored` one shows the table's colours."""
-    kind = "colored" if colored else "clay"
-    for existing in bpy.data.materials:
-        if cast(Any, existing).get(MARK) == kind:
+    """The file's unedited brick material, made on first use. A `colored` one shows the table's colours."""
+    for existing in list(bpy.data.materials):
+        if is_stock(existing, colored=colored):
             return existing
-    material: Any = bpy.data.materials.new("Colored Brick" if colored else "Brick")
-    material[MARK] = kind
+    return _new_material(colored)
+
+
+def is_stock(material: Any, *, colored: bool) -> bool:
+    """Whether it is just as `brick_material` made it. Once renamed or edited, it is the user's."""
+    if material is None or material.get(MARK) != _KINDS[colored]:
+        return False
+    if re.sub(r"\.\d+$", "", material.name) != _NAMES[colored]:
+        return False
+    fresh = _new_material(colored)
+    try:
+        return _look(material) == _look(fresh)
+    finally:
+        bpy.data.materials.remove(fresh)
+
+
+def shows_colors(material: Any) -> bool:
+    nodes = material.node_tree.nodes if material and material.node_tree else ()
+    return any(
+        getattr(node, "attribute_name", None) == COLOR_ATTRIBUTE or node.type == "VERTEX_COLOR" for node in nodes
+    )
+
+
+def _look(material: Any) -> list[object]:
+    tree = material.node_tree
+    if tree is None:
+        return []
+    parts = [material]
+    for node in tree.nodes:
+        parts += [node, *node.inputs]
+        if node.type == "VALTORGB":
+            parts += [node.color_ramp, *node.color_ramp.elements]
+    links = {
+        (link.from_node.name, link.from_socket.identifier, link.to_node.name, link.to_socket.identifier, link.is_muted)
+        for link in tree.links
+    }
+    return [links, bool(material.animation_data or tree.animation_data), *map(_settings, parts)]
+
+
+def _settings(part: Any) -> dict[str, object]:
+    return {
+        item.identifier: tuple(value) if getattr(item, "is_array", False) else value
+        for item in part.bl_rna.properties
+        if not (item.is_readonly or item.type in ("POINTER", "COLLECTION") or _NOT_THE_LOOK.fullmatch(item.identifier))
+        for value in [getattr(part, item.identifier)]
+    }
+
+
+def _new_material(colored: bool) -> bpy.types.Material:
+    material: Any = bpy.data.materials.new(_NAMES[colored])
+    material[MARK] = _KINDS[colored]
     material.diffuse_color, material.roughness = _linear(CLAY), 0.85
     if material.node_tree is None:
         material.use_nodes = True

@@ -1,6 +1,7 @@
 """`wall build`, `wall check` and `wall export`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -49,8 +50,13 @@ def _build(arguments: argparse.Namespace) -> int:
 
     scene = blendfile.open_blend(arguments.template) if arguments.template else blendfile.open_empty()
     source = wall_build.WallSource(str(arguments.table.absolute()), arguments.length_unit, arguments.angle_unit)
-    wall_build.build_wall(scene, arguments.name, bricks, source)
-    blendfile.save_blend(arguments.output)
+    _, losses = wall_build.build_wall(scene, arguments.name, bricks, source)
+    backup = Path(f"{arguments.output}1") if os.path.exists(arguments.output) else None
+    blendfile.save_blend(arguments.output, backup=backup)
+    _tell("Warning", losses)
+    if backup:
+        hint = "" if arguments.template else " To add the wall to a file, give that as --template."
+        _tell("Note", [f"The earlier file is kept as {backup}.{hint}"])
     print(f"Built {counted(len(bricks), 'brick')} as {arguments.name!r} in {arguments.output}")
     return DONE
 

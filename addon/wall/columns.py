@@ -27,7 +27,7 @@ _UNIT_SPELLINGS = {
 }
 _WORDS = {
     "": ("", "c", "pos", "position", "loc", "location", "center", "centre"),
-    "r": ("r", "rot", "rotation"),
+    "r": ("r", "rot", "rotation", "euler", "roteuler", "rotationeuler"),
     "s": ("s", "size", "dim", "dimension", "dimensions"),
 }
 _ROLES = {"color": COLOR, "colour": COLOR} | {
@@ -71,7 +71,7 @@ def parse_column(cell: str) -> Column:
 
 
 def parse_unit(cell: str) -> str | None:
-    """The unit in a row of units under the header."""
+    """The unit in a row of units."""
     return _UNIT_SPELLINGS.get(cell.strip(" ()[]").lower())
 
 

@@ -1,5 +1,7 @@
 """From a mesh back to the plain table."""
 
+import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,18 +11,22 @@ from ..files import replacing
 from .bricks import COLUMNS, counted
 from .checks import WallScene
 from .cuboids import Floats, batches, float32_step
-from .faults import LISTED_FAULTS, listing
+from .faults import LISTED_FAULTS, Faults, listing, quoted
+from .layout import find_layout
 from .mesh import WallMesh
 from .survey import survey_islands
+from .text import read_lines
 
 # How far out of square an island may be, beyond rounding.
 SQUARE_TOLERANCE = 1e-4
+_OTHER_FORMATS = re.compile(
+    r"\.(blend\d*|xl[st][xmb]?|f?ods|numbers|docx?|odt|pdf|json|xml|parquet|np[yz]|zip|gz|obj|fbx|stl|ply|gl(b|tf))"
+)
 
 
 def export_wall(scene: WallScene, path: Path) -> tuple[int, tuple[str, ...]]:
     """Write a row for each island, in world space. Gives the number of rows, and warnings."""
-    if path.suffix.lower() == ".blend":
-        raise InputError(f"Cannot write a table to {path}: give it a name that ends in .csv.")
+    _require_table_path(path)
     if scene.wall is None:
         raise InputError(f"{scene.why_no_wall()}.")
     values = fitted_rows(scene.name, scene.wall.mesh)
@@ -28,6 +34,28 @@ def export_wall(scene: WallScene, path: Path) -> tuple[int, tuple[str, ...]]:
     deformed = scene.wall.modifiers or scene.wall.has_shape_keys
     warning = f"The table shows {scene.name!r} without its modifiers and shape keys."
     return values.shape[1], (warning,) if deformed else ()
+
+
+def _require_table_path(path: Path) -> None:
+    """Refuse a name that promises another format, and a file that holds more than the export would."""
+    if _OTHER_FORMATS.fullmatch(path.suffix.lower()):
+        raise InputError(f"Cannot write a table to {path}: give it a name that ends in .csv.")
+    # A few bytes are an empty file's byte order mark and line ending.
+    if not os.path.isfile(path) or path.stat().st_size <= 8:
+        return
+    try:
+        lines = read_lines(path)
+    except InputError as error:
+        raise InputError(f"Cannot write a table to {path}: that file is no text table. Choose another name.") from error
+    try:
+        columns = find_layout(lines, Faults(str(path))).columns
+    except InputError:
+        return
+    if extra := [quoted(column.name) for column in columns if column.name and not column.is_geometry]:
+        raise InputError(
+            f"Cannot write a table to {path}: it would lose the column{'s' * (len(extra) > 1)} {', '.join(extra)}, "
+            "which an export does not write. Choose another name."
+        )
 
 
 def fitted_rows(name: str, mesh: WallMesh) -> Floats:

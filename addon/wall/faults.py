@@ -17,6 +17,10 @@ class Faults:
         self.total += 1
         self._found.append((line, f"line {line}{f', column {column}' if column else ''}: {cause}"))
 
+    def clear(self) -> None:
+        self.total = 0
+        self._found.clear()
+
     def raise_any(self, *, stopped_early: bool = False) -> None:
         if self.total:
             first = [text for _, text in sorted(self._found, key=lambda fault: fault[0])[:LISTED_FAULTS]]

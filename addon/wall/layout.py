@@ -8,7 +8,8 @@ from .bricks import ANGLE_COLUMNS, COLUMNS
 from .cells import DELIMITERS, MAX_COLUMNS, ROW_NUMBERS, count_numbers, split_line, split_record, without_empty_end
 from .columns import Column, parse_column, parse_unit
 from .faults import Faults, quoted
-from .numbers import SPREADSHEET_ERROR
+from .numbers import SPREADSHEET_ERROR, is_number
+from .stated_units import unit_row, units_above
 
 MAX_LEAD_LINES = 1000
 COMMENT_MARKS = ("#", "//")
@@ -16,6 +17,8 @@ STANDARD_HEADER = ",".join(COLUMNS)
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _SPACE_BEFORE_UNIT = re.compile(r"(?<!\s)\s++(?=[(\[])")
+_LEAD_MARKS = re.compile(r"^[#/% ]+(?:(?:columns|fields):)?", re.IGNORECASE)
+_PROSE = re.compile(r"(?<!\S)(?:the|of|for|is|are|by|and|with|from|this|to|on|at|\d\S*)(?!\S)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,9 @@ class Layout:
     columns: tuple[Column, ...]
     header_line: int | None  # from 1
     body_start: int  # an index into the lines
+    numbered: bool = False  # the columns are headed 0, 1, 2, …, which names none of them
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 def find_layout(lines: Sequence[str], faults: Faults) -> Layout:
@@ -46,7 +52,9 @@ def find_layout(lines: Sequence[str], faults: Faults) -> Layout:
     else:
         layout = _without_header(lines, first_row, row_delimiter, faults)
     _require_columns(layout, faults)
-    return layout
+    lead = lines[: layout.header_line - 1 if layout.header_line else layout.body_start]
+    columns, notes = units_above(layout.columns, lead, layout.delimiter)
+    return replace(layout, columns=columns, notes=tuple(notes))
 
 
 def is_comment(cells: Sequence[str]) -> bool:
@@ -63,11 +71,19 @@ def _first_row(lines: Sequence[str], delimiters: Sequence[str]) -> tuple[int, st
         splits = {delimiter: split_line(line, delimiter) for delimiter in delimiters}
         delimiter = max(splits, key=lambda delimiter: count_numbers(splits[delimiter]))
         cells = splits[delimiter]
-        numbers = count_numbers(cells)
+        numbers = 0 if _column_numbers(cells) else count_numbers(cells)
         # A title can hold numbers too, but among more words.
         if numbers >= ROW_NUMBERS and (delimiter != " " or 2 * numbers > len(cells)) and not is_comment(cells):
             return index, delimiter
     return len(lines), None
+
+
+def _column_numbers(cells: Sequence[str]) -> int:
+    """How many cells count 0, 1, 2, …, as pandas heads columns with no name. Its index may come first."""
+    texts = [cell.strip() for cell in without_empty_end(cells)]
+    start = next((place for place, text in enumerate(texts[:3]) if is_number(text)), 0)
+    count = len(texts) - start
+    return count if count >= ROW_NUMBERS and texts[start:] == list(map(str, range(count))) else 0
 
 
 def _known_columns(columns: Sequence[Column]) -> int:
@@ -77,7 +93,7 @@ def _known_columns(columns: Sequence[Column]) -> int:
 def _header_at(lines: Sequence[str], index: int, delimiter: str) -> Layout | None:
     line = lines[index].strip(" ")
     commented = line.startswith((*COMMENT_MARKS, "%"))
-    line = re.sub(r"^[#/% ]+(?:(?:columns|fields):)?", "", line, flags=re.IGNORECASE)
+    line = _LEAD_MARKS.sub("", line)
     if delimiter == " ":
         line = _SPACE_BEFORE_UNIT.sub("", line)
     cells, taken = split_record([line, *lines[index + 1 : index + 20]], 0, delimiter)
@@ -109,9 +125,11 @@ def _counts_up(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def _with_unit_row(layout: Layout, lines: Sequence[str]) -> Layout:
-    if layout.body_start >= len(lines):
+    below = range(layout.body_start, min(layout.body_start + 3, len(lines)))
+    index = next((index for index in below if lines[index].strip(" \t,;")), None)
+    if index is None:
         return layout
-    cells = split_line(lines[layout.body_start].lstrip("# "), layout.delimiter)
+    cells = split_line(lines[index].lstrip("# "), layout.delimiter)
     cells += [""] * (len(layout.columns) - len(cells))
     units = [parse_unit(cell) for cell in cells]
     under = [
@@ -120,7 +138,7 @@ def _with_unit_row(layout: Layout, lines: Sequence[str]) -> Layout:
     if not any(cell.strip() for cell, _ in under) or any(cell.strip(" -[]()") and not unit for cell, unit in under):
         return layout
     columns = (replace(column, unit=column.unit or unit) for column, unit in zip(layout.columns, units, strict=False))
-    return replace(layout, columns=tuple(columns), body_start=layout.body_start + 1)
+    return replace(layout, columns=tuple(columns), body_start=index + 1)
 
 
 def _without_header(lines: Sequence[str], first_row: int, delimiter: str | None, faults: Faults) -> Layout:
@@ -129,22 +147,45 @@ def _without_header(lines: Sequence[str], first_row: int, delimiter: str | None,
         faults.raise_any()
     assert delimiter is not None
     width = len(without_empty_end(split_line(lines[first_row], delimiter)))
-    start = first_row
+    plain = tuple(map(parse_column, COLUMNS))
+    start, adjacent, warnings = first_row, True, []
     for index in reversed(range(first_row)):
         cells = without_empty_end(split_line(lines[index], delimiter))
+        if (count := _column_numbers(cells)) and not is_comment(cells):
+            # Between blanks, nothing stands above the index.
+            indexed = delimiter == " " and lines[index].startswith(" ") and width == count + 1
+            if count != len(COLUMNS):
+                cause = f"numbered columns must be the nine of {STANDARD_HEADER}, but there are {count}: name them"
+                faults.add(index + 1, cause)
+            columns = (Column(""),) * max(len(cells) - count, indexed) + plain
+            return Layout(delimiter, columns, index + 1, index + 1, numbered=True)
         if cells and not is_comment(cells) and count_numbers(cells) and 2 * count_numbers(cells) >= len(cells):
             start = index  # a broken first row, which must not pass for a title
             continue
-        names = without_empty_end(split_line(lines[index].lstrip("#/% "), delimiter))
-        columns = tuple(map(parse_column, names))
-        may_be_prose = delimiter == " " and names != cells and not _known_columns(columns)
-        if len(names) == width and all(column.name for column in columns) and not may_be_prose:
-            # A header, but of names that are not known: their order may be any.
-            return Layout(delimiter, columns, index + 1, index + 1)
+        names, separator = _names(lines[index], delimiter, width)
+        if names and not any(unit_row(names, plain)):
+            columns = tuple(map(parse_column, names))
+            commented = lines[index].lstrip().startswith((*COMMENT_MARKS, "%"))
+            likely = (adjacent and not _PROSE.search(lines[index])) if commented else separator == delimiter
+            if separator == delimiter != " " or likely or _known_columns(columns):
+                # A header, but of names that are not known: their order may be any.
+                return Layout(delimiter, columns, index + 1, index + 1)
+            warnings.append(f"Line {index + 1} has a word for each column, but was not read as a header.")
+        adjacent = adjacent and (bool(names) or not any(map(str.isalpha, lines[index])))
     if width != len(COLUMNS):
         cause = f"with no header a row must be the nine numbers {STANDARD_HEADER}, but this one has {width} cells"
         faults.add(first_row + 1, cause)
-    return Layout(delimiter, tuple(map(parse_column, COLUMNS)), None, start)
+    return Layout(delimiter, plain, None, start, warnings=tuple(warnings))
+
+
+def _names(line: str, delimiter: str, width: int) -> tuple[list[str], str]:
+    """A name for each column, if the line holds that, and their separator. numpy lets it differ from the rows'."""
+    text = _SPACE_BEFORE_UNIT.sub("", _LEAD_MARKS.sub("", line.strip(" ")))
+    for separator in (delimiter, *DELIMITERS):
+        names = without_empty_end(split_line(text, separator))
+        if len(names) == width and all(name.strip() for name in names) and any(map(str.isalpha, text)):
+            return names, separator
+    return [], delimiter
 
 
 def _require_columns(layout: Layout, faults: Faults) -> None:

@@ -1,8 +1,10 @@
 """A wall's mesh as the flat arrays that Blender stores."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .cuboids import SIDES, Cuboids, Floats, Ints, batches
 
@@ -45,6 +47,13 @@ def mesh_of(cuboids: Cuboids) -> WallMesh:
 def corner_edges(count: int) -> Ints:
     """The edge that leaves each face corner of `mesh_of`. Blender takes long to work this out itself."""
     return _repeat(np.array([_EDGES.index(edge) for edge in _SIDE_EDGES]), count, len(_EDGES))
+
+
+def as_attribute(values: NDArray[Any]) -> NDArray[Any]:
+    """Blender's attributes are int32 or float32."""
+    whole = np.all((values == np.round(values)) & (np.abs(values) < 2**31))
+    with np.errstate(over="ignore"):
+        return values.astype(np.int32 if whole else np.float32)
 
 
 def _repeat(pattern: Ints, count: int, step: int) -> Ints:

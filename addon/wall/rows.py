@@ -1,15 +1,15 @@
 """From the lines below the header to an array for each column."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 import numpy as np
 
-from .bricks import counted
+from .bricks import COLUMNS, counted
 from .cells import ROW_NUMBERS, count_numbers, split_line, split_record, without_empty_end
-from .colors import HEX_COLOR, read_colors
+from .colors import HEX_COLOR, read_colors, why_no_color
 from .columns import COLOR, Column, parse_column
 from .cuboids import Floats, Ints
 from .faults import LISTED_FAULTS, Faults, quoted
@@ -17,11 +17,12 @@ from .layout import COMMENT_MARKS, Layout, is_comment
 from .numbers import NumberReader, why_ambiguous, why_no_number
 from .plain import read_plain
 from .text import MAX_ROWS, Lines
+from .totals import Totals, is_summary, is_total
 
 MAX_FOOTER_LINES = 100
 _BLOCK_ROWS = 10_000
+_TOTALS = "of totals"
 _REMARK_AT_END = re.compile(r"\s(#|//)\s.*")
-_TOTAL = re.compile(r"(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|average|mean)\b\D*", re.IGNORECASE)
 # A ruled line, or the fence around a table that was copied from Markdown.
 _DECORATION = re.compile(r"[-=_*+: ]{2,}|```\w*")
 
@@ -33,18 +34,63 @@ class Rows:
     values: dict[int, Floats]
     notes: list[str] = field(default_factory=list)
     stopped_early: bool = False
+    warnings: list[str] = field(default_factory=list)
 
 
 def read_rows(lines: Lines, layout: Layout, faults: Faults) -> Rows:
     if len(lines) - layout.body_start > MAX_ROWS:
         _require_row_limit(lines, layout, faults)
-    columns = layout.columns
-    if not any(column.role == COLOR for column in columns):
-        table = read_plain(lines[layout.body_start :], layout.delimiter, len(columns))
-        if table is not None:
-            values = {place: table[place] for place, column in enumerate(columns) if column.name}
-            return Rows(np.arange(layout.body_start, len(lines)) + 1, values)
-    return _CellReader(list(lines), layout, faults).read()
+    plain = _plain_rows(lines, layout)
+    rows = plain or _CellReader(list(lines), layout, faults).read()
+    if rows.stopped_early or not len(rows.lines):
+        return rows
+    geometry = {
+        str(column.role): rows.values[place] for place, column in enumerate(layout.columns) if column.is_geometry
+    }
+    numbers = rows.lines
+    totals = Totals(geometry, lambda row: map(str.strip, split_line(lines[numbers[row] - 1], layout.delimiter)))
+    headers = _numbered_headers(geometry) if layout.numbered else []
+    if skipped := sorted({*totals.rows, *headers}):
+        if plain:
+            values = {place: np.delete(column, skipped) for place, column in plain.values.items()}
+            rows = Rows(np.delete(numbers, skipped), values)
+        else:
+            # Once more, as those rows' labels and empty cells were taken for faults.
+            faults.clear()
+            rows = _CellReader(list(lines), layout, faults, set(numbers[skipped].tolist())).read()
+    for kind, found in ((_TOTALS, totals.rows), ("of column numbers", headers)):
+        if found:
+            rows.notes.append(_skipped(kind, numbers[found].tolist()))
+    rows.notes += [
+        f"Read {quoted(label)} on line {numbers[row]} as a brick: its numbers do not sum up those above."
+        for row, label in list(totals.namesakes.items())[-1:]
+    ]
+    rows.warnings += [
+        f"Line {numbers[row]} looks like the {statistic} of the rows above, but was read as a brick."
+        for row, statistic in totals.lookalikes.items()
+        if row not in skipped
+    ]
+    return rows
+
+
+def _plain_rows(lines: Lines, layout: Layout) -> Rows | None:
+    if any(column.role == COLOR for column in layout.columns):
+        return None
+    table = read_plain(lines[layout.body_start :], layout.delimiter, len(layout.columns))
+    if table is None:
+        return None
+    values = {place: table[place] for place, column in enumerate(layout.columns) if column.name}
+    return Rows(np.arange(layout.body_start, len(lines)) + 1, values)
+
+
+def _numbered_headers(geometry: dict[str, Floats]) -> list[int]:
+    """Tables that were joined repeat their header."""
+    repeats = np.all([geometry[role] == number for number, role in enumerate(COLUMNS)], axis=0)
+    return [int(row) for row in np.flatnonzero(repeats)]
+
+
+def _skipped(kind: str, lines: Sequence[int]) -> str:
+    return f"Skipped {counted(len(lines), 'line')} {kind}, from line {lines[0]}."
 
 
 def _require_row_limit(lines: Sequence[str], layout: Layout, faults: Faults) -> None:
@@ -56,8 +102,8 @@ def _require_row_limit(lines: Sequence[str], layout: Layout, faults: Faults) -> 
 
 
 class _CellReader:
-    def __init__(self, lines: Sequence[str], layout: Layout, faults: Faults) -> None:
-        self.lines, self.layout, self.faults = lines, layout, faults
+    def __init__(self, lines: Sequence[str], layout: Layout, faults: Faults, ignored: Collection[int] = ()) -> None:
+        self.lines, self.layout, self.faults, self.ignored = lines, layout, faults, ignored
         self.numbers = NumberReader(layout.delimiter)
         self.blocks: dict[int, list[Floats]] = {place: [] for place, column in enumerate(layout.columns) if column.name}
         self.doubts: list[tuple[int, int, str]] = []  # column, row, text
@@ -77,8 +123,7 @@ class _CellReader:
         values = {place: np.concatenate(blocks, axis=-1) for place, blocks in self.blocks.items() if blocks}
         if not stopped_early:
             self._settle_doubts(values, row_lines)
-        for kind, lines in self.skipped.items():
-            self.notes.append(f"Skipped {counted(len(lines), 'line')} {kind}, from line {lines[0]}.")
+        self.notes += [_skipped(kind, lines) for kind, lines in self.skipped.items()]
         return Rows(np.array(row_lines, np.intp), values, self.notes, stopped_early)
 
     def _hopeless(self) -> bool:
@@ -89,8 +134,7 @@ class _CellReader:
         if column.role == COLOR:
             values = read_colors(cells)
             for index in np.flatnonzero(np.isnan(values[0])).tolist():
-                cause = f"{quoted(cells[index])} is not a colour such as #A5523A or red"
-                self.faults.add(lines[index], cause, column.name)
+                self.faults.add(lines[index], why_no_color(cells[index]), column.name)
         else:
             # What a column of remarks or versions holds says nothing about the table's decimal mark.
             numbers = self.numbers if column.role else NumberReader(self.layout.delimiter)
@@ -143,6 +187,8 @@ class _CellReader:
                 if not text.lstrip().startswith(COMMENT_MARKS):
                     self.faults.add(line, "a quote is opened and never closed")
                 continue
+            if line in self.ignored:
+                continue
             usual = len(cells) == width and cells[probe][-1:].isdigit() and not _is_remarkable(cells[0], text)
             if not usual:
                 cells = self._without_remark(text, cells)
@@ -173,7 +219,9 @@ class _CellReader:
                 self.skipped.setdefault("of numbers behind a comment mark", []).append(line)
             return True
         if count_numbers(cells):
-            return False
+            if total := is_total(next(cell for cell in cells if cell.strip())):
+                self.skipped.setdefault(_TOTALS, []).append(line)
+            return total
         # Tables that were joined repeat their header.
         return _meaning(map(parse_column, without_empty_end(cells))) == _meaning(self.layout.columns)
 
@@ -181,7 +229,8 @@ class _CellReader:
         filled = [cell.strip() for cell in cells if cell.strip()]
         starts_with_word = filled[0][0].isalpha() and filled[0].lower() not in ("nan", "inf")
         if count_numbers(cells) >= ROW_NUMBERS:
-            return bool(_TOTAL.fullmatch(filled[0]))
+            # With a cell for each column, the numbers will tell.
+            return len(cells) != len(self.layout.columns) and is_summary(filled[0])
         # Where rows begin with a name, a word and a number may be a row that was cut short.
         is_prose = self.layout.columns[0].is_geometry or not count_numbers(cells)
         fills_a_row = len(filled) >= len(self.layout.columns) and self.layout.delimiter != " "
@@ -205,7 +254,7 @@ class _CellReader:
 
 def _is_remarkable(first_cell: str, text: str) -> bool:
     """Whether a line may be a comment or a total, or end in a remark."""
-    return "//" in text or "# " in text or "#" in first_cell or bool(_TOTAL.fullmatch(first_cell.strip()))
+    return "//" in text or "# " in text or "#" in first_cell or is_total(first_cell)
 
 
 def _meaning(columns: Iterable[Column]) -> list[tuple[str | None, str | None]]:

@@ -2,19 +2,22 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import InputError, unknown_name
 from .bricks import ANGLE_COLUMNS, COLUMNS, SIZE_COLUMNS, Bricks
+from .cells import split_line
 from .columns import ANGLE_UNITS, COLOR, LENGTH_UNITS, Column
 from .cuboids import Bools, Floats, float32_step
 from .faults import LISTED_FAULTS, Faults, quoted
-from .layout import STANDARD_HEADER, Layout, find_layout
+from .layout import MAX_LEAD_LINES, STANDARD_HEADER, Layout, find_layout
+from .mesh import as_attribute
 from .rows import Rows, read_rows
-from .text import read_lines
+from .stated_units import mentioned_units
+from .text import Lines, read_lines
 
 AUTO = "auto"
 # From 16,384 m on, float32 steps by more than a millimetre.
@@ -23,7 +26,7 @@ MIN_SIZE = 1e-6
 MIN_SIZE_IN_STEPS = 16
 
 _LOOKS_LIKE_ROTATION = re.compile(
-    r"rot|angle|yaw|pitch|roll|heading|orient|quat|theta|^q[wxyz]$|^r[xyz]", re.IGNORECASE
+    r"rot|angle|euler|yaw|pitch|roll|heading|orient|quat|theta|^q[wxyz]$|^r[xyz]", re.IGNORECASE
 )
 
 
@@ -39,18 +42,18 @@ def read_table(path: Path, length_unit: str = AUTO, angle_unit: str = AUTO) -> B
     if not len(rows.lines):
         faults.raise_any(stopped_early=rows.stopped_early)
         raise InputError(" ".join([f"Cannot read {path}: it has a header but no bricks.", *rows.notes]))
-    return _Interpreter(layout, rows, faults).bricks(length_unit, angle_unit)
+    return _Interpreter(lines, layout, rows, faults).bricks(length_unit, angle_unit)
 
 
 class _Interpreter:
     """Gives the numbers their units, and refuses those that make no brick."""
 
-    def __init__(self, layout: Layout, rows: Rows, faults: Faults) -> None:
-        self.layout, self.rows, self.faults = layout, rows, faults
+    def __init__(self, lines: Lines, layout: Layout, rows: Rows, faults: Faults) -> None:
+        self.lines, self.layout, self.rows, self.faults = lines, layout, rows, faults
         self.places = {column.role: place for place, column in enumerate(layout.columns) if column.role}
         self.columns = {role: layout.columns[place] for role, place in self.places.items() if role in COLUMNS}
-        self.notes = list(rows.notes)
-        self.warnings: list[str] = []
+        self.notes = [*layout.notes, *rows.notes]
+        self.warnings = [*layout.warnings, *rows.warnings]
 
     def bricks(self, length_unit: str, angle_unit: str) -> Bricks:
         lengths = {role: column for role, column in self.columns.items() if role not in ANGLE_COLUMNS}
@@ -68,10 +71,14 @@ class _Interpreter:
             if not column.role and place in self.rows.values
         }
         self._note_assumptions()
+        self._doubt_extra_columns(attributes, values[3:6])
         if angle_unit == AUTO and not any(column.unit for column in angles.values()):
+            if values[3:6].any():
+                self._doubt_mentions(ANGLE_UNITS, "angle")
             self._doubt_radians(values[3:6])
-        if length_unit == AUTO and not any(column.unit for column in lengths.values()) and values[6:].min() >= 20:
-            self.warnings.append("Every brick is 20 m or more each way. If those are millimetres, set the length unit.")
+        if length_unit == AUTO and not any(column.unit for column in lengths.values()):
+            self._doubt_mentions(LENGTH_UNITS, "length")
+            self._doubt_metres(values[6:])
         colors = self.rows.values[self.places[COLOR]] if COLOR in self.places else None
         return Bricks(values, self.rows.lines, colors, attributes, tuple(self.notes), tuple(self.warnings))
 
@@ -117,13 +124,55 @@ class _Interpreter:
     def _note_assumptions(self) -> None:
         if self.layout.header_line is None:
             self.notes.append(f"There is no header: read from line {self.rows.lines[0]} as {STANDARD_HEADER}.")
+        if self.layout.numbered:
+            self.notes.append(f"Line {self.layout.header_line} only numbers the columns: read as {STANDARD_HEADER}.")
         if missing := ", ".join(role for role in ANGLE_COLUMNS if role not in self.columns):
             self.notes.append(f"There is no column for {missing}: taken as zero.")
-            self.warnings += [
-                f"The column {quoted(column.name)} does not turn the bricks. If it should, name it rx, ry or rz."
-                for column in self.layout.columns
-                if not column.role and _LOOKS_LIKE_ROTATION.search(column.name)
-            ]
+
+    def _doubt_extra_columns(self, attributes: dict[str, Floats], angles: Floats) -> None:
+        self.warnings += [
+            f"The column {quoted(column.name)} does not turn the bricks. If it should, name it rx, ry or rz."
+            for column in self.layout.columns
+            if not column.role
+            and _LOOKS_LIKE_ROTATION.search(column.name)
+            and not (self.columns.keys() >= set(ANGLE_COLUMNS) and angles.any())
+        ]
+        for name, values in attributes.items():
+            with np.errstate(over="ignore"):
+                rounded = np.flatnonzero(np.abs(as_attribute(values) - values) >= 1)
+            if len(rounded):
+                self.warnings.append(
+                    f"The column {quoted(name)} is rounded to about 7 digits, as Blender cannot hold numbers "
+                    f"such as {values[rounded[0]]:.15g} (line {self.rows.lines[rounded[0]]})."
+                )
+
+    def _doubt_mentions(self, units: dict[str, float], kind: str) -> None:
+        default, *others = units
+        self.warnings += [
+            f"Line {line} speaks of {unit}, but the {kind}s were read as {default}. Check the {kind} unit."
+            for unit, line in mentioned_units(self._remarks()).items()
+            if unit in others
+        ]
+
+    def _remarks(self) -> Iterator[tuple[int, str]]:
+        """The lines around the bricks, and the first cell of a column of units."""
+        first, last = int(self.rows.lines[0]), int(self.rows.lines[-1])
+        for start, end in ((0, first - 1), (last, len(self.lines))):
+            around = enumerate(self.lines[start:end][:MAX_LEAD_LINES], start + 1)
+            yield from ((line, text) for line, text in around if line != self.layout.header_line)
+        cells = split_line(self.lines[first - 1], self.layout.delimiter)
+        for column, cell in zip(self.layout.columns, cells, strict=False):
+            if "unit" in column.name.lower():
+                yield first, f"({cell.strip()})"
+
+    def _doubt_metres(self, sizes: Floats) -> None:
+        # A common brick is 7.6 by 3.6 by 2.25 even in inches.
+        if sizes.min() >= 2 and np.median(sizes.max(axis=0)) >= 7:
+            first = " x ".join(f"{size:g}" for size in sizes[:, 0])
+            self.warnings.append(
+                f"The bricks are very large (line {self.rows.lines[0]}: {first} m). "
+                "If those are millimetres, centimetres or inches, set the length unit."
+            )
 
     def _doubt_radians(self, angles: Floats) -> None:
         axis, row = np.unravel_index(np.abs(angles).argmax(), angles.shape)

@@ -59,6 +59,7 @@ def test_bad_input_leaves_the_output_as_it_was(cli, blend, tmp_path):
         (("build", TABLE, "-o", table), "ends in .blend"),
         (("build", TABLE, "-o", blend, "--template", table), "not a .blend file"),
         (("export", blend, "-o", blend), "ends in .csv"),
+        (("export", blend, "-o", tmp_path / "new.XLSX"), "ends in .csv"),
         (("export", blend, "-o", table, "--name", "Fence"), "no object named 'Fence' (its meshes: 'Wall')"),
         (("check", blend, TABLE, "--tolerance", "0"), "tolerance"),
     ):
@@ -68,9 +69,37 @@ def test_bad_input_leaves_the_output_as_it_was(cli, blend, tmp_path):
     assert (blend.read_bytes(), table.read_text()[-1]) == (before, "x")
 
 
+def test_the_earlier_blend_is_kept_as_blend1(cli, blend):
+    backup = blend.with_suffix(".blend1")
+    assert not backup.exists()
+    for table in (EXAMPLES / "twisted_wall.csv", TABLE):
+        before = blend.read_bytes()
+        assert f"kept as {backup}" in cli("wall", "build", table, "-o", blend)[2]
+        assert backup.read_bytes() == before != blend.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"{HEADER},Colour,load\n0,0,0,0,0,0,1,1,1,red,2", "would lose the columns 'Colour', 'load'"),
+        ("PK\x03\x04 a workbook under another name", "no text table"),
+    ],
+)
+def test_export_keeps_a_file_that_holds_more(cli, blend, tmp_path, content, message):
+    (table := tmp_path / "rich.csv").write_text(content)
+    status, _, errors = cli("wall", "export", blend, "-o", table)
+    assert (status, message in errors, table.read_text()) == (2, True, content)
+    table.write_text(f"{HEADER}\n0,0,0,0,0,0,1,1,1")
+    assert cli("wall", "export", blend, "-o", table)[0] == 0
+
+
 def test_a_full_disk_leaves_the_old_files_whole(cli, blend, tmp_path):
     resource = pytest.importorskip("resource")
     (table := tmp_path / "out.csv").write_text("old")
+    (backup := blend.with_suffix(".blend1")).write_text("older")
+    # Room for the new file, but not for a copy of this one.
+    room_for_one = blend.stat().st_size + 50_000
+    (large := tmp_path / "large.blend").write_bytes(project := bytes(2 * room_for_one))
     before, limits = blend.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     try:
@@ -79,15 +108,17 @@ def test_a_full_disk_leaves_the_old_files_whole(cli, blend, tmp_path):
             (2000, ("export", blend, "-o", table)),
             (2000, ("build", TABLE, "-o", blend)),
             (len(before) - 100, ("build", TABLE, "-o", blend)),
+            (room_for_one, ("build", TABLE, "-o", large)),
         ):
             resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
             results.append(cli("wall", *arguments))
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
-    assert [(status, "Cannot write" in errors) for status, _, errors in results] == [(2, True)] * 3
+    assert [(status, "Cannot write" in errors) for status, _, errors in results] == [(2, True)] * 4
     assert (blend.read_bytes(), table.read_text()) == (before, "old")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "wall.blend"]
+    assert (backup.read_text(), large.read_bytes()) == ("older", project)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["large.blend", "out.csv", "wall.blend", "wall.blend1"]
 
 
 @pytest.mark.parametrize(

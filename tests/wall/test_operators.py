@@ -80,6 +80,73 @@ def test_importing_again_replaces_only_the_mesh(bpy, wall, mode):
     assert (len(wall.data.polygons), wall.data.materials.keys(), wall["mine"]) == (600, ["Mine"], 1)
 
 
+def reimport(bpy, table, *, colored):
+    """Gives the remarks that the Wall panel shows."""
+    table.write_text("x,y,z,sx,sy,sz" + ",color" * colored + "\n0,0,0,1,1,1" + ",red" * colored)
+    bpy.ops.scenetally.import_wall(filepath=str(table))
+    return bpy.data.objects["Wall"]["scenetally_wall_remarks"]
+
+
+@pytest.mark.parametrize("copied", [False, True])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda material: setattr(material, "name", "My Brick"),
+        lambda material: setattr(material, "diffuse_color", (0, 0, 1, 1)),
+        lambda material: material.node_tree.nodes.new("ShaderNodeTexNoise"),
+        lambda material: material.node_tree.links.remove(material.node_tree.links[0]),
+        lambda material: setattr(material.node_tree.nodes["Bump"].inputs["Strength"], "default_value", 1),
+        lambda material: setattr(material.node_tree.nodes["Color Ramp"].color_ramp.elements[0], "color", (0, 0, 1, 1)),
+    ],
+)
+def test_an_edited_brick_material_is_the_users(bpy, wall, table, edit, copied):
+    mine = wall.data.materials[0] = wall.data.materials[0].copy() if copied else wall.data.materials[0]
+    edit(mine)
+    assert "material" not in reimport(bpy, table, colored=False)
+    assert f"{mine.name!r} is kept" in reimport(bpy, table, colored=True)
+    assert list(wall.data.materials) == [mine]
+    bpy.ops.scenetally.import_wall(filepath=str(EXAMPLES / "bricks.csv"), name="Other")
+    assert bpy.data.objects["Other"].data.materials[0] != mine
+
+
+def test_an_unedited_material_follows_the_tables_colours(bpy, wall, table, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "wall.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "wall.blend"))
+    for colored, name in ((True, "Colored Brick"), (False, "Brick")):
+        assert "material" not in reimport(bpy, table, colored=colored)
+        assert bpy.data.objects["Wall"].data.materials.keys() == [name]
+    assert bpy.data.materials.keys() == ["Brick", "Colored Brick"]
+
+
+def test_faces_keep_their_slots_and_what_is_lost_is_named(bpy, wall, table):
+    wall.data.materials.append(bpy.data.materials.new("Glazed"))
+    slots = [0, 1, 1] * 24
+    wall.data.polygons.foreach_set("material_index", slots)
+    bpy.ops.scenetally.import_wall(filepath=str(table))
+    assert ([face.material_index for face in wall.data.polygons], wall["scenetally_wall_remarks"]) == (slots, "")
+    wall.data.uv_layers.new(name="Mine")
+    wall.vertex_groups.new(name="Top")
+    remarks = reimport(bpy, table, colored=False)
+    assert "every face now has the first material slot" in remarks
+    assert "does not have the UV map 'Mine', the vertex group 'Top'." in remarks
+
+
+def test_a_report_replaces_only_a_report(bpy, wall, table, tmp_path):
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend := tmp_path / "open.blend"))
+    (settings := tmp_path / "settings.json").write_text('{"passed": true}')
+    for path in (table, blend, settings):
+        before = path.read_bytes()
+        with pytest.raises(RuntimeError, match="not a report"):
+            bpy.ops.scenetally.check_wall(report_path=str(path))
+        with pytest.raises(RuntimeError, match="not a report"):
+            bpy.ops.scenetally.save_report(filepath=str(path), subject="wall")
+        assert path.read_bytes() == before
+    (report := tmp_path / "report").touch()
+    for _ in range(2):
+        bpy.ops.scenetally.check_wall(report_path=str(report))
+        assert json.loads(report.read_text())["passed"]
+
+
 def test_a_refused_import_changes_nothing(bpy, wall, table):
     add_object(bpy, "Mine", bpy.data.meshes.new("Mine"))
     for name, message in (("Mine", "already an object named 'Mine'"), ("", "name must be"), ("w" * 64, "name must be")):

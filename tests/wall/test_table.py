@@ -66,6 +66,13 @@ SPELLINGS = {
     "header behind # and a tab": "#\t" + PLAIN.replace(",", "\t"),
     "header unlike the rows": f"# {HEADER}\n" + f"{FIRST}\n{SECOND}".replace(",", " "),
     "no header": f"{FIRST}\n{SECOND}\n",
+    "numbered columns": f"0,1,2,3,4,5,6,7,8\n{FIRST}\n{SECOND}\n",
+    "numbered columns, joined": f"0,1,2,3,4,5,6,7,8\n{FIRST}\n0,1,2,3,4,5,6,7,8\n{SECOND}\n",
+    "numbered columns and an index": f",0,1,2,3,4,5,6,7,8\n0,{FIRST}\n1,{SECOND}\n",
+    "numbered columns between blanks": f",0,1,2,3,4,5,6,7,8\n0,{FIRST}\n1,{SECOND}\n".replace(",", "  "),
+    "numbered columns over the header": f"0,1,2,3,4,5,6,7,8\n{PLAIN}",
+    "euler angles": PLAIN.replace("rx,ry,rz", "euler_x,Euler Y,rotation_euler.z"),
+    "a size in the title": f"South wall in brick with 10 mm joints\n{PLAIN}",
     "title and no header": f"Wall 7\n{FIRST}\n{SECOND}\n",
     "unnamed index": with_column("", 0, 1),
     "index named #": with_column("#", 1, 2),
@@ -108,6 +115,12 @@ def test_lines_are_those_of_the_file(read):
         ("x_mm,y/mm,z in mm,rz°,sx [Millimetres],sy mm,sz(mm)", ()),
         ("x (mm) y (mm) z (mm) rz (°) sx (mm) sy (mm) sz (mm)", ()),
         ("x,y,z,rz,sx,sy,sz\nmm,mm,mm,deg,mm,mm,mm", ()),
+        ("x,y,z,rz,sx,sy,sz\n\nmm,mm,mm,deg,mm,mm,mm", ()),
+        ("mm,mm,mm,deg,mm,mm,mm\nx,y,z,rz,sx,sy,sz", ()),
+        ("Position (mm),,,Rotation [deg],Size in mm,,\nx,y,z,rz,sx,sy,sz", ()),
+        ("# units: mm, degrees\nx,y,z,rz,sx,sy,sz", ()),
+        ("Length unit,mm,,\nAngle unit,deg,,\nx,y,z,rz,sx,sy,sz", ()),
+        ("Dimensions in mm\nx y z rz(deg) sx sy sz", ()),
         ("x (mm),y,z,rz (deg),sx,sy,sz", ()),
         ("x,y,z,rz,sx,sy,sz", ("mm", "deg")),
     ],
@@ -144,6 +157,8 @@ def test_other_cells_settle_what_a_mark_means(read, cells, expected):
     ("content", "remark"),
     [
         (SPELLINGS["no header"], "no header"),
+        (SPELLINGS["numbered columns"], "Line 1 only numbers the columns"),
+        (f"# m m m rad rad rad m m m\n{FIRST}", "Took the units from line 1: m, rad"),
         (SPELLINGS["footer"], "Skipped 1 line of text below the table, from line 5"),
         (SPELLINGS["comments"], "Skipped 1 line of numbers behind a comment mark, from line 6"),
         ("x,y,z,rz,sx,sy,sz\n0,0,0,1,1,1,1", "no column for rx, ry: taken as zero"),
@@ -166,6 +181,14 @@ def test_a_plain_table_gets_no_remark(read):
         (f"{HEADER}\n0,0,0,0,0,22.5,1,1,1", "look like degrees (line 2: rz is 22.5)"),
         (f"{HEADER}\n0,0,0,0,0,5,1,1,1", "look like degrees"),
         (f"{HEADER}\n0,0,0,0,0,0,215,102,65", "millimetres"),
+        (f"{HEADER}\n0,0,0,0,0,0,21.5,10.25,6.5", "very large (line 2: 21.5 x 10.25 x 6.5 m)"),
+        (f"{HEADER}\n0,0,0,0,0,0,7.625,3.625,2.25", "inches"),
+        (f"South wall, all in feet\n{PLAIN}", "Line 1 speaks of ft"),
+        (f"{PLAIN}Angles are degrees", "Line 4 speaks of deg"),
+        (with_column("unit", "in", "in"), "Line 2 speaks of in"),
+        (f"# this is the south wall of the old barn\n{FIRST}", "Line 1 has a word for each column"),
+        (with_column("sku", 1, 4006381333931), "such as 4006381333931 (line 3)"),
+        (f"{HEADER},angle\n0,0,0,0,0,0,1,1,1,0.5", "'angle' does not turn the bricks"),
         ("x,y,z,Angle,sx,sy,sz\n0,0,0,1,1,1,1", "'Angle' does not turn the bricks"),
     ],
 )
@@ -177,6 +200,18 @@ def test_extra_numbers_and_colours_are_kept(read):
     bricks = read(f"Colour,{HEADER},load\n#F00,{FIRST},2.5\ngray,{SECOND},-1\n")
     assert {name: values.tolist() for name, values in bricks.attributes.items()} == {"load": [2.5, -1]}
     np.testing.assert_allclose(bricks.colors.T, [[1, 0, 0, 1], [0.2159, 0.2159, 0.2159, 1]], atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("cells", "codes"),
+    [
+        (("silver", "navy"), ("#C0C0C0", "#000080")),
+        (("Lime", "teal"), ("#00FF00", "#008080")),
+        (("808000", "00ffff"), ("olive", "aqua")),
+    ],
+)
+def test_colours_by_name_and_in_bare_hexadecimal(read, cells, codes):
+    assert read(with_column("color", *cells)).colors.tolist() == read(with_column("color", *codes)).colors.tolist()
 
 
 @given(
