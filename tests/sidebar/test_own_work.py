@@ -1,5 +1,6 @@
 """The user's own work is never deleted or changed, and nothing piles up."""
 
+import pytest
 import scenetally
 
 
@@ -122,3 +123,12 @@ def test_switching_off_leaves_nothing_behind(bench):
         scenetally.register()
     assert len(traces()) == switched_on
     assert not bench.failures()
+
+
+def test_a_report_replaces_no_other_file(bench):
+    bench.fixture()
+    notes = bench.folder / "notes.json"
+    notes.write_text('{"mine": 1}')
+    with pytest.raises(RuntimeError, match="not a report"):
+        bench.ops.check_scene(report_path=str(notes))
+    assert notes.read_text() == '{"mine": 1}'
