@@ -116,8 +116,10 @@ def _with_true_sources(parts: list[Part], members: set[Any]) -> list[Part]:
     """Without As Instance, an Object Info node passes on a member's geometry alone, which keeps only its name."""
     names = {part.geometry for part in parts}
     lenders = sorted((each for each in members if each.data and each.data.name in names), key=lambda each: each.name)
+    if not lenders:
+        return parts
     data: Any = bpy.data
-    users = data.user_map(subset=[*lenders, *data.node_groups]) if lenders else {}
+    users = data.user_map(subset=[*lenders, *data.node_groups])
 
     def borrowers(block: Any) -> Iterator[Any]:
         for user in users[block]:

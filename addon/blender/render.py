@@ -70,7 +70,7 @@ def apply_settings(root: Any, settings: Mapping[str, Any]) -> None:
 @contextmanager
 def borrowed(root: Any, settings: Mapping[str, Any]) -> Iterator[None]:
     """Apply settings for a while. They go back in the same order, since a file format limits what follows it."""
-    before = {path: getattr(*_owner_and_name(root, path)) for path in settings}
+    before = {path: _current(root, path) for path in settings}
     try:
         apply_settings(root, settings)
         yield
@@ -107,17 +107,18 @@ def _without_the_unseen(layer: bpy.types.ViewLayer, engine: Engine) -> Iterator[
 @contextmanager
 def _in_true_colors(engine: Engine) -> Iterator[None]:
     """Workbench shows a material's viewport colour, which an edit to its nodes leaves behind."""
-    stale = {}
-    try:
+    with ExitStack() as undo:
         for material in bpy.data.materials if engine.name == "workbench" else ():
-            true, shown = read_material(material), material.diffuse_color[:]
-            if true is not UNPAINTED and true.color != hex_color(np.array(shown[:3])):
-                stale[material] = shown
-                material.diffuse_color = (*true.albedo().tolist(), 1)
+            true = read_material(material)
+            if true is not UNPAINTED and true.color != hex_color(np.array(material.diffuse_color[:3])):
+                undo.enter_context(borrowed(material, {"diffuse_color": (*true.albedo().tolist(), 1)}))
         yield
-    finally:
-        for material, shown in stale.items():
-            material.diffuse_color = shown
+
+
+def _current(root: Any, path: str) -> Any:
+    """Blender's arrays are live, so one is copied."""
+    value = getattr(*_owner_and_name(root, path))
+    return value[:] if isinstance(value, bpy.types.bpy_prop_array) else value
 
 
 def _owner_and_name(root: Any, path: str) -> tuple[Any, str]:

@@ -6,6 +6,7 @@ from typing import Any, cast
 import bpy
 
 from ..wall.colors import CLAY, read_colors
+from .materials import node_tree
 
 MARK = "scenetally_brick_material"
 BRICK_ATTRIBUTE = "brick"
@@ -73,9 +74,7 @@ def _new_material(colored: bool) -> bpy.types.Material:
     material: Any = bpy.data.materials.new(_NAMES[colored])
     material[MARK] = _KINDS[colored]
     material.diffuse_color, material.roughness = _linear(CLAY), 0.85
-    if material.node_tree is None:
-        material.use_nodes = True
-    _add_nodes(material.node_tree, colored)
+    _add_nodes(node_tree(material), colored)
     return cast(bpy.types.Material, material)
 
 

@@ -11,7 +11,6 @@ GLASS = Material(None, "glass")
 LAMP = Material(None, "lamp")
 MASONRY = Material(None, "masonry")
 CONCRETE = Material(None, "concrete")
-WOOD = Material(None, "wood")
 
 STEEL = Material("#C4C8CE", "metal")
 DARK_STEEL = Material("#5B6068", "metal")
