@@ -1,4 +1,4 @@
-"""tests/format_1 was written by the first release, with Blender 4.2. It must open for ever: never regenerate it."""
+"""format_1/ was written by release 0.1, with Blender 4.2. It must always open, so never regenerate it."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from training_samples import perfect_reply
 
-KEPT = Path(__file__).parent.parent / "format_1"
+KEPT = Path(__file__).parent / "format_1"
 RECORDS = [json.loads(line) for line in (KEPT / "records.jsonl").read_text("utf-8").splitlines()]
 
 

@@ -1,0 +1,54 @@
+"""Every command, flag, function, operator and property of release 0.1 is still there, with the same default."""
+
+import json
+from pathlib import Path
+
+import release_capture
+
+RELEASED = json.loads((Path(__file__).parent / "0.1/interface.json").read_text())
+
+
+def assert_kept(released, present):
+    for name, facts in released.items():
+        assert name in present
+        for key, value in facts.items():
+            if key == "choices":
+                assert set(value) <= set(present[name][key]) or not present[name][key], name
+            else:
+                assert present[name][key] == value, (name, key)
+
+
+def test_commands_and_flags():
+    present = release_capture.flags()
+    assert_kept(RELEASED["flags"], present)
+    commands = {name.rpartition(" ")[0] for name in RELEASED["flags"]}
+    added = {name: facts for name, facts in present.items() if name not in RELEASED["flags"]}
+    assert not [name for name, facts in added.items() if facts["required"] and name.rpartition(" ")[0] in commands]
+
+
+def test_functions():
+    present = release_capture.parameters()
+    for name, released in RELEASED["functions"].items():
+        positional = [each for each in released if each[1] == "POSITIONAL_OR_KEYWORD"]
+        assert present[name][: len(positional)] == positional
+        assert all(each in present[name] for each in released)
+        assert not [each for each in present[name] if each not in released and "_empty" in each[2]]
+
+
+def test_operators_and_properties(bpy):
+    assert_kept(RELEASED["operators"], release_capture.properties(bpy))
+
+
+def holds(present, released):
+    """Whether `present` has all that `released` has, and perhaps more."""
+    if isinstance(released, dict):
+        return isinstance(present, dict) and all(holds(present.get(key), value) for key, value in released.items())
+    if isinstance(released, list):
+        return isinstance(present, list) and all(any(holds(own, each) for own in present) for each in released)
+    return present == released
+
+
+def test_list_as_json():
+    present = release_capture.listing()
+    for key, released in RELEASED["list"].items():
+        assert holds(present[key], released), key
