@@ -10,9 +10,9 @@ __version__ = "0.1.0"
 
 _PUBLIC_MODULES = {
     "InputError": ".addon.errors",
-    "compute_score": ".addon.dataset.scoring.reward",
-    "make_sample": ".addon.dataset.memory",
-    "score_reply": ".addon.dataset.scoring.reward",
+    "compute_score": ".addon.scoring.reward",
+    "make_sample": ".addon.api",
+    "score_reply": ".addon.scoring.reward",
 }
 __all__ = ["register", "unregister", *_PUBLIC_MODULES]
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 import bpy
 
-from .addon.blender import overlay, reports, staleness, thumbnails
+from .addon.blender.ui import overlay, reports, staleness, thumbnails
 from .addon.cli.main import main
 from .operators import dataset as dataset_operators
 from .operators import label as label_operators

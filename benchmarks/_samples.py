@@ -4,9 +4,9 @@ import hashlib
 import json
 import time
 
-from scenetally.addon.dataset.record import make_record
+from scenetally.addon.dataset.format.record import make_record
 from scenetally.addon.png import encode_image, encode_mask
-from scenetally.addon.raster.draft import draft_image
+from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.registry import QUESTIONS
 from scenetally.addon.tasks.sampling import Origin, sample

@@ -13,7 +13,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from scenetally.addon.dataset.checksums import CHECKSUMS_FILE, SIZE
+from scenetally.addon.dataset.store.checksums import CHECKSUMS_FILE, SIZE
 from scenetally.addon.launch import own_command
 
 WATCH_SECONDS = 0.02

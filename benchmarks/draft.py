@@ -19,8 +19,8 @@ def draft_cost():
 
 def workbench_cost():
     import bpy  # noqa: F401
-    from scenetally.addon.blender.samples import render_sample
-    from scenetally.addon.dataset.engine import Engine
+    from scenetally.addon.blender.samples.sample_scene import render_sample
+    from scenetally.addon.dataset.format.engine import Engine
 
     def render(labelled, origin):
         return render_sample(labelled, origin, Engine("workbench"))

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import bpy  # noqa: F401
 from _samples import draft, mean_cost, requests, verdict
-from scenetally.addon.blender.samples import render_sample
-from scenetally.addon.dataset.engine import Engine
+from scenetally.addon.blender.samples.sample_scene import render_sample
+from scenetally.addon.dataset.format.engine import Engine
 
 SAMPLES = 1000
 MAX_SLOWDOWN = 1.15

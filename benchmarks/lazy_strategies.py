@@ -3,7 +3,7 @@
 import sys
 from collections import Counter, defaultdict
 
-from scenetally.addon.scenes.draw import Draw
+from scenetally.addon.scenes.random_stream import Draw
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.program import everything
 from scenetally.addon.tasks.registry import QUESTIONS

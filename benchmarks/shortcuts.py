@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 
 import numpy as np
-from scenetally.addon.scenes.draw import Draw
+from scenetally.addon.scenes.random_stream import Draw
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.registry import find_question
 from scenetally.addon.tasks.sampling import draw_plan

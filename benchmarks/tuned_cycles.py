@@ -11,12 +11,12 @@ from pathlib import Path
 import bpy
 import numpy as np
 from _samples import cpu_seconds, requests, verdict
-from scenetally.addon.blender.engines import engine_settings
-from scenetally.addon.blender.render import borrowed, render_png
-from scenetally.addon.blender.samples import show_sample
+from scenetally.addon.blender.render.engines import engine_settings
+from scenetally.addon.blender.render.image import borrowed, render_png
+from scenetally.addon.blender.samples.sample_scene import show_sample
 from scenetally.addon.console import quiet_stdout
-from scenetally.addon.dataset.engine import Engine
-from scenetally.addon.scenes.draw import Draw
+from scenetally.addon.dataset.format.engine import Engine
+from scenetally.addon.scenes.random_stream import Draw
 from scenetally.addon.tasks.registry import QUESTIONS
 from scenetally.addon.tasks.sampling import Origin, sample
 

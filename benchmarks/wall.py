@@ -17,10 +17,10 @@ import numpy as np
 import scenetally
 from mathutils import Euler, Vector, kdtree
 from scenetally.addon.blender.blendfile import open_empty
-from scenetally.addon.blender.wall_report import stored_report
+from scenetally.addon.blender.wall.report import stored_report
 from scenetally.addon.console import quiet_stdout
 from scenetally.addon.wall.cuboids import SIDES
-from scenetally.addon.wall.export import write_table
+from scenetally.addon.wall.table.write import write_table
 
 BRICKS = 100_000
 CORNERS = list(itertools.product((-0.5, 0.5), repeat=3))

@@ -5,9 +5,9 @@ from typing import Any
 
 import bpy
 
-from ..addon.blender import staleness
-from ..addon.blender.reports import list_findings
-from ..addon.blender.samples import SNAPSHOT_KEY
+from ..addon.blender.samples.sample_scene import SNAPSHOT_KEY
+from ..addon.blender.ui import staleness
+from ..addon.blender.ui.reports import list_findings
 from ..addon.errors import InputError
 from ..addon.files import write_report
 from ..addon.report import Report

@@ -6,7 +6,7 @@ from typing import Any
 
 from bpy.props import EnumProperty
 
-from ..addon.dataset.engine import ENGINES
+from ..addon.dataset.format.engine import ENGINES
 from ..addon.tasks.options import AUTO
 from ..addon.tasks.question import Question
 from ..addon.tasks.registry import QUESTIONS

@@ -7,12 +7,12 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
-from ..addon.blender.open_sample import open_sample
-from ..addon.blender.save_sample import save_sample
-from ..addon.blender.viewport import redraw
+from ..addon.blender.samples.open_sample import open_sample
+from ..addon.blender.samples.save_sample import save_sample
+from ..addon.blender.ui.viewport import redraw
 from ..addon.cli.background import BackgroundRun, RunStatus, generate_command
-from ..addon.dataset.engine import Engine
-from ..addon.dataset.recipe import Recipe
+from ..addon.dataset.format.engine import Engine
+from ..addon.dataset.format.recipe import Recipe
 from ..addon.errors import InputError
 from ..addon.tasks.options import AUTO, parse_words
 from ..addon.tasks.registry import find_question

@@ -4,10 +4,10 @@ from typing import Any
 
 from bpy.props import StringProperty
 
-from ..addon.blender.label import ask_about, read_own
-from ..addon.blender.reports import store_scene_report
-from ..addon.blender.samples import store_snapshot
-from ..addon.blender.viewport import look_through_camera
+from ..addon.blender.samples.label import ask_about, read_own
+from ..addon.blender.samples.sample_scene import store_snapshot
+from ..addon.blender.ui.reports import store_scene_report
+from ..addon.blender.ui.viewport import look_through_camera
 from ..addon.tasks.checks import check_scene
 from ..addon.tasks.sampling import Origin
 from ..addon.tasks.snapshot import Snapshot

@@ -9,11 +9,18 @@ from typing import Any, ClassVar
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 
-from ..addon.blender.relabel import relabel
-from ..addon.blender.render import apply_settings
-from ..addon.blender.reports import REPORT_KEYS, report_of, store_scene_report
-from ..addon.blender.samples import activate, check_sample, guests, is_sample_scene, show_sample, stored_snapshot
-from ..addon.blender.viewport import leave_camera, look_through_camera
+from ..addon.blender.render.image import apply_settings
+from ..addon.blender.samples.relabel import relabel
+from ..addon.blender.samples.sample_scene import (
+    activate,
+    check_sample,
+    guests,
+    is_sample_scene,
+    show_sample,
+    stored_snapshot,
+)
+from ..addon.blender.ui.reports import REPORT_KEYS, report_of, store_scene_report
+from ..addon.blender.ui.viewport import leave_camera, look_through_camera
 from ..addon.errors import InputError
 from ..addon.files import write_report
 from ..addon.report import Report

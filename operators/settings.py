@@ -6,9 +6,9 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
-from ..addon.blender import thumbnails
-from ..addon.blender.samples import is_sample_scene
-from ..addon.blender.viewport import redraw
+from ..addon.blender.samples.sample_scene import is_sample_scene
+from ..addon.blender.ui import thumbnails
+from ..addon.blender.ui.viewport import redraw
 from ..addon.tasks.options import AUTO, DEFAULT_SIZES
 from ..addon.tasks.question import Question
 from ..addon.tasks.registry import DEFAULT_TASKS, QUESTIONS

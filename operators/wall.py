@@ -6,15 +6,15 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 
-from ..addon.blender.wall_build import WallSource, build_wall, wall_source
-from ..addon.blender.wall_read import find_wall, read_wall
-from ..addon.blender.wall_report import store_report
+from ..addon.blender.wall.build import WallSource, build_wall, wall_source
+from ..addon.blender.wall.read import find_wall, read_wall
+from ..addon.blender.wall.report import store_report
 from ..addon.errors import InputError
 from ..addon.report import Report
 from ..addon.wall.bricks import DEFAULT_NAME, Bricks, counted
-from ..addon.wall.checks import DEFAULT_TOLERANCE, check_wall
-from ..addon.wall.export import export_wall
-from ..addon.wall.table import AUTO
+from ..addon.wall.checks.wall_checks import DEFAULT_TOLERANCE, check_wall
+from ..addon.wall.table.read import AUTO
+from ..addon.wall.table.write import export_wall
 from .base import PATH_OPTIONS, CheckOperator, Operator, report_path_property, resolve_path, strict_property
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt")

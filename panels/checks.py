@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
-from ..addon.blender.pen import FONT_SIZE, text_width
-from ..addon.blender.reports import REPORT_KEYS, report_of
-from ..addon.blender.staleness import stale
+from ..addon.blender.ui.pen import FONT_SIZE, text_width
+from ..addon.blender.ui.reports import REPORT_KEYS, report_of
+from ..addon.blender.ui.staleness import stale
 from ..addon.report import Check, Report
 from ..operators.choices import title
 from ..operators.scene import CheckScene, Relabel, SaveReport

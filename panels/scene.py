@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..addon.blender.pen import FONT_SIZE, text_width, ui_scale
-from ..addon.blender.samples import snapshot_or_none
-from ..addon.blender.staleness import stale
-from ..addon.blender.thumbnails import PAINTERS
+from ..addon.blender.samples.sample_scene import snapshot_or_none
+from ..addon.blender.ui.pen import FONT_SIZE, text_width, ui_scale
+from ..addon.blender.ui.staleness import stale
+from ..addon.blender.ui.thumbnails import PAINTERS
 from ..addon.tasks.options import AUTO
 from ..addon.tasks.snapshot import Snapshot
 from ..operators.base import outside_object_mode

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..addon.blender.pen import text_width, ui_scale
+from ..addon.blender.ui.pen import text_width, ui_scale
 
 # In pixels at a resolution scale of 1: the tabs and a panel's padding, a box's padding, and an icon.
 PANEL_MARGIN = 58

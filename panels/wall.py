@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ..addon.blender.wall_build import REMARKS_PROPERTY, wall_source
-from ..addon.blender.wall_read import find_wall
+from ..addon.blender.wall.build import REMARKS_PROPERTY, wall_source
+from ..addon.blender.wall.read import find_wall
 from ..addon.wall.bricks import counted
 from ..operators import wall as operators
 from ..operators.base import PATH_OPTIONS

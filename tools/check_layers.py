@@ -15,8 +15,9 @@ LAYERS = [
     {"__init__", "__main__", "registration", "panels", "operators"},
     {"addon.cli"},
     {"addon.blender"},
-    {"addon.dataset"},
-    {"addon.tasks"},
+    {"addon.api"},
+    {"addon.dataset", "addon.scoring"},
+    {"addon.families", "addon.tasks"},
     {"addon.raster"},
     {"addon.scenes", "addon.wall"},
     {"addon.geometry"},
@@ -60,7 +61,8 @@ def is_deferred(node: ast.AST, parent: ast.AST) -> bool:
 
 def part_of(path: list[str], root: Path) -> str:
     if path[0] == "addon":
-        return f"addon.{path[1]}" if path[1:] and (root / "addon" / path[1]).is_dir() else LOOSE_MODULES
+        part = ".".join(path[:2])
+        return part if path[1:] and (part in DEPTHS or (root / "addon" / path[1]).is_dir()) else LOOSE_MODULES
     is_module = path[0] in SOURCE_FOLDERS or (root / f"{path[0]}.py").exists()
     return path[0] if is_module else "__init__"
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import bpy  # noqa: F401
 from PIL import Image, ImageDraw, ImageFont
-from scenetally.addon.blender.samples import render_sample
-from scenetally.addon.dataset.engine import Engine
-from scenetally.addon.scenes.carousel.catalogue import OBJECT_TYPES, STATIONS
-from scenetally.addon.scenes.carousel.sampler import CarouselPlan, Piece
-from scenetally.addon.scenes.draw import Draw
-from scenetally.addon.scenes.fixture.catalogue import VARIANTS
+from scenetally.addon.blender.samples.sample_scene import render_sample
+from scenetally.addon.dataset.format.engine import Engine
+from scenetally.addon.families.carousel.sampler import CarouselPlan, Piece
+from scenetally.addon.families.carousel.variants import STATIONS
+from scenetally.addon.families.fixture.variants import VARIANTS
+from scenetally.addon.scenes.objects import OBJECT_TYPES
+from scenetally.addon.scenes.random_stream import Draw
 from scenetally.addon.tasks.labelled import Asked, Labelled
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS

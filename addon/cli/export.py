@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from ..dataset.exports.export import DEFAULT_VAL_FRACTION, WRITERS, export_dataset
-from ..dataset.scoring.reward import DEFAULT_MODE
-from ..dataset.store import Dataset
+from ..dataset.store.dataset import Dataset
+from ..scoring.reward import DEFAULT_MODE
 from ..tasks.prompts import MODES
 from .common import DONE, Commands
 

@@ -10,13 +10,13 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from types import FrameType
 
-from ..dataset.cluster import ClusterPool
-from ..dataset.engine import DEVICES, ENGINES, QUALITIES, Engine
-from ..dataset.folder import FAILURES_FILE
-from ..dataset.jobs import DEFAULT_SAMPLES, Run, Summary
-from ..dataset.pool import LocalPool, Pool, default_workers
-from ..dataset.recipe import Recipe
-from ..dataset.worker import Job
+from ..dataset.format.engine import DEVICES, ENGINES, QUALITIES, Engine
+from ..dataset.format.recipe import Recipe
+from ..dataset.generate.cluster import ClusterPool
+from ..dataset.generate.pool import LocalPool, Pool, default_workers
+from ..dataset.generate.run import DEFAULT_SAMPLES, Run, Summary
+from ..dataset.generate.worker import Job
+from ..dataset.store.folder import FAILURES_FILE
 from ..errors import InputError
 from ..launch import take_over
 from ..tasks.options import parse_words

@@ -6,9 +6,10 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..scenes.carousel.catalogue import OBJECT_TYPES, STATIONS
-from ..scenes.fixture.catalogue import VARIANTS
-from ..scenes.fixture.layout import FAMILIES
+from ..families.carousel.variants import STATIONS
+from ..families.fixture.layout import FAMILIES
+from ..families.fixture.variants import VARIANTS
+from ..scenes.objects import OBJECT_TYPES
 from ..scenes.palette import COLORS
 from ..tasks.options import spell_range
 from ..tasks.question import Question

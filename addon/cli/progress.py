@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..dataset.jobs import WAITING
+from ..dataset.generate.run import WAITING
 
 # The rate is taken over this many of the latest moments at which samples finished, at least half a second apart.
 RATE_WINDOW = 120

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..dataset.scoring.reward import DEFAULT_MODE
-from ..dataset.scoring.summary import GROUPINGS, score_dataset
-from ..dataset.store import Dataset
+from ..dataset.store.dataset import Dataset
+from ..scoring.reward import DEFAULT_MODE
+from ..scoring.summary import GROUPINGS, score_dataset
 from ..tasks.prompts import MODES
 from .common import DONE, Commands
 

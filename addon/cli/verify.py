@@ -6,10 +6,10 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from ..dataset.faults import recipe_of
-from ..dataset.jobs import CHECKING
-from ..dataset.store import Dataset
-from ..dataset.verify import verify
+from ..dataset.generate.run import CHECKING
+from ..dataset.store.dataset import Dataset
+from ..dataset.verify.checks import verify
+from ..dataset.verify.faults import recipe_of
 from ..tasks.sampling import GENERATOR_VERSION
 from .common import Commands, print_report
 from .progress import meter_for_people

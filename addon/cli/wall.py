@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..wall.bricks import DEFAULT_NAME, Bricks, counted
-from ..wall.checks import DEFAULT_TOLERANCE, WallScene, check_wall, require_tolerance, unopened_report
-from ..wall.columns import ANGLE_UNITS, LENGTH_UNITS
-from ..wall.export import export_wall
-from ..wall.table import AUTO, read_table
+from ..wall.checks.wall_checks import DEFAULT_TOLERANCE, WallScene, check_wall, require_tolerance, unopened_report
+from ..wall.table.columns import ANGLE_UNITS, LENGTH_UNITS
+from ..wall.table.read import AUTO, read_table
+from ..wall.table.write import export_wall
 from .common import DONE, Commands, print_report, require_blender
 
 
@@ -46,7 +46,8 @@ def _build(arguments: argparse.Namespace) -> int:
         raise InputError(f"Cannot write a wall to {arguments.output}: give it a name that ends in .blend.")
     bricks = _read_table(arguments)
     require_blender("wall build")
-    from ..blender import blendfile, wall_build
+    from ..blender import blendfile
+    from ..blender.wall import build as wall_build
 
     scene = blendfile.open_blend(arguments.template) if arguments.template else blendfile.open_empty()
     source = wall_build.WallSource(str(arguments.table.absolute()), arguments.length_unit, arguments.angle_unit)
@@ -90,7 +91,8 @@ def _read_table(arguments: argparse.Namespace) -> Bricks:
 
 
 def _read_scene(arguments: argparse.Namespace) -> WallScene:
-    from ..blender import blendfile, wall_read
+    from ..blender import blendfile
+    from ..blender.wall import read as wall_read
 
     return wall_read.read_wall(blendfile.open_blend(arguments.blend), arguments.name)
 

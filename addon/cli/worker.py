@@ -10,10 +10,10 @@ from contextlib import suppress
 from functools import cache
 from typing import NoReturn
 
-from ..dataset.engine import Engine
-from ..dataset.making import Failed, Renderer, make, render_draft
-from ..dataset.recipe import Recipe
-from ..dataset.worker import SCRATCH_VARIABLE, Job, Reply, send_reply
+from ..dataset.format.engine import Engine
+from ..dataset.format.recipe import Recipe
+from ..dataset.generate.making import Failed, Renderer, make, render_draft
+from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, Reply, send_reply
 from ..errors import InputError
 from ..launch import survive_broken_pipes, take_over
 from ..tasks.sampling import GENERATOR_VERSION
@@ -61,7 +61,9 @@ def answer(job: Job) -> Reply:
 def _blender_renderer(engine: Engine) -> Renderer:
     command = "generate --blend" if engine.name == "draft" else f"generate --engine {engine.name}"
     require_blender(command, "`--engine draft`, without `--blend`, needs no Blender.")
-    from ..blender import blendfile, engines, samples
+    from ..blender import blendfile
+    from ..blender.render import engines
+    from ..blender.samples import sample_scene as samples
 
     engines.check_engine(engine)
     blendfile.open_empty()

@@ -46,3 +46,13 @@ def unit(vectors: Floats) -> Floats:
 def rounded(values: Any, digits: int = 6) -> Any:
     """Nested lists for JSON. Rounding twice keeps a last-bit difference from tipping a tie."""
     return (np.round(np.round(np.asarray(values, float), digits + 4), digits) + 0.0).tolist()
+
+
+def pick(array: NDArray[Any], which: slice | Ints) -> NDArray[Any]:
+    """Select along the last axis, into a contiguous array. In numpy 1.24 this is quicker than `take`."""
+    if isinstance(which, slice):
+        return array[..., which]
+    picked = np.empty((*array.shape[:-1], len(which)), array.dtype)
+    for index in np.ndindex(array.shape[:-1]):
+        picked[index] = array[index][which]
+    return picked

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Vector
-from .draw import Draw
+from .random_stream import Draw
 from .scene import Lighting, Sun
 
 

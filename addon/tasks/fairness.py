@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from ..families.carousel.signs import covered_by_markers
 from ..geometry.contact import touching_pairs
 from ..report import Check, Finding
-from ..scenes.carousel.signs import covered_by_markers
 from ..scenes.nouns import singular
 from ..scenes.scene import ARROW
 from .labelled import Labelled

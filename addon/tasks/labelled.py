@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Any
 
 from ..geometry.arrays import rounded
-from ..raster.labels import Labels, label
-from ..raster.view import View, look_at
+from ..raster.visibility.labels import Labels, label
+from ..raster.visibility.view import View, look_at
 from ..scenes.scene import Item, Scene
 from .options import DEFAULT_MIN_VISIBLE
 from .program import Result, Selection, everything

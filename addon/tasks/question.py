@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from ..scenes.draw import Draw
+from ..scenes.random_stream import Draw
 from ..scenes.scene import Scene
 from .options import Options
 from .program import Result, Selection

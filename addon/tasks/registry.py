@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import InputError, unknown_name
-from . import carousel_questions, fixture_questions
+from ..families.carousel import questions as carousel_questions
+from ..families.fixture import questions as fixture_questions
 from .options import Options
 from .program import count_where
 from .question import Question

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ..scenes.carousel.catalogue import TYPE_LOOK_ALIKES
-from ..scenes.draw import Draw
 from ..scenes.nouns import singular
+from ..scenes.objects import TYPE_LOOK_ALIKES
 from ..scenes.palette import COLOR_LOOK_ALIKES
+from ..scenes.random_stream import Draw
 from .program import Selection
 from .question import Breach, Operands, Rule
 

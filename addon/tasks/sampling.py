@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import InputError
-from ..scenes.draw import Draw
+from ..scenes.random_stream import Draw
 from .fairness import first_failure
 from .labelled import Asked, Labelled
 from .options import DEFAULT_MIN_VISIBLE, DEFAULT_SIZES, Options, spell_range

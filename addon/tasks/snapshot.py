@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..errors import InputError
-from ..scenes.carousel.belt import Belt, Carousel
-from ..scenes.fixture.surface import Surface
+from ..families.carousel.belt import Belt, Carousel
+from ..families.fixture.surface import Surface
 from .labelled import Asked, Labelled
 from .sampling import Origin
 

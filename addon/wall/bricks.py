@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from .cuboids import Cuboids, Floats, Ints
+from ..geometry.arrays import Floats, Ints
+from .cuboids import Cuboids
 
 COLUMNS = ("x", "y", "z", "rx", "ry", "rz", "sx", "sy", "sz")
 ANGLE_COLUMNS = COLUMNS[3:6]

@@ -7,16 +7,11 @@ are long ones.
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ..geometry.arrays import Floats, Ints, pick
 from ..report import Point
-
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Bools: TypeAlias = NDArray[np.bool_]
 
 # Corner 4a + 2b + c lies on the positive side of the first axis if a is 1, and so on.
 CORNER_SIGNS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
@@ -113,13 +108,3 @@ class Cuboids:
         """One cuboid, as a finding carries it."""
         corners = np.round(self[index : index + 1].corners()[:, :, 0].T, 6)
         return tuple((x, y, z) for x, y, z in corners.tolist())
-
-
-def pick(array: NDArray[Any], which: slice | Ints) -> NDArray[Any]:
-    """Select bricks. Unlike `array[..., which]` this keeps them side by side, and in numpy 1.24 it outruns `take`."""
-    if isinstance(which, slice):
-        return array[..., which]
-    picked = np.empty((*array.shape[:-1], len(which)), array.dtype)
-    for index in np.ndindex(array.shape[:-1]):
-        picked[index] = array[index][which]
-    return picked

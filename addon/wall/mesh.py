@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .cuboids import SIDES, Cuboids, Floats, Ints, batches
+from ..geometry.arrays import Floats, Ints
+from .cuboids import SIDES, Cuboids, batches
 
 _SIDE_EDGES = [(min(pair), max(pair)) for side in SIDES for pair in zip(side, (*side[1:], side[0]), strict=True)]
 _EDGES = sorted(set(_SIDE_EDGES))

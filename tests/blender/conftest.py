@@ -34,13 +34,13 @@ class Studio:
         return [self.add(kind, (x, 0, 0)) for kind, x in (("monkey", -2.8), ("torus", 0), ("cone", 2.8))]
 
     def label(self, **arguments):
-        from scenetally.addon.blender.samples import stored_snapshot
+        from scenetally.addon.blender.samples.sample_scene import stored_snapshot
 
         self.bpy.ops.scenetally.label_scene(**(arguments or {"collection": "Things"}))
         return stored_snapshot(self.scene)
 
     def check(self):
-        from scenetally.addon.blender.samples import check_sample
+        from scenetally.addon.blender.samples.sample_scene import check_sample
 
         return check_sample(self.scene)
 

@@ -27,7 +27,7 @@ def toggle_wall_panel():
 
 
 def thumbnails():
-    yield from until(lambda: not module("addon.blender.thumbnails")._waiting)
+    yield from until(lambda: not module("addon.blender.ui.thumbnails")._waiting)
 
 
 def wall():

@@ -31,15 +31,15 @@ DATASET = FOLDER / "dataset"
 
 
 def snapshot():
-    return module("addon.blender.samples").stored_snapshot(scene())
+    return module("addon.blender.samples.sample_scene").stored_snapshot(scene())
 
 
 def report(subject):
-    return module("addon.blender.reports").report_of(scene(), subject)
+    return module("addon.blender.ui.reports").report_of(scene(), subject)
 
 
 def stale():
-    return module("addon.blender.staleness").stale(scene())
+    return module("addon.blender.ui.staleness").stale(scene())
 
 
 def job():
@@ -147,7 +147,7 @@ def generates_carousels_with_each_kind_of_annotation():
         fill_in("scenetally", family="carousel", task=task, use_count=True, count=2)
         yield from click("generate_carousel")
         assert (snapshot().asked.task, snapshot().answer) == (task, 2)
-    yield from until(lambda: module("addon.blender.thumbnails").icon("carousel", "variant", "auto"))
+    yield from until(lambda: module("addon.blender.ui.thumbnails").icon("carousel", "variant", "auto"))
 
 
 def labels_the_users_own_scene():

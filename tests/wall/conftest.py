@@ -1,5 +1,5 @@
 import pytest
-from scenetally.addon.wall.table import read_table
+from scenetally.addon.wall.table.read import read_table
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,7 @@ def wall(bpy, table):
 
 @pytest.fixture
 def run_check(bpy):
-    from scenetally.addon.blender.wall_report import stored_report
+    from scenetally.addon.blender.wall.report import stored_report
 
     def run(**options):
         bpy.ops.scenetally.check_wall(strict=False, **options)
@@ -290,7 +290,7 @@ def test_a_wall_of_joined_cubes_passes_and_exports(bpy, table, run_check, tmp_pa
     ],
 )
 def test_a_report_goes_stale_when_the_wall_changes(bpy, wall, run_check, change):
-    from scenetally.addon.blender.wall_report import changed_since_report
+    from scenetally.addon.blender.wall.report import changed_since_report
 
     run_check()
     add_object(bpy, "An empty is of no concern")

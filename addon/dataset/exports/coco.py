@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from .... import __version__
-from ..record import Record, sample_path
+from ..format.record import Record, sample_path
 from .rle import compressed, run_lengths
 from .source import SPLITS, Source
 

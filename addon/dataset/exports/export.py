@@ -4,8 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 from ...errors import InputError
-from ..scoring.reward import DEFAULT_MODE
-from ..store import Dataset
+from ...scoring.reward import DEFAULT_MODE
+from ..store.dataset import Dataset
 from .coco import write_coco
 from .folder import replacing_export
 from .source import Source

@@ -10,9 +10,9 @@ from typing import TypeVar
 from ...errors import InputError
 from ...geometry.arrays import Ints
 from ...png import BrokenPng, decode_mask
-from ..reading import check_labels, damaged, each_record
-from ..record import Record
-from ..store import Dataset
+from ..format.record import Record
+from ..store.dataset import Dataset
+from ..store.reading import check_labels, damaged, each_record
 
 T = TypeVar("T")
 SPLITS = ("train", "val")

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import InputError
-from ..reading import task_name
-from ..record import Record
-from ..scoring.reward import ground_truth, image_sizes
-from ..store import RECORDS_FILE
+from ...scoring.reward import ground_truth, image_sizes
+from ..format.record import Record
+from ..store.dataset import RECORDS_FILE
+from ..store.reading import task_name
 from .source import SPLITS, Source
 
 # A row group is what both this writer and a reader hold in memory.

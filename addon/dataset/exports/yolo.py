@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from ..record import Record
+from ..format.record import Record
 from .source import SPLITS, Source
 
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from ...files import replacing, write_whole
 from ...scenes.nouns import singular
-from ..reading import each_record, task_name
-from ..record import FILES_A_FOLDER, Record
-from ..store import Dataset
+from ..format.record import FILES_A_FOLDER, Record
+from ..store.dataset import Dataset
+from ..store.reading import each_record, task_name
 
 SHARD_SIZE = 120
 

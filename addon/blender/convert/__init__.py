@@ -1,0 +1,1 @@
+"""Convert a Scene to Blender data, and Blender data back to a Scene."""

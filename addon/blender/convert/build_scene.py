@@ -1,0 +1,193 @@
+"""Build a Scene in Blender, and take away what an earlier build made. Nothing else is touched."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import bpy
+from mathutils import Matrix
+
+from ...geometry.material import Material
+from ...scenes.scene import Item, Scene
+from .cameras import write_camera
+from .lights import write_sky, write_sun
+from .materials import write_material
+from .meshes import write_mesh
+
+Block = TypeVar("Block", bound=bpy.types.ID)
+
+# Custom properties. They are stored in users' files, so their names and meanings are fixed.
+MADE_KEY = "scenetally_made"
+ID_KEY = "scenetally_id"
+TYPE_KEY = "scenetally_type"
+# On a thing's mesh, which also has its type: its triangles and its size along each axis, as built.
+SHAPE_KEY = "scenetally_shape"
+SIGN_KEY = "scenetally_sign"
+# The item's own name, which Blender changes where another object has it already.
+ROLE_KEY = "scenetally_role"
+
+SUN_SCALE = 0.02
+
+# What a user may have given to a generated object or scene.
+LENT_KINDS = ("materials", "meshes", "worlds", "node_groups", "images", "actions")
+# What a build or an opened sample can bring.
+MADE_KINDS = (
+    *("collections", "objects", "particles", "meshes", "curves", "metaballs", "armatures", "lattices", "lights"),
+    *("cameras", "worlds", "materials", "linestyles", "node_groups", "textures", "images", "fonts", "actions"),
+)
+
+
+def build_scene(scene: Scene, target: Any) -> None:
+    """Replace what was built in `target` before."""
+    clear(target)
+    things, setting = (_own(bpy.data.collections.new(name)) for name in ("Countable", "Setting"))
+    for collection in (things, setting):
+        target.collection.children.link(collection)
+
+    wardrobe = Wardrobe()
+    by_id = {}
+    for item in sorted(scene.items, key=lambda item: item.marks):
+        made = _own(bpy.data.objects.new(item.name, wardrobe.mesh(item)))
+        made.matrix_world = Matrix(item.matrix.tolist())
+        (things if item.id else setting).objects.link(made)
+        if item.id:
+            made[ID_KEY], made[TYPE_KEY] = item.id, item.type
+            data: Any = made.data
+            data[TYPE_KEY], data[SHAPE_KEY] = item.type, shape_of(item)
+            by_id[item.id] = made
+        else:
+            made[ROLE_KEY] = item.name
+        if item.sign:
+            made[SIGN_KEY] = item.sign
+        if item.marks:
+            made.parent = by_id[item.marks]
+            made.matrix_parent_inverse = by_id[item.marks].matrix_world.inverted()
+
+    camera = write_camera(scene.camera, target)
+    names = ("Key light", "Fill light")
+    suns = [write_sun(names[index > 0], sun, camera.location.length) for index, sun in enumerate(scene.lighting.suns)]
+    for sun in suns:
+        # At full size the viewport draws a sun's direction right across the picture. Its light is the same.
+        sun.scale = (SUN_SCALE,) * 3
+    holder: Any
+    for holder in (camera, *suns):
+        _own(holder.data)
+        setting.objects.link(_own(holder))
+    target.world = _own(write_sky(scene.lighting))
+    target.view_settings.view_transform = "Standard"
+    target.view_settings.look = "None"
+    target.view_settings.exposure, target.view_settings.gamma = 0, 1
+    target.render.dither_intensity = 0
+    target.render.pixel_aspect_x = target.render.pixel_aspect_y = 1
+    target.render.use_border = False
+
+
+def shape_of(item: Item) -> list[float]:
+    low, high = item.mesh.bounds
+    return [float(len(item.mesh.triangles)), *(high - low).tolist()]
+
+
+def replace_mesh(target: bpy.types.Object, item: Item) -> None:
+    """Give a built object new geometry, in the materials that it wears."""
+    old: Any = target.data
+    new = _own(write_mesh(old.name, item.mesh))
+    for material in old.materials:
+        new.materials.append(material)
+    target.data = new
+    if not old.users and MADE_KEY in old:
+        name = old.name
+        bpy.data.meshes.remove(old)
+        new.name = name
+
+
+def clear(target: Any) -> None:
+    """Remove what was built in `target`, except for what the user has put to use elsewhere."""
+    theirs = [each for each in blocks(LENT_KINDS) if each.users and MADE_KEY not in each and not each.library]
+    objects = [each for each in target.objects if MADE_KEY in each]
+    leaving = {each for each in objects if len(each.users_scene) == 1}
+    for child in target.objects:
+        if child.parent in leaving and child not in leaving:
+            where = child.matrix_world.copy()
+            child.parent, child.matrix_world = None, where
+
+    shared = _used_elsewhere(target)
+    collections = [each for each in target.collection.children_recursive if MADE_KEY in each]
+    for collection in collections:
+        _hand_over(collection, target)
+    for collection in (target.collection, *collections):
+        for kept in [each for each in collection.objects if MADE_KEY in each and collection not in shared]:
+            collection.objects.unlink(kept)
+        for inner in [each for each in collection.children if MADE_KEY in each and collection not in shared]:
+            collection.children.unlink(inner)
+    target.world = target.camera = None
+    remove_unused()
+    for block in theirs:
+        # Only something of ours wore it, and Blender drops what has no user on saving.
+        block.use_fake_user |= not block.users
+
+
+class Wardrobe:
+    """Blender meshes and materials for items, each made once."""
+
+    def __init__(self) -> None:
+        self._materials: dict[Material, bpy.types.Material] = {}
+        self._shapes: dict[int, bpy.types.Mesh] = {}
+        self._dressed: dict[tuple[int, str], bpy.types.Mesh] = {}
+
+    def mesh(self, item: Item) -> bpy.types.Mesh:
+        key = id(item.mesh), item.tint
+        if key not in self._dressed:
+            if id(item.mesh) in self._shapes:
+                data = self._shapes[id(item.mesh)].copy()
+            else:
+                data = self._shapes[id(item.mesh)] = _own(write_mesh(item.type or item.name, item.mesh))
+                for _ in item.materials:
+                    data.materials.append(None)
+            for slot, material in enumerate(item.materials):
+                data.materials[slot] = self._material(material)
+            self._dressed[key] = data
+        return self._dressed[key]
+
+    def _material(self, material: Material) -> bpy.types.Material:
+        if material not in self._materials:
+            self._materials[material] = _own(write_material(material))
+        return self._materials[material]
+
+
+def _own(block: Block) -> Block:
+    block[MADE_KEY] = True
+    return block
+
+
+def _used_elsewhere(target: Any) -> set[bpy.types.Collection]:
+    """Collections that another scene holds too, or that an object instances."""
+    held = {each for scene in bpy.data.scenes if scene != target for each in scene.collection.children_recursive}
+    return held | {each.instance_collection for each in bpy.data.objects if each.instance_collection}
+
+
+def _hand_over(collection: Any, target: Any) -> None:
+    """Keep what the user has put in one of our collections."""
+    top = target.collection
+    for each in collection.objects:
+        if MADE_KEY not in each and each.name not in top.objects:
+            top.objects.link(each)
+    for child in collection.children:
+        if MADE_KEY not in child and child.name not in top.children:
+            top.children.link(child)
+
+
+def remove_unused() -> None:
+    """Only our own: `orphans_purge` would take the user's too."""
+    while unused := _unused():
+        bpy.data.batch_remove(unused)
+
+
+def _unused() -> list[Any]:
+    data: Any = bpy.data
+    ours = [each for each in blocks(MADE_KINDS) if MADE_KEY in each and not (each.use_fake_user or each.library)]
+    # In Blender 4.2, `users` stays too high for whatever a scene held when it was copied.
+    users = data.user_map(subset=ours) if ours else {}
+    return [each for each in ours if not users[each]]
+
+
+def blocks(kinds: tuple[str, ...]) -> Iterator[Any]:
+    return (block for kind in kinds for block in getattr(bpy.data, kind))

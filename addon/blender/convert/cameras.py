@@ -1,0 +1,73 @@
+"""Cameras to and from Blender."""
+
+from typing import Any, cast
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...errors import InputError
+from ...geometry.camera import Camera
+
+# Blender's camera looks down −Z with Y up; OpenCV's looks down +Z with Y down.
+FLIP = np.diag([1.0, -1.0, -1.0, 1.0])
+SENSOR_WIDTH = 36.0
+MAX_SIDE = 8192
+
+
+def write_camera(camera: Camera, scene: bpy.types.Scene) -> bpy.types.Object:
+    """A centred perspective camera, and the scene's resolution to go with it."""
+    lens = bpy.data.cameras.new("Camera")
+    lens.sensor_fit, lens.sensor_width = "HORIZONTAL", SENSOR_WIDTH
+    lens.lens = camera.focal[0] * SENSOR_WIDTH / camera.width
+    lens.clip_start, lens.clip_end = camera.near, camera.far
+    lens.passepartout_alpha = 0.85
+    holder = bpy.data.objects.new("Camera", lens)
+    holder.matrix_world = Matrix((np.linalg.inv(camera.world_to_camera) @ FLIP).tolist())
+    scene.camera = holder
+    render = scene.render
+    render.resolution_x, render.resolution_y, render.resolution_percentage = camera.width, camera.height, 100
+    return holder
+
+
+def camera_of(scene: bpy.types.Scene) -> bpy.types.Object:
+    """The scene's camera, if it is one that can be labelled."""
+    holder: Any = scene.camera
+    if holder is None or holder.type != "CAMERA":
+        raise InputError("The scene has no camera.")
+    if holder.data.type not in ("PERSP", "ORTHO"):
+        raise InputError(f"The camera {holder.name} is neither perspective nor orthographic.")
+    width, height = image_size(scene)
+    if not 0 < min(width, height) <= max(width, height) <= MAX_SIDE:
+        raise InputError(f"The image is {width}x{height}; each side must be 1 to {MAX_SIDE} pixels to be labelled.")
+    return cast(bpy.types.Object, holder)
+
+
+def read_camera(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, size: tuple[int, int] | None = None) -> Camera:
+    holder: Any = camera_of(scene).evaluated_get(depsgraph)
+    lens, render = holder.data, scene.render
+    width, height = size or image_size(scene)
+    projection = holder.calc_matrix_camera(
+        depsgraph, x=width, y=height, scale_x=render.pixel_aspect_x, scale_y=render.pixel_aspect_y
+    )
+    orthographic = lens.type == "ORTHO"
+    shift = [projection[axis][3] if orthographic else -projection[axis][2] for axis in (0, 1)]
+    # Renderers ignore a camera's scale.
+    placement = np.array(holder.matrix_world.normalized())
+    return Camera(
+        width,
+        height,
+        (projection[0][0] * width / 2, projection[1][1] * height / 2),
+        ((1 + shift[0]) * width / 2, (1 - shift[1]) * height / 2),
+        FLIP @ np.linalg.pinv(placement),
+        orthographic,
+        lens.clip_start,
+        lens.clip_end,
+        holder.name,
+    )
+
+
+def image_size(scene: bpy.types.Scene) -> tuple[int, int]:
+    render = scene.render
+    percent = render.resolution_percentage
+    return render.resolution_x * percent // 100, render.resolution_y * percent // 100

@@ -1,0 +1,84 @@
+"""Read a Blender scene back as a Scene: what a render would show, whoever made it."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.mesh import join
+from ...scenes.scene import Item, Scene, Stage
+from .build_scene import ID_KEY, MADE_KEY, ROLE_KEY, SHAPE_KEY, SIGN_KEY, TYPE_KEY, shape_of
+from .evaluated import Part, as_rendered
+from .lights import read_lighting
+
+# Between an object's name and the number of one of its islands or instances.
+PIECE_MARK = " #"
+# By how much of its longest side a remodelled thing may differ from what was built.
+RESHAPED = 0.15
+
+
+def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
+    """Things are the objects with an id. A duplicate has its original's, so it is given the next free one."""
+    camera, rendered = as_rendered(scene)
+    parts: dict[Any, list[Part]] = {}
+    for part in rendered:
+        parts.setdefault(part.owner, []).append(part)
+    owners = sorted(parts, key=lambda owner: owner.name)
+    ids = _distinct_ids([owner for owner in owners if ID_KEY in owner], scene)
+    items: dict[str, Item] = {}
+    for owner in owners:
+        role = str(owner.get(ROLE_KEY, owner.name))
+        name = owner.name if role in items or (role != owner.name and role in scene.objects) else role
+        sign = str(owner.get(SIGN_KEY, ""))
+        marks = ids.get(owner.parent, 0) if sign and owner.parent else 0
+        item = as_item(name, parts[owner])
+        # The mesh has the last word, as it may have been linked from a thing of another type.
+        data = owner.data or {}
+        kind = str(data.get(TYPE_KEY) or owner.get(TYPE_KEY, "object"))
+        reshaped = owner in ids and _is_reshaped(item, data.get(SHAPE_KEY), owner)
+        items[name] = replace(item, id=ids.get(owner, 0), type=kind, sign=sign, marks=marks, reshaped=reshaped)
+    return Scene(tuple(items.values()), camera, read_lighting(scene), stage)
+
+
+def find_object(scene: Any, item_name: str) -> Any:
+    """The object that an item was read from, or None."""
+    by_role = (each for each in scene.objects if each.get(ROLE_KEY) == item_name)
+    return scene.objects.get(item_name) or next(by_role, None) or scene.objects.get(item_name.rpartition(PIECE_MARK)[0])
+
+
+def evaluated(scene: bpy.types.Scene) -> bpy.types.Depsgraph:
+    layer = bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+    with bpy.context.temp_override(scene=scene, view_layer=layer):
+        return bpy.context.evaluated_depsgraph_get()
+
+
+def as_item(name: str, parts: list[Part]) -> Item:
+    """Its tint, and so its named colour, is that of the first material that any face has."""
+    first = parts[0]
+    mesh = first.mesh
+    if len(parts) > 1:
+        to_first = np.linalg.pinv(first.matrix)
+        mesh = join(*(part.mesh.placed([to_first @ part.matrix]) for part in parts))
+    return Item(name, mesh, first.matrix, first.mesh.materials[first.mesh.slots.min()].color or "#FFFFFF")
+
+
+def _is_reshaped(item: Item, built: Any, owner: Any) -> bool:
+    """Applying a scale keeps the triangles, and smoothing keeps the size. Joining or arraying keeps neither."""
+    if built is None:
+        return MADE_KEY in owner and MADE_KEY not in (owner.data or {})
+    triangles, *size = shape_of(item)
+    return triangles != built[0] and not np.allclose(size, built[1:], atol=RESHAPED * max(built[1:]))
+
+
+def _distinct_ids(things: list[Any], scene: Any) -> dict[Any, int]:
+    ids: dict[bpy.types.Object, int] = {}
+    taken = set()
+    free = 1 + max((each[ID_KEY] for each in scene.objects if isinstance(each.get(ID_KEY), int)), default=0)
+    for thing in things:
+        wanted = thing[ID_KEY]
+        if not isinstance(wanted, int) or wanted < 1 or wanted in taken:
+            wanted, free = free, free + 1
+        ids[thing] = wanted
+        taken.add(wanted)
+    return ids

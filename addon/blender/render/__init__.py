@@ -1,0 +1,1 @@
+"""Render with Blender's engines."""

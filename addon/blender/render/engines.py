@@ -1,0 +1,120 @@
+"""Render settings for each of Blender's engines, and whether this machine can run them."""
+
+import importlib
+import subprocess
+import sys
+from functools import cache
+from typing import Any
+
+import bpy
+
+from ...console import quiet_stderr, quiet_stdout
+from ...dataset.format.engine import Engine
+from ...errors import InputError
+
+# Samples for each quality. Without a denoiser, Cycles needs many more for a clean image.
+CYCLES_SAMPLES = {"fast": 4, "best": 64}
+UNDENOISED_SAMPLES = {"fast": 64, "best": 512}
+EEVEE_SAMPLES = {"fast": 4, "best": 64}
+GPU_BACKENDS = ("OPTIX", "CUDA", "HIP", "ONEAPI", "METAL")
+GL_PROBE_SECONDS = 120
+
+_GL_PROBE = """
+import bpy
+bpy.ops.wm.read_homefile(use_factory_startup=True)
+render = bpy.context.scene.render
+render.engine, render.resolution_x, render.resolution_y = "BLENDER_WORKBENCH", 8, 8
+bpy.ops.render.render()
+print("scenetally: GL works", flush=True)
+"""
+
+
+def check_engine(engine: Engine) -> None:
+    """Refuse an engine that cannot run here, before any work is done."""
+    if engine.name == "cycles" and engine.device == "gpu" and not gpu_backend():
+        raise InputError("Blender finds no GPU that Cycles can use. Choose the device auto or cpu.")
+    if engine.name in ("eevee", "workbench") and not _gl_works():
+        raise InputError(
+            f"The {engine.name} engine needs OpenGL through EGL, which Blender cannot start here. On Debian or Ubuntu, "
+            "run: apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri. The cycles and draft engines need no GL."
+        )
+
+
+def engine_settings(engine: Engine) -> dict[str, Any]:
+    """Values by their path from a Blender scene."""
+    if engine.name == "workbench":
+        return {
+            "render.engine": "BLENDER_WORKBENCH",
+            "display.render_aa": "FXAA" if engine.quality == "fast" else "16",
+            "display.shading.light": "STUDIO",
+            "display.shading.color_type": "MATERIAL",
+            "display.shading.show_shadows": True,
+            "display.shading.shadow_intensity": 0.3,
+            # Workbench's own lights are dim beside the scene's.
+            "view_settings.exposure": 0.9,
+        }
+    if engine.name == "eevee":
+        return {
+            "render.engine": "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT",
+            "eevee.taa_render_samples": EEVEE_SAMPLES[engine.quality],
+        }
+    if "cycles" not in _add_ons():
+        raise InputError("Cycles is switched off. Enable Cycles Render Engine under Add-ons in the Preferences.")
+    fast = engine.quality == "fast"
+    denoised = bool(importlib.import_module("_cycles").with_openimagedenoise)
+    settings = {
+        "render.engine": "CYCLES",
+        "cycles.device": "GPU" if engine.device != "cpu" and gpu_backend() else "CPU",
+        "cycles.samples": (CYCLES_SAMPLES if denoised else UNDENOISED_SAMPLES)[engine.quality],
+        "cycles.use_adaptive_sampling": not (fast and denoised),
+        "cycles.adaptive_threshold": 0.03 if fast else 0.01,
+        "cycles.max_bounces": 3 if fast else 8,
+        "cycles.caustics_reflective": False,
+        "cycles.caustics_refractive": False,
+        "cycles.use_light_tree": False,
+        "cycles.use_denoising": denoised,
+    }
+    if denoised:
+        settings |= {
+            "cycles.denoiser": "OPENIMAGEDENOISE",
+            "cycles.denoising_prefilter": "FAST" if fast else "ACCURATE",
+            "cycles.denoising_quality": "BALANCED" if fast else "HIGH",
+        }
+    return settings
+
+
+def cycles_preferences() -> Any:
+    return _add_ons()["cycles"].preferences
+
+
+def _add_ons() -> Any:
+    preferences: Any = bpy.context.preferences
+    return preferences.addons
+
+
+def gpu_backend() -> str | None:
+    """The user's choice of backend if it has a device, or else the first that has one."""
+    chosen = cycles_preferences().compute_device_type
+    return next((backend for backend in (chosen, *GPU_BACKENDS) if backend in _backends_with_a_device()), None)
+
+
+@cache
+def _backends_with_a_device() -> set[str]:
+    cycles = importlib.import_module("_cycles")
+    offered = {entry[0] for entry in cycles_preferences().get_device_types(bpy.context)} & set(GPU_BACKENDS)
+    with quiet_stdout(), quiet_stderr():
+        return {device[1] for backend in offered for device in cycles.available_devices(backend)} & offered
+
+
+@cache
+def _gl_works() -> bool:
+    """Without EGL, Blender aborts the process, so a child process finds out."""
+    if not bpy.app.background:
+        return True
+    blender = [bpy.app.binary_path, "--background", "--factory-startup", "--python-expr"]
+    command = [*(blender if bpy.app.binary_path else [sys.executable, "-c"]), _GL_PROBE]
+    try:
+        probe = subprocess.run(command, capture_output=True, timeout=GL_PROBE_SECONDS, check=False)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return b"scenetally: GL works" in probe.stdout

@@ -1,0 +1,1 @@
+"""Show, label, relabel, save and open samples in Blender."""

@@ -1,0 +1,140 @@
+"""Bring a dataset's record back as a scene, beside the user's own work."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...dataset.format.record import Record
+from ...dataset.store.dataset import Dataset
+from ...errors import InputError
+from ...tasks.checks import BOX_TOLERANCE
+from ...tasks.options import Options
+from ...tasks.registry import find_question
+from ...tasks.sampling import GENERATOR_VERSION, Origin, sample
+from ...tasks.snapshot import Snapshot
+from ..convert.build_scene import MADE_KEY, MADE_KINDS, blocks, clear, remove_unused
+from ..convert.read_scene import PIECE_MARK
+from .mask_ids import restore_ids
+from .sample_scene import OPENED_KEY, SNAPSHOT_KEY, activate, show_sample, store_snapshot, stored_snapshot
+
+OPENED_NAME = "Scene Tally Sample"
+
+
+def open_sample(directory: Path, index: int) -> Any:
+    """From its seed where that gives the record's very labels, and else from its .blend."""
+    dataset = Dataset.open(directory)
+    record = dataset.record(index)
+    try:
+        trace = record["trace"]
+        origin = Origin(record["instance_seed"], record["params"], trace["generator_version"], trace["edited"])
+        if origin.edited:
+            reason = "it was edited"
+        elif origin.generator_version != GENERATOR_VERSION:
+            reason = f"it comes from generator version {origin.generator_version}, and this is {GENERATOR_VERSION}"
+        else:
+            labelled = sample(find_question(record["task"]), origin.seed, Options.parse(origin.params))
+            if _same_labels(Snapshot.of(labelled, origin), record):
+                return show_sample(labelled, origin)
+            reason = "its seed gives other labels than it has"
+        if "blend" not in record:
+            raise InputError(f"Record {index} has no .blend file, and cannot be rebuilt: {reason}.")
+        return _append(dataset.path(record["blend"]), record, origin)
+    except (LookupError, TypeError) as error:
+        raise InputError(f"Record {index} of {directory} is damaged. `scenetally verify` says how.") from error
+
+
+def _same_labels(snapshot: Snapshot, record: Record) -> bool:
+    boxes = [{each["id"]: each["bbox"] for each in things} for things in (snapshot.objects, record["trace"]["objects"])]
+    if snapshot.answer != record["answer_gt"]["value"] or boxes[0].keys() != boxes[1].keys():
+        return False
+    pairs = (pair for key in boxes[0] for pair in zip(boxes[0][key], boxes[1][key], strict=False))
+    return all(abs(one - other) <= BOX_TOLERANCE for one, other in pairs)
+
+
+def _append(path: Path, record: Record, origin: Origin) -> Any:
+    known = {*blocks(MADE_KINDS), *bpy.data.scenes, *bpy.data.libraries}
+    try:
+        scene, renamed = _load(path)
+        snapshot = stored_snapshot(scene)
+        if not _same_labels(snapshot, record):
+            raise InputError(f"{path} holds another sample than record {record['index']}.")
+    except BaseException:
+        bpy.data.batch_remove({*blocks(MADE_KINDS), *bpy.data.scenes, *bpy.data.libraries} - known)
+        raise
+    for block in set(blocks(MADE_KINDS)) - known:
+        if not block.library:
+            # These are copies, which the next sample may replace.
+            block[MADE_KEY], block.use_fake_user = True, False
+    restore_ids(scene)
+    activate(scene)
+    bpy.data.batch_remove([each for each in set(bpy.data.libraries) - known if not each.users_id])
+    _remove_earlier()
+    scene.pop(MADE_KEY, None)
+    scene.name = OPENED_NAME
+    scene[OPENED_KEY] = scene.name
+    names = {kind: {old: _take_name(new, old) for old, new in found.items()} for kind, found in renamed.items()}
+    remove_unused()
+    store_snapshot(scene, _renamed(replace(snapshot, origin=origin), names))
+    return scene
+
+
+def _load(path: Path) -> tuple[Any, dict[str, dict[str, Any]]]:
+    """The labelled scene, and its objects and collections by the names that they had in the file."""
+    if not path.is_file():
+        raise InputError(f"The record's scene, {path}, is missing.")
+    libraries: Any = bpy.data.libraries
+    try:
+        with libraries.load(str(path), link=False) as (source, wanted):
+            names = {"object": list(source.objects), "collection": list(source.collections)}
+            wanted.scenes, wanted.objects, wanted.collections = list(source.scenes), *map(list, names.values())
+    except (OSError, RuntimeError) as error:
+        raise InputError(f"Cannot open {path}: it is damaged, or was saved by a newer Blender.") from error
+    labelled = [each for each in wanted.scenes if each and SNAPSHOT_KEY in each]
+    if not labelled:
+        raise InputError(f"{path} holds no labelled scene.")
+    scene = labelled[0]
+    scene.pop(OPENED_KEY, None)
+    # A dataset's worker saves the empty scene that it began with, too.
+    bpy.data.batch_remove([each for each in wanted.scenes if each and each != scene and not each.objects])
+    loaded = zip(names.items(), (wanted.objects, wanted.collections), strict=True)
+    return scene, {
+        kind: {old: new for old, new in zip(olds, news, strict=True) if new} for (kind, olds), news in loaded
+    }
+
+
+def _remove_earlier() -> None:
+    """The scene of the sample that was opened before. It stays if the user has put something of theirs in it."""
+    scenes: Any = bpy.data.scenes
+    for scene in [each for each in scenes if each.get(OPENED_KEY) == each.name and not each.library]:
+        clear(scene)
+        if scene.objects or scene.collection.children:
+            del scene[OPENED_KEY]
+            scene.pop(SNAPSHOT_KEY, None)
+        else:
+            bpy.data.scenes.remove(scene)
+
+
+def _take_name(block: Any, name: str) -> str:
+    """Its name in the file, if that has become free. Gives the name that it ends up with."""
+    peers = bpy.data.objects if isinstance(block, bpy.types.Object) else bpy.data.collections
+    if name not in peers and not block.library:
+        block.name = name
+    return str(block.name)
+
+
+def _renamed(snapshot: Snapshot, names: dict[str, dict[str, str]]) -> Snapshot:
+    """The labels of a user's scene name its objects, and must not fall on the originals in this file."""
+    given = snapshot.asked.operands
+    operands = given | {kind: names[kind].get(given[kind], given[kind]) for kind in names if kind in given}
+
+    def follow(thing: dict[str, Any]) -> dict[str, Any]:
+        if "name" not in thing:
+            return thing
+        owner, mark, piece = thing["name"].rpartition(PIECE_MARK)
+        return thing | {"name": names["object"].get(thing["name"]) or names["object"].get(owner, owner) + mark + piece}
+
+    return replace(
+        snapshot, asked=replace(snapshot.asked, operands=operands), objects=list(map(follow, snapshot.objects))
+    )

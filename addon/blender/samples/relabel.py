@@ -1,0 +1,122 @@
+"""Accept a scene as it now stands: renumber its things, mend its panel, and label it again."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...errors import InputError
+from ...report import Report
+from ...scenes.nouns import object_name
+from ...scenes.scene import Item, Scene
+from ...tasks.checks import check_scene
+from ...tasks.labelled import Labelled
+from ...tasks.snapshot import Snapshot
+from ..convert.build_scene import ID_KEY, MADE_KEY, replace_mesh
+from ..convert.read_scene import find_object
+from .fingerprint import scene_fingerprint
+from .label import read_labelled
+from .mask_ids import restore_ids
+from .sample_scene import LABELLED_KEY, store_snapshot, stored_snapshot
+
+# The checks that compare the scene with its labels. The others judge the scene alone.
+LABEL_CHECKS = ("camera", "answer", "boxes", "reproducible")
+# The operand that holds the id of the thing under each marker.
+MARKER_OPERANDS = {"A": "start_id", "B": "end_id"}
+
+
+def relabel(scene: Any) -> tuple[bool, Report]:
+    """Gives whether anything had changed, and the checks of the result. A refusal changes nothing."""
+    stored = stored_snapshot(scene)
+    restore_ids(scene)
+    labelled = read_labelled(scene, stored)
+    if stored.stage:
+        report = check_scene(labelled, stored)
+        if not out_of_date(labelled, report) and not restyled(scene):
+            return False, report
+        labelled = _tidied(scene, labelled, stored)
+    snapshot = Snapshot.of(labelled, replace(stored.origin, edited=True))
+    store_snapshot(scene, snapshot)
+    return bool(stored.stage) or snapshot.dumps() != stored.dumps(), check_scene(labelled, snapshot)
+
+
+def out_of_date(labelled: Labelled, report: Report) -> str | None:
+    """Why the stored labels, which `report` checked, are no longer true."""
+    for check in report.failed:
+        if check.id in LABEL_CHECKS:
+            return check.message
+    scene = labelled.scene
+    for marker, thing in _marked(labelled).items():
+        if not thing.id == marker.marks == labelled.asked.operands[MARKER_OPERANDS[marker.sign]]:
+            return f"{marker.name} points at another object"
+    return "The panel's cut-outs no longer match" if scene.stage and scene.stage.mended(scene) else None
+
+
+def restyled(scene: Any) -> bool:
+    """Whether anything differs from when it was labelled, be it only a light."""
+    return LABELLED_KEY in scene and scene[LABELLED_KEY] != scene_fingerprint(scene)
+
+
+def _tidied(scene: Any, labelled: Labelled, stored: Snapshot) -> Labelled:
+    before = labelled.scene
+    mended = before.stage.mended(before) if before.stage else []
+    marked = _marked(labelled)
+    in_order = sorted(before.things, key=lambda thing: thing.id)
+    ids = {thing: number for number, thing in enumerate(in_order, 1)}
+    objects = {item: find_object(scene, item.name) for item in (*in_order, *marked, *mended)}
+
+    for item in mended:
+        replace_mesh(objects[item], item)
+    for marker, thing in marked.items():
+        _attach(objects[marker], objects[thing])
+    _renumber(scene, {objects[thing]: thing.type for thing in in_order})
+    operands = {MARKER_OPERANDS[marker.sign]: ids[thing] for marker, thing in marked.items()}
+    asked = replace(stored.asked, operands=stored.asked.operands | operands)
+    return read_labelled(scene, replace(stored, asked=asked))
+
+
+def _marked(labelled: Labelled) -> dict[Item, Item]:
+    """For each marker that the question names, the thing that a viewer would take it to point at."""
+    marked = {}
+    for letter, operand in MARKER_OPERANDS.items():
+        if operand in labelled.asked.operands:
+            markers = [item for item in labelled.scene.items if item.sign == letter]
+            if len(markers) != 1:
+                raise InputError(f"The question needs one marker {letter}, and the scene has {len(markers)}.")
+            marked[markers[0]] = _under(markers[0], labelled.scene)
+    return marked
+
+
+def _under(marker: Item, scene: Scene) -> Item:
+    def distance(thing: Item) -> float:
+        return float(np.hypot(*(thing.location - marker.location)[:2]))
+
+    nearest = min(scene.things, key=lambda thing: (round(distance(thing), 4), thing.id != marker.marks), default=None)
+    if nearest is None or distance(nearest) > nearest.dimensions.max() / 2:
+        raise InputError(f"{marker.name} points at no object. Move it over one.")
+    return nearest
+
+
+def _attach(marker: Any, thing: Any) -> None:
+    if marker.parent != thing:
+        where = marker.matrix_world.copy()
+        marker.parent, marker.matrix_parent_inverse = thing, thing.matrix_world.inverted_safe()
+        marker.matrix_basis = where
+
+
+def _renumber(scene: Any, types: dict[Any, str]) -> None:
+    """From 1, in the order given; those that are not rendered follow. A name follows too, unless the user chose it."""
+    unrendered = [each for each in scene.objects if ID_KEY in each and each not in types]
+    names = {}
+    for number, thing in enumerate([*types, *unrendered], 1):
+        if not thing.library:
+            thing[ID_KEY] = number
+        usual = re.escape(object_name(types.get(thing, ""), 0)[:-1]) + r"\d+(\.\d+)?"
+        if MADE_KEY in thing and re.fullmatch(usual, thing.name):
+            names[thing] = object_name(types[thing], number)
+    # In two passes, as the names are still held by each other.
+    for thing, name in names.items():
+        thing.name = f"{name}~"
+    for thing, name in names.items():
+        thing.name = name

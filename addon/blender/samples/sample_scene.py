@@ -1,0 +1,116 @@
+"""Samples in Blender: show one in a scene of its own, render it, check it."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...dataset.format.engine import Engine
+from ...errors import InputError
+from ...png import encode_image
+from ...raster.draft.image import draft_image
+from ...report import Report
+from ...tasks.checks import check_scene, without_camera
+from ...tasks.labelled import Labelled
+from ...tasks.sampling import Origin
+from ...tasks.snapshot import Snapshot
+from ..blendfile import save_blend
+from ..convert.build_scene import MADE_KEY, build_scene
+from ..convert.cameras import read_camera
+from ..convert.read_scene import evaluated
+from ..render.engines import engine_settings
+from ..render.image import apply_settings, render_png
+from ..ui.reports import SCENE_REPORT_KEY
+from .fingerprint import UNSEEN_TYPES, scene_fingerprint
+from .label import read_labelled
+from .mask_ids import restore_ids
+
+SCENE_NAME = "Scene Tally"
+SNAPSHOT_KEY = "scenetally_sample"
+# As MADE_KEY, for the scene that was brought in from a record's .blend.
+OPENED_KEY = "scenetally_opened"
+# The scene's fingerprint when it was labelled.
+LABELLED_KEY = "scenetally_labelled"
+
+_parsed = lru_cache(maxsize=4)(Snapshot.loads)
+
+
+def show_sample(labelled: Labelled, origin: Origin, engine: Engine | None = None) -> bpy.types.Scene:
+    """Build the sample in the generators' own scene, set up so that F12 renders it, and make that the active one."""
+    scene = _own_scene()
+    build_scene(labelled.scene, scene)
+    apply_settings(scene, engine_settings(engine if engine and engine.name != "draft" else Engine(device="cpu")))
+    activate(scene)
+    store_snapshot(scene, Snapshot.of(labelled, origin))
+    if guests(scene):
+        # The labels know nothing of them, so they are out of date from the start.
+        scene[LABELLED_KEY] = ""
+    return scene
+
+
+def guests(scene: Any) -> list[bpy.types.Object]:
+    """The user's objects in a generated scene that could show in its picture."""
+    theirs = (each for each in scene.objects if MADE_KEY not in each and not each.hide_render)
+    return [each for each in theirs if each.type not in UNSEEN_TYPES or each.instance_collection]
+
+
+def is_sample_scene(scene: Any) -> bool:
+    """Whether the next sample may replace it. A scene that the user has copied or renamed is theirs."""
+    return not scene.library and scene.name in (scene.get(MADE_KEY), scene.get(OPENED_KEY))
+
+
+def activate(scene: Any) -> None:
+    context: Any = bpy.context
+    for window in [context.window] if context.window else context.window_manager.windows:
+        window.scene = scene
+
+
+def render_sample(labelled: Labelled, origin: Origin, engine: Engine, blend: Path | None = None) -> bytes:
+    """The image as a PNG. `blend` saves the whole open file, so this is for a process with nothing else open."""
+    scene = show_sample(labelled, origin, engine)
+    if blend:
+        save_blend(blend)
+    return encode_image(draft_image(labelled.view)) if engine.name == "draft" else render_png(scene, engine)
+
+
+def store_snapshot(scene: Any, snapshot: Snapshot) -> None:
+    """Accept these labels for the scene as it now stands. A report on the earlier ones goes."""
+    scene[SNAPSHOT_KEY] = snapshot.dumps()
+    scene[LABELLED_KEY] = scene_fingerprint(scene)
+    if SCENE_REPORT_KEY in scene:
+        del scene[SCENE_REPORT_KEY]
+
+
+def stored_snapshot(scene: Any) -> Snapshot:
+    if SNAPSHOT_KEY not in scene:
+        raise InputError(f"The scene {scene.name} has no labels. Generate a scene, or use Label My Scene.")
+    return _parsed(scene[SNAPSHOT_KEY])
+
+
+def snapshot_or_none(scene: Any) -> Snapshot | None:
+    """For drawing, which must not raise."""
+    try:
+        return stored_snapshot(scene)
+    except InputError:
+        return None
+
+
+def check_sample(scene: Any) -> Report:
+    stored = stored_snapshot(scene)
+    restore_ids(scene)
+    try:
+        read_camera(scene, evaluated(scene))
+    except InputError as error:
+        return without_camera(str(error))
+    return check_scene(read_labelled(scene, stored), stored)
+
+
+def _own_scene() -> bpy.types.Scene:
+    """The active scene if a generator made it, else the one that was last made. A user's copy of it is theirs."""
+    candidates: Any = (bpy.context.scene, *bpy.data.scenes)
+    scene = next((each for each in candidates if each and not each.library and each.get(MADE_KEY) == each.name), None)
+    if scene is None:
+        scene = bpy.data.scenes.new(SCENE_NAME)
+        scene[MADE_KEY] = scene.name
+    return scene

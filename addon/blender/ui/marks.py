@@ -1,0 +1,65 @@
+"""What the overlay shows of a sample, in the image's pixels. Plain data: `overlay.py` draws it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...tasks.program import everything
+from ...tasks.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Group:
+    """Things that are counted together, in the order in which they are numbered."""
+
+    name: str
+    # (n, 4), as x0, y0, x1, y1.
+    boxes: Floats
+    # (n, 2, 2) where pairs are counted, and otherwise empty.
+    segments: Floats
+    # Where each number goes: in the image, and in the world for views other than the camera's.
+    anchors: Floats
+    places: Floats
+
+
+@dataclass(frozen=True)
+class Marks:
+    size: tuple[int, int]
+    groups: list[Group]
+    # Boxes that cover all but the counted things; none if everything is counted.
+    veil: Floats
+
+
+@lru_cache(maxsize=4)
+def marks_of(stored: str) -> Marks:
+    """From a snapshot as a scene stores it."""
+    snapshot = Snapshot.loads(stored)
+    asked, size = snapshot.asked, (snapshot.camera["width"], snapshot.camera["height"])
+    result = asked.question.program(everything(snapshot.objects), **asked.operands)
+    by_id = {thing["id"]: thing for thing in snapshot.objects}
+    boxes = np.array([by_id[each]["bbox"] for each in result.target_ids], float).reshape(-1, 4)
+    places = np.array([by_id[each]["location"] for each in result.target_ids], float).reshape(-1, 3)
+    if result.annotation_type == "segment_set":
+        segments = np.array(result.annotation, float).reshape(-1, 2, 2)
+        groups = [Group("", boxes, segments, segments.mean(axis=1), places.reshape(-1, 2, 3).mean(axis=1))]
+    else:
+        named = result.annotation if isinstance(result.annotation, dict) else {"": result.annotation}
+        groups, start = [], 0
+        for name, members in named.items():
+            own = slice(start, start := start + len(members))
+            groups.append(Group(name, boxes[own], np.empty((0, 2, 2)), boxes[own, :2], places[own]))
+    all_counted = len(set(result.target_ids)) == len(by_id)
+    return Marks(size, groups, np.empty((0, 4)) if all_counted else outside(boxes, size))
+
+
+def outside(boxes: Floats, size: tuple[int, int]) -> Floats:
+    """Boxes that cover, once each, the pixels that none of `boxes` does."""
+    xs, ys = (np.unique([0, side, *boxes[:, axis::2].ravel()]) for axis, side in enumerate(size))
+    free = np.pad(np.ones((len(ys) - 1, len(xs) - 1), np.int8), ((0, 0), (1, 1)))
+    for (x0, x1), (y0, y1) in zip(xs.searchsorted(boxes[:, ::2]), ys.searchsorted(boxes[:, 1::2]), strict=True):
+        free[y0:y1, x0 + 1 : x1 + 1] = 0
+    steps = np.diff(free, axis=1)
+    (row, start), (_, end) = np.nonzero(steps == 1), np.nonzero(steps == -1)
+    return np.stack([xs[start], ys[row], xs[end], ys[row + 1]], axis=1).astype(float)

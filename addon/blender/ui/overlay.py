@@ -1,0 +1,118 @@
+"""Draw a sample's labels, and the finding that was clicked, over the 3D Viewport."""
+
+from itertools import cycle
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...geometry.transform import transform
+from ..samples.sample_scene import SNAPSHOT_KEY, snapshot_or_none
+from . import pen
+from .marks import Group, Marks, marks_of
+from .reports import followed_finding
+from .staleness import stale
+
+GROUP_COLORS: tuple[pen.Color, ...] = ((0.45, 1.0, 0.55, 1), (1.0, 0.6, 0.95, 1))
+STALE_COLOR: pen.Color = (1.0, 0.72, 0.25, 1)
+VEIL_COLOR: pen.Color = (0, 0, 0, 0.4)
+FOUND_COLOR: pen.Color = (1.0, 0.9, 0.15, 1)
+EXPECTED_COLOR: pen.Color = (0.25, 0.85, 1.0, 1)
+# Past this many, numbers would only cover each other.
+MAX_NUMBERS = 300
+ARROW_HEAD = 11
+
+_EDGES = [corner ^ flip for axis in (1, 2, 4) for corner in range(8) if not corner & axis for flip in (0, axis)]
+_FACES = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+_TRIANGLES = [face[corner] for face in _FACES for corner in (0, 1, 2, 0, 2, 3)]
+
+_handles: list[Any] = []
+
+
+def _draw_labels() -> None:
+    context: Any = bpy.context
+    scene, space = context.scene, context.space_data
+    if not (scene.scenetally.show_boxes and space.overlay.show_overlays and snapshot_or_none(scene)):
+        return
+    marks, is_stale = marks_of(scene[SNAPSHOT_KEY]), "labels" in stale(scene)
+    colors = [STALE_COLOR if is_stale else color for _, color in zip(marks.groups, cycle(GROUP_COLORS))]
+    if context.region_data.view_perspective == "CAMERA" and scene.camera and space.camera == scene.camera:
+        if scene.camera.type == "CAMERA":
+            _draw_in_frame(context, marks, colors, is_stale)
+    elif not is_stale:
+        for group, color in zip(marks.groups, colors, strict=True):
+            points, ahead = _on_screen(context, group.places)
+            pen.tags(*_numbers(points, ahead), color, centered=True)
+
+
+def _draw_in_frame(context: Any, marks: Marks, colors: list[pen.Color], is_stale: bool) -> None:
+    camera = context.scene.camera
+    frame = np.array(camera.data.view_frame(scene=context.scene))
+    corners, _ = _on_screen(context, transform(np.array(camera.matrix_world.normalized()), frame))
+    (left, bottom), (right, top) = corners.min(axis=0), corners.max(axis=0)
+
+    def placed(pixels: Floats) -> Floats:
+        points = pixels.reshape(-1, 2) / marks.size * (right - left, bottom - top) + (left, top)
+        return np.asarray(points.reshape(pixels.shape))
+
+    if not is_stale:
+        pen.fill(placed(marks.veil), VEIL_COLOR)
+    for group, color in zip(marks.groups, colors, strict=True):
+        pen.edged_lines(pen.box_sides(placed(group.boxes)), color, 1 if is_stale or len(group.segments) else 1.5)
+        pen.edged_lines(_arrows(placed(group.segments)), color)
+    if is_stale:
+        pen.tags(["Changed since it was labelled"], np.array([(left, bottom)]), STALE_COLOR)
+        return
+    for group, color in zip(marks.groups, colors, strict=True):
+        anchors = placed(group.anchors)
+        pen.tags(*_numbers(anchors, np.ones(len(anchors), bool)), color, centered=bool(len(group.segments)))
+    for group, color in zip(marks.groups, colors, strict=True):
+        if group.name:
+            left += pen.tags([_legend(group)], np.array([(left, bottom)]), color)
+
+
+def _legend(group: Group) -> str:
+    return f"{group.name.replace('_', ' ').capitalize()}: {len(group.boxes)}"
+
+
+def _numbers(points: Floats, shown: Any) -> tuple[list[str], Floats]:
+    indices = np.flatnonzero(shown) if len(points) <= MAX_NUMBERS else np.empty(0, int)
+    return [str(index + 1) for index in indices], points[indices]
+
+
+def _arrows(segments: Floats) -> Floats:
+    tails, tips = (segments @ np.array([1, 1j])).T
+    back = np.exp(1j * np.angle(tails - tips)) * ARROW_HEAD * pen.ui_scale()
+    ends = np.stack([tails, tips, tips + back * np.exp(0.5j), tips, tips + back * np.exp(-0.5j), tips], axis=1)
+    return np.stack([ends.real, ends.imag], axis=-1)
+
+
+def _on_screen(context: Any, points: Floats) -> tuple[Floats, Any]:
+    """Region pixels, and whether each point is in front of the viewer."""
+    matrix = np.array(context.region_data.perspective_matrix)
+    clip = points @ matrix[:, :3].T + matrix[:, 3]
+    half = np.array([context.region.width, context.region.height]) / 2
+    return (clip[:, :2] / np.maximum(clip[:, 3:], 1e-9) + 1) * half, clip[:, 3] > 0
+
+
+def _draw_finding() -> None:
+    context: Any = bpy.context
+    finding = followed_finding(context.scene)
+    if finding and context.space_data.overlay.show_overlays:
+        # The cuboid of a table's line comes last, and so does that of an object that is gone.
+        expected = len(finding.cuboids) if finding.line or not finding.objects else 0
+        for number, cuboid in enumerate(np.array(finding.cuboids), 1):
+            color = EXPECTED_COLOR if number == expected else FOUND_COLOR
+            pen.triangles(cuboid[_TRIANGLES], (*color[:3], 0.12))
+            pen.edged_lines(cuboid[_EDGES], color)
+
+
+def register() -> None:
+    for draw, stage in ((_draw_labels, "POST_PIXEL"), (_draw_finding, "POST_VIEW")):
+        _handles.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
+
+
+def unregister() -> None:
+    while _handles:
+        bpy.types.SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")

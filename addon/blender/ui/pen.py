@@ -1,0 +1,81 @@
+"""Lines, boxes and numbered tags on the GPU, for draw handlers."""
+
+from typing import Any
+
+import blf as blf_module
+import bpy
+import gpu as gpu_module
+import numpy as np
+from gpu_extras.batch import batch_for_shader
+
+from ...geometry.arrays import Floats
+
+# The stubs say that their functions return nothing.
+blf: Any = blf_module
+gpu: Any = gpu_module
+
+Color = tuple[float, float, float, float]
+
+INK: Color = (0.02, 0.02, 0.02, 1)
+FONT = 0
+FONT_SIZE = 11
+
+
+def ui_scale() -> float:
+    context: Any = bpy.context
+    return float(context.preferences.system.ui_scale or 1)
+
+
+def lines(ends: Floats, color: Color, width: float) -> None:
+    """`ends` holds pairs of points, in two or three dimensions."""
+    points = ends.reshape(-1, ends.shape[-1])
+    shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
+    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
+    shader.uniform_float("lineWidth", width * ui_scale())
+    _draw(shader, "LINES", points, color)
+
+
+def edged_lines(ends: Floats, color: Color, width: float = 2) -> None:
+    """With a dark edge, so that they show on any colour."""
+    lines(ends, (0, 0, 0, 0.7 * color[3]), width + 2.5)
+    lines(ends, color, width)
+
+
+def triangles(corners: Floats, color: Color) -> None:
+    _draw(gpu.shader.from_builtin("UNIFORM_COLOR"), "TRIS", corners.reshape(-1, corners.shape[-1]), color)
+
+
+def fill(boxes: Floats, color: Color) -> None:
+    triangles(boxes[:, [0, 1, 2, 1, 2, 3, 0, 1, 2, 3, 0, 3]].reshape(-1, 2), color)
+
+
+def box_sides(boxes: Floats) -> Floats:
+    return boxes[:, [0, 1, 2, 1, 2, 1, 2, 3, 2, 3, 0, 3, 0, 3, 0, 1]].reshape(-1, 2)
+
+
+def text_width(text: str, size: float) -> float:
+    blf.size(FONT, size * ui_scale())
+    return float(blf.dimensions(FONT, text)[0])
+
+
+def tags(texts: list[str], points: Floats, color: Color, *, centered: bool = False) -> float:
+    """Text on a patch of colour, with its lower left corner or its centre at each point. Gives the last's width."""
+    margin, height = 3 * ui_scale(), (FONT_SIZE + 4) * ui_scale()
+    sizes = np.array([(text_width(text, FONT_SIZE) + 2 * margin, height) for text in texts]).reshape(-1, 2)
+    corners = np.rint(points - sizes / 2 * centered)
+    fill(np.hstack([corners, corners + sizes]), color)
+    blf.color(FONT, *INK)
+    for text, (x, y) in zip(texts, corners, strict=True):
+        blf.position(FONT, x + margin, y + margin + ui_scale() / 2, 0)
+        blf.draw(FONT, text)
+    return float(sizes[-1, 0]) if texts else 0
+
+
+def _draw(shader: Any, kind: str, points: Floats, color: Color) -> None:
+    if len(points):
+        in_space = np.zeros((len(points), 3), np.float32)
+        in_space[:, : points.shape[1]] = points
+        gpu.state.blend_set("ALPHA")
+        shader.uniform_float("color", color)
+        batch_for_shader(shader, kind, {"pos": in_space}).draw(shader)
+        gpu.state.blend_set("NONE")

@@ -1,0 +1,90 @@
+"""Which labels and reports are out of date. Worked out once edits pause, so that drawing only looks it up."""
+
+import time
+from typing import Any
+
+import bpy
+
+from ..samples.fingerprint import scene_fingerprint
+from ..samples.sample_scene import LABELLED_KEY
+from ..wall.report import changed_since_report
+from .reports import REPORT_KEYS, SCENE_REPORT_KEY
+from .viewport import redraw, windows
+
+PAUSE_SECONDS = 0.2
+# A heavy scene waits for a longer pause, so that looking at it takes at most this share of the time.
+TIME_SHARE = 0.1
+
+# By scene: the frame that was looked at, and what was out of date in it.
+_known: dict[int, tuple[int, frozenset[str]]] = {}
+_cost = 0.0
+
+
+def stale(scene: bpy.types.Scene) -> frozenset[str]:
+    """Any of "labels", "scene" and "wall" (the two reports), as last worked out."""
+    frame, subjects = _known.get(scene.session_uid, (None, frozenset()))
+    # Only an edit puts the look off. If drawing did, it would never come while the view is being turned.
+    if frame != scene.frame_current and not bpy.app.timers.is_registered(refresh):
+        _look_later()
+    return subjects
+
+
+def work_out(scene: Any) -> frozenset[str]:
+    subjects = {"wall"} if changed_since_report(scene) else set()
+    then = {"labels": scene.get(LABELLED_KEY), "scene": scene.get(SCENE_REPORT_KEY, {}).get("fingerprint")}
+    then = {subject: fingerprint for subject, fingerprint in then.items() if fingerprint is not None}
+    if then:
+        editing = any(each.mode == "EDIT" for each in scene.objects)
+        now = None if editing else scene_fingerprint(scene)
+        subjects |= {subject for subject, fingerprint in then.items() if fingerprint != now}
+    return frozenset(subjects)
+
+
+def refresh() -> None:
+    """Look at once, as after an operator."""
+    global _cost
+    if bpy.app.background:
+        return
+    start = time.perf_counter()
+    _known.clear()
+    for scene in {window.scene for window in windows()}:
+        _known[scene.session_uid] = scene.frame_current, work_out(scene)
+    _cost = time.perf_counter() - start
+    redraw()
+
+
+def _look_later() -> None:
+    _cancel()
+    bpy.app.timers.register(refresh, first_interval=max(PAUSE_SECONDS, _cost / TIME_SHARE))
+
+
+def _cancel() -> None:
+    if bpy.app.timers.is_registered(refresh):
+        bpy.app.timers.unregister(refresh)
+
+
+def _on_edit(scene: Any, *_: Any) -> None:
+    if not bpy.app.background and any(key in scene for key in (LABELLED_KEY, *REPORT_KEYS.values())):
+        _look_later()
+
+
+def _on_undo_or_load(*_: Any) -> None:
+    _known.clear()
+
+
+def _handlers() -> list[tuple[Any, Any]]:
+    handlers = bpy.app.handlers
+    resets = (handlers.undo_post, handlers.redo_post, handlers.load_post)
+    return [(handlers.depsgraph_update_post, _on_edit), *((each, _on_undo_or_load) for each in resets)]
+
+
+def register() -> None:
+    for handlers, handler in _handlers():
+        handlers.append(bpy.app.handlers.persistent(handler))
+
+
+def unregister() -> None:
+    for handlers, handler in _handlers():
+        handlers.remove(handler)
+    _cancel()
+    _known.clear()

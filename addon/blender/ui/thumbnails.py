@@ -1,0 +1,114 @@
+"""Small pictures of variants and object types, drawn by the draft engine one at a time when first asked for."""
+
+import time
+from typing import Any
+
+import bpy
+import bpy.utils.previews
+import numpy as np
+
+from ...errors import InputError
+from ...geometry.arrays import Pixels
+from ...geometry.camera import Viewpoint, framing
+from ...raster.draft.image import draft_image
+from ...raster.visibility.labels import label
+from ...raster.visibility.view import look_at
+from ...scenes.objects import OBJECT_TYPES
+from ...scenes.palette import COLORS
+from ...scenes.random_stream import derive_seed
+from ...scenes.scene import Item, Lighting, Scene, Sun
+from ...tasks.options import AUTO, MIN_SIDE, Options
+from ...tasks.registry import QUESTIONS
+from ...tasks.sampling import sample
+from .viewport import redraw
+
+SIDE = MIN_SIDE
+ICON_SIDE = 32
+TRIES = 3
+# Blender gets this share of the time for itself while pictures are being drawn.
+REST_SHARE = 0.5
+STUDIO = Lighting((Sun((-0.35, -0.6, 0.72), 0.7),), 0.5)
+
+_previews: Any = None
+_waiting: list[tuple[str, str, str]] = []
+_icons: dict[tuple[str, str, str], int] = {}
+
+
+def icon(family: str, option: str, value: str) -> int:
+    """The picture's icon, or 0 until it has been drawn."""
+    key = family, option, value
+    if option in PAINTERS and key not in _icons and not bpy.app.background:
+        _icons[key] = 0
+        _waiting.append(key)
+        if not bpy.app.timers.is_registered(_paint_next):
+            bpy.app.timers.register(_paint_next, persistent=True)
+    return _icons.get(key, 0)
+
+
+def picture(family: str, option: str, value: str) -> Pixels:
+    """(SIDE, SIDE, 4). That of `auto` shows four of the values."""
+    question = next(each for each in QUESTIONS.values() if each.family.name == family)
+    if value != AUTO:
+        return PAINTERS[option](question.name, value)
+    values = question.choices[option]
+    tiles = [picture(family, option, values[step * len(values) // 4]) for step in range(4)]
+    return _shrunk(np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])]), SIDE)
+
+
+def _shrunk(pixels: Pixels, side: int) -> Pixels:
+    step = len(pixels) // side
+    return np.asarray(pixels.reshape(side, step, side, step, 4).mean(axis=(1, 3)), np.uint8)
+
+
+def _variant(task: str, name: str) -> Pixels:
+    options = Options(size=(SIDE, SIDE), min_visible=0, named={"variant": (name,)})
+    for attempt in range(TRIES):
+        try:
+            image = draft_image(sample(QUESTIONS[task], derive_seed(name, attempt), options).view)
+        except InputError:
+            continue
+        return _opaque(image)
+    return np.zeros((SIDE, SIDE, 4), np.uint8)
+
+
+def _object_type(task: str, name: str) -> Pixels:
+    kind = OBJECT_TYPES[name]
+    color = kind.colors[derive_seed(name) % len(kind.colors)]
+    thing = Item(name, kind.mesh, tint=COLORS[color], id=1, type=name)
+    view = look_at(Scene((thing,), framing(thing.world_vertices, Viewpoint(20, 35, 30, fill=0.8), SIDE, SIDE), STUDIO))
+    pixels = _opaque(draft_image(view))
+    pixels[label(view).mask == 0] = 0
+    return pixels
+
+
+def _opaque(image: Pixels) -> Pixels:
+    return np.dstack([image, np.full((SIDE, SIDE), 255, np.uint8)])
+
+
+PAINTERS = {"variant": _variant, "object_type": _object_type}
+
+
+def _paint_next() -> float | None:
+    start, key = time.perf_counter(), _waiting.pop(0)
+    pixels = np.ascontiguousarray(picture(*key)[::-1])
+    preview = _previews.new(".".join(key))
+    preview.image_size = SIDE, SIDE
+    preview.image_pixels.foreach_set(pixels.view(np.int32).ravel())
+    preview.icon_size = ICON_SIDE, ICON_SIDE
+    preview.icon_pixels.foreach_set(_shrunk(pixels, ICON_SIDE).view(np.int32).ravel())
+    _icons[key] = preview.icon_id
+    redraw()
+    return (time.perf_counter() - start) * REST_SHARE / (1 - REST_SHARE) if _waiting else None
+
+
+def register() -> None:
+    global _previews
+    _previews = bpy.utils.previews.new()
+
+
+def unregister() -> None:
+    if bpy.app.timers.is_registered(_paint_next):
+        bpy.app.timers.unregister(_paint_next)
+    _waiting.clear()
+    _icons.clear()
+    bpy.utils.previews.remove(_previews)

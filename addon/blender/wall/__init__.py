@@ -1,0 +1,1 @@
+"""Build a wall's mesh in Blender, and read it back."""

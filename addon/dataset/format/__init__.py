@@ -1,0 +1,1 @@
+"""What a dataset holds: its recipe, its records and their files."""

@@ -1,0 +1,22 @@
+"""Which engine draws a dataset's images, and how."""
+
+from dataclasses import dataclass
+
+from ...errors import unknown_name
+
+ENGINES = ("cycles", "eevee", "workbench", "draft")
+QUALITIES = ("fast", "best")
+DEVICES = ("auto", "cpu", "gpu")
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: str = "cycles"
+    quality: str = "fast"
+    device: str = "auto"
+
+    def __post_init__(self) -> None:
+        given = ("engine", self.name, ENGINES), ("quality", self.quality, QUALITIES), ("device", self.device, DEVICES)
+        for kind, value, valid in given:
+            if value not in valid:
+                raise unknown_name(kind, value, valid)

@@ -1,0 +1,1 @@
+"""Make samples, in worker processes or on a cluster, and add them to a dataset."""

@@ -1,0 +1,140 @@
+"""Make samples on a Dask cluster. Finished files come back over the network, so no disk is shared.
+
+Each Dask thread drives a worker process of its own: Blender runs only in a main thread, and may crash.
+"""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, astuple, replace
+from typing import Any
+
+from ...errors import InputError
+from ...tasks.sampling import GENERATOR_VERSION
+from .pool import POLL_SECONDS
+from .worker import Crew, Job, Reply
+
+CONNECT_SECONDS = 15
+RECOUNT_SECONDS = 2
+JOBS_A_THREAD = 3
+
+# On a Dask worker: the processes of each run.
+_crews: dict[str, Crew] = {}
+
+
+class ClusterPool:
+    def __init__(self, job: Job, address: str) -> None:
+        self._job, self._address = job, address
+        self._run = uuid.uuid4().hex
+        self._client: Any = None
+        self._under_way: dict[str, int] = {}
+        self._threads, self._counted_at = 0, -float("inf")
+
+    def start(self, stop: threading.Event) -> None:
+        if self._client:
+            return
+        try:
+            import distributed
+        except ImportError as error:
+            raise InputError(
+                '--scheduler needs Dask. In the source folder of Scene Tally, run pip install ".[cluster]"'
+            ) from error
+        # It logs a traceback for every lost connection, which the run reports in a sentence.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        try:
+            self._client = distributed.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError) as error:
+            raise InputError(f"Cannot reach a Dask scheduler at {self._address}: {error}") from error
+        self._finished = distributed.as_completed(loop=self._client.loop, with_results=True, raise_errors=False)
+        with self._connected():
+            versions = self._client.run(_remotely("generator_version"), on_error="ignore")
+        for worker, version in versions.items():
+            if version != GENERATOR_VERSION:
+                found = "no Scene Tally" if version is None else f"generator version {version}"
+                raise InputError(
+                    f"The worker {worker} has {found}, and this run has generator version {GENERATOR_VERSION}. "
+                    "Install the same Scene Tally everywhere."
+                )
+
+    def capacity(self) -> int:
+        if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
+            with self._connected():
+                self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
+        return JOBS_A_THREAD * self._threads
+
+    def submit(self, index: int) -> None:
+        job, key = asdict(replace(self._job, index=index)), f"scenetally-{self._run}-{index}"
+        with self._connected():
+            self._finished.add(self._client.submit(_remotely("work"), self._run, job, key=key, priority=-index))
+        self._under_way[key] = index
+
+    def collect(self) -> list[tuple[int, Reply]]:
+        deadline = time.monotonic() + POLL_SECONDS
+        while not self._finished.has_ready() and time.monotonic() < deadline:
+            time.sleep(POLL_SECONDS / 20)
+        batch = self._finished.next_batch(block=False)
+        return [(self._under_way.pop(future.key), self._reply(future, result)) for future, result in batch]
+
+    def close(self) -> None:
+        if self._client:
+            # Should the scheduler be gone, the processes end by themselves after a while.
+            with suppress(InputError), self._connected():
+                self._client.run(_remotely("dismiss"), self._run, on_error="ignore")
+            self._client.close(timeout=CONNECT_SECONDS)
+            self._client = None
+
+    def _reply(self, future: Any, result: Any) -> Reply:
+        if isinstance(result, CancelledError):
+            return Reply("refused", self._lost())
+        if future.status == "error":
+            return Reply("crashed", f"{result[0].__name__}: {result[1]}")
+        if result is None:
+            return Reply("refused", "A worker that joined the cluster has no Scene Tally. Install it everywhere.")
+        return Reply(*result)
+
+    def _lost(self) -> str:
+        return f"Lost the Dask scheduler at {self._address}."
+
+    @contextmanager
+    def _connected(self) -> Iterator[None]:
+        if self._client.status != "running":
+            raise InputError(self._lost())
+        try:
+            yield
+        except (OSError, RuntimeError, CancelledError) as error:
+            raise InputError(self._lost()) from error
+
+
+def _remotely(name: str) -> Callable[..., Any]:
+    """Call a function of this module on a worker; None if it has no Scene Tally.
+
+    A nested function travels as code, so the scheduler itself needs no Scene Tally.
+    """
+
+    def call(*arguments: Any) -> Any:
+        import importlib
+
+        try:
+            module = importlib.import_module("scenetally.addon.dataset.generate.cluster")
+        except ImportError:
+            return None
+        return getattr(module, name)(*arguments)
+
+    return call
+
+
+def generator_version() -> int:
+    return GENERATOR_VERSION
+
+
+def work(run: str, job: dict[str, Any]) -> tuple[Any, ...]:
+    return astuple(_crews.setdefault(run, Crew()).ask(Job(**job)))
+
+
+def dismiss(run: str) -> None:
+    # The crew stays listed, so that a job still on its way starts no new process.
+    _crews.setdefault(run, Crew()).dismiss()

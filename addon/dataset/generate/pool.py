@@ -1,0 +1,79 @@
+"""Where samples are made: what a run needs of it, and the worker processes of this machine."""
+
+import os
+import threading
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from typing import Protocol
+
+from ...errors import InputError
+from .worker import Crew, Job, Reply
+
+POLL_SECONDS = 0.1
+MAX_WORKERS = 256
+MAX_DEFAULT_WORKERS = 32
+# Blender's engines spread one image over many cores, and gain from more workers only on a large machine.
+CORES_A_RENDER = 8
+MAX_DEFAULT_RENDERS = 4
+
+
+class Pool(Protocol):
+    def start(self, stop: threading.Event) -> None:
+        """Raise InputError if it cannot make samples. Calling it again does nothing."""
+
+    def capacity(self) -> int:
+        """How many samples to have under way. 0 while a cluster has no worker."""
+
+    def submit(self, index: int) -> None: ...
+
+    def collect(self) -> list[tuple[int, Reply]]:
+        """What has finished, waiting at most POLL_SECONDS."""
+
+    def close(self) -> None:
+        """End all work at once. Calling it again does nothing."""
+
+
+def default_workers(engine: str) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if engine == "draft":
+        return min(cores, MAX_DEFAULT_WORKERS)
+    return min(max(cores // CORES_A_RENDER, 1), MAX_DEFAULT_RENDERS)
+
+
+class LocalPool:
+    def __init__(self, job: Job, workers: int) -> None:
+        if not 1 <= workers <= MAX_WORKERS:
+            raise InputError(f"The number of workers is from 1 to {MAX_WORKERS}, not {workers}.")
+        self._job, self._workers = job, workers
+        self._crew = Crew()
+        self._threads = ThreadPoolExecutor(workers)
+        self._under_way: dict[Future[Reply], int] = {}
+        self._started = False
+
+    def start(self, stop: threading.Event) -> None:
+        if self._started:
+            return
+        self._started = True
+        trial = self._threads.submit(self._crew.ask, self._job)
+        while not wait([trial], POLL_SECONDS).done:
+            if stop.is_set():
+                return
+        if (reply := trial.result()).status != "ready":
+            raise InputError(reply.reason if reply.status == "refused" else f"No worker starts. {reply.reason}")
+
+    def capacity(self) -> int:
+        # One in hand and one waiting, so that no worker stands still while the run writes.
+        return 2 * self._workers
+
+    def submit(self, index: int) -> None:
+        self._under_way[self._threads.submit(self._crew.ask, replace(self._job, index=index))] = index
+
+    def collect(self) -> list[tuple[int, Reply]]:
+        done = wait(self._under_way, POLL_SECONDS, FIRST_COMPLETED).done
+        return [
+            (self._under_way.pop(future), future.result()) for future in sorted(done, key=self._under_way.__getitem__)
+        ]
+
+    def close(self) -> None:
+        self._crew.dismiss()
+        self._threads.shutdown(cancel_futures=True)

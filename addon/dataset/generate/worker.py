@@ -1,0 +1,169 @@
+"""Worker processes, as seen by their parent: send a job, read the reply, and replace one that dies or hangs."""
+
+import json
+import shutil
+import subprocess
+import tempfile
+import threading
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass
+from typing import IO, Any, Literal
+
+from ... import launch
+from ...errors import InputError
+from ...tasks.sampling import GENERATOR_VERSION
+from .making import Failed, Made, Outcome
+
+ATTEMPTS = 3
+# A worker counts as hung after this long, or after SLOWNESS times its slowest sample if that is longer.
+PATIENCE_SECONDS = 600.0
+SLOWNESS = 50
+# Nothing tells how long the first render will take.
+FIRST_RENDER_SECONDS = 6 * 3600.0
+# A fresh process now and then gives back whatever Blender or a GPU driver has leaked.
+SAMPLES_A_PROCESS = 2000
+SCRATCH_VARIABLE = "SCENETALLY_SCRATCH"
+# Blender prints a banner before any Python runs, so a reply announces itself.
+_MARK = b"scenetally-reply "
+
+
+@dataclass(frozen=True)
+class Job:
+    recipe: dict[str, Any]
+    device: str
+    # None only asks whether the worker could make this recipe's samples.
+    index: int | None = None
+    generator_version: int = GENERATOR_VERSION
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`failed` would fail again; `crashed` may not; `refused` holds for every sample."""
+
+    status: Literal["ready", "made", "failed", "crashed", "refused"]
+    reason: str = ""
+    parts: tuple[bytes, ...] = ()
+
+    def outcome(self, index: int) -> Outcome:
+        if self.status == "refused":
+            raise InputError(self.reason)
+        return Made(index, *self.parts) if self.status == "made" else Failed(index, self.reason)
+
+
+def send_reply(stream: IO[bytes], reply: Reply) -> None:
+    header = json.dumps([reply.status, reply.reason, [len(part) for part in reply.parts]])
+    stream.write(b"".join([b"\n", _MARK, header.encode(), b"\n", *reply.parts]))
+    stream.flush()
+
+
+def _receive_reply(stream: IO[bytes]) -> Reply | None:
+    for line in stream:
+        if line.startswith(_MARK) and line.endswith(b"\n"):
+            status, reason, sizes = json.loads(line.removeprefix(_MARK))
+            parts = tuple(stream.read(size) for size in sizes)
+            return Reply(status, reason, parts) if [len(part) for part in parts] == sizes else None
+    return None
+
+
+class _Process:
+    """One worker process, with a temporary folder that goes when it does."""
+
+    def __init__(self) -> None:
+        self.samples = 0
+        with ExitStack() as undo:
+            scratch = tempfile.mkdtemp(prefix="scenetally-")
+            undo.callback(shutil.rmtree, scratch, ignore_errors=True)
+            self._log = undo.enter_context(tempfile.TemporaryFile(buffering=0))
+            folders = dict.fromkeys((SCRATCH_VARIABLE, "TMPDIR", "TEMP", "TMP"), scratch)
+            self.child = launch.start(launch.own_command(launch.WORKER), subprocess.PIPE, self._log, **folders)
+            self._undo = undo.pop_all()
+
+    def ask(self, job: Job, seconds: float) -> Reply:
+        assert self.child.stdin
+        assert self.child.stdout
+        self.samples += 1
+        self._log.seek(0)
+        self._log.truncate()
+        started, alarm = time.monotonic(), threading.Timer(seconds, self.child.kill)
+        alarm.daemon = True
+        alarm.start()
+        try:
+            with suppress(OSError):
+                self.child.stdin.write(json.dumps(asdict(job)).encode() + b"\n")
+                self.child.stdin.flush()
+            if reply := _receive_reply(self.child.stdout):
+                return reply
+            status = self.child.wait()
+        finally:
+            alarm.cancel()
+        if time.monotonic() - started >= seconds:
+            return Reply("crashed", f"The worker gave no answer in {seconds:.0f} s.")
+        self._log.seek(0)
+        last_words = self._log.read(1 << 20).decode(errors="replace").strip().rpartition("\n")[2][:300]
+        ending = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
+        return Reply("crashed", f"The worker {ending}" + (f": {last_words}" if last_words else "."))
+
+    def close(self) -> None:
+        self.child.kill()
+        with suppress(OSError), self.child:
+            pass
+        self.child.wait()
+        self._undo.close()
+
+
+class Crew:
+    """As many worker processes as there are threads that call `ask` at once."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[_Process] = []
+        self._busy: set[_Process] = set()
+        self._slowest = 0.0
+        self._dismissed = False
+
+    def ask(self, job: Job) -> Reply:
+        reply = Reply("crashed", "The run was stopped.")
+        for _ in range(ATTEMPTS):
+            if not (process := self._hire()):
+                break
+            started = time.monotonic()
+            reply = process.ask(job, self._patience(job))
+            if reply.status == "made":
+                self._slowest = max(self._slowest, time.monotonic() - started)
+            self._release(process, keep=reply.status != "crashed" and process.samples < SAMPLES_A_PROCESS)
+            if reply.status != "crashed":
+                break
+        return reply
+
+    def dismiss(self) -> None:
+        """End every process at once. Threads that wait in `ask` return."""
+        with self._lock:
+            self._dismissed = True
+            for process in self._busy:
+                process.child.kill()
+            while self._idle:
+                self._idle.pop().close()
+
+    def _patience(self, job: Job) -> float:
+        if job.index is not None and job.recipe["engine"] != "draft" and not self._slowest:
+            return FIRST_RENDER_SECONDS
+        return max(PATIENCE_SECONDS, SLOWNESS * self._slowest)
+
+    def _hire(self) -> _Process | None:
+        with self._lock:
+            if self._dismissed:
+                return None
+            while self._idle and self._idle[-1].child.poll() is not None:
+                self._idle.pop().close()
+            process = self._idle.pop() if self._idle else _Process()
+            self._busy.add(process)
+            return process
+
+    def _release(self, process: _Process, *, keep: bool) -> None:
+        with self._lock:
+            self._busy.remove(process)
+            if keep and not self._dismissed:
+                self._idle.append(process)
+                return
+        process.close()

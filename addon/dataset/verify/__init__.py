@@ -1,0 +1,1 @@
+"""Check a dataset's records and files."""

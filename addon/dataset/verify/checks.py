@@ -1,0 +1,96 @@
+"""Check a whole dataset, without Blender and without changing it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from ...errors import InputError
+from ...report import MAX_FINDINGS, Check, Finding, Report, Status
+from ..store.checksums import CHECKSUMS_FILE
+from ..store.dataset import RECORDS_FILE, Dataset, parse_record
+from ..store.folder import SAVED, failed_indices, loose_indices
+from .faults import CHANGED, Duplicates, Inspector, is_saved
+
+# What each check says when it passes, and what its faults are called.
+CHECKS = {
+    "records": ("Every line is a whole record, in order", "in the lines of records.jsonl"),
+    "recipe": ("Seeds, tasks and ids are those of the recipe", "against the recipe"),
+    "files": ("Every file is there, whole, and its record's own", "in the files"),
+    "boxes": ("Boxes, points and pixel counts agree with the masks", "between labels and masks"),
+    "answers": ("Answers, annotations and prompts agree with the traces", "between answers and traces"),
+    "duplicates": ("No two records share an id or an image", "of duplication"),
+    CHANGED: ("No other change was found since the samples were written", "that no other check objects to"),
+}
+
+
+class _Findings:
+    """Counts every fault, and keeps the first few of each check."""
+
+    def __init__(self) -> None:
+        self._kept: defaultdict[str, list[Finding]] = defaultdict(list)
+        self._totals: Counter[str] = Counter()
+
+    def add(self, check: str, finding: Finding) -> None:
+        self._totals[check] += 1
+        if self._totals[check] <= MAX_FINDINGS:
+            self._kept[check].append(finding)
+
+    def check(self, name: str) -> Check:
+        (passed, where), total = CHECKS[name], self._totals[name]
+        if not total:
+            return Check(name, "pass", passed)
+        noun = ("change" if name == CHANGED else "fault") + "s" * (total > 1)
+        status: Status = "warn" if name == CHANGED else "fail"
+        return Check.of(name, status, f"{total:,} {noun} {where}", self._kept[name], total)
+
+
+def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, total: None) -> Report:
+    inspector, findings, duplicates = Inspector(dataset), _Findings(), Duplicates()
+    samples = max(dataset.samples, max(loose_indices(dataset.directory, SAVED), default=-1) + 1)
+    present, last = bytearray(samples), -1
+    try:
+        for done, line in enumerate(dataset.lines(), 1):
+            watch(done, max(samples, done))
+            if (record := parse_record(line.raw)) is None:
+                findings.add("records", Finding(f"line {line.number} is not a whole record", line.number))
+                continue
+            index, faults = record["index"], inspector.faults(record)
+            if index < samples and present[index]:
+                faults.append(("duplicates", f"it is there again on line {line.number}"))
+            else:
+                duplicates.add(record)
+                if index <= last:
+                    faults.append(("records", f"line {line.number} is out of order"))
+            if index < samples:
+                present[index] = 1
+            elif not is_saved(record):
+                faults.append(("records", f"dataset.json counts only {samples:,} samples"))
+            last = index
+            for check, fault in dict.fromkeys(faults):
+                findings.add(check, Finding(f"record {index}: {fault}", line.number, index))
+    except InputError as error:
+        findings.add("records", Finding(str(error)))
+    for shared, first, second in duplicates.pairs():
+        findings.add("duplicates", Finding(f"record {second}: its {shared} is that of record {first}", record=second))
+    checks = {name: findings.check(name) for name in CHECKS}
+    if not (dataset.directory / CHECKSUMS_FILE).exists():
+        checks[CHANGED] = Check(CHANGED, "skip", f"There is no {CHECKSUMS_FILE} to compare with")
+    return Report((_completeness(dataset.directory, present), *checks.values()))
+
+
+def _completeness(directory: Path, present: bytearray) -> Check:
+    samples, missing = len(present), present.count(0)
+    if not missing:
+        return Check("complete", "pass", f"All {samples:,} samples are there")
+    failed = sum(index < samples and not present[index] for index in failed_indices(directory))
+    message = f"{missing:,} of {samples:,} samples are not in {RECORDS_FILE}"
+    message += f"; failures.jsonl says why {failed:,} could not be made" if failed else ""
+    return Check.of("complete", "warn" if failed == missing < samples else "fail", message, _gaps(present))
+
+
+def _gaps(present: bytearray) -> Iterator[Finding]:
+    end = 0
+    while (start := present.find(0, end)) >= 0:
+        end = found if (found := present.find(1, start)) >= 0 else len(present)
+        which = f"record {start} is" if end == start + 1 else f"records {start} to {end - 1} are"
+        yield Finding(f"{which} missing", record=start)

@@ -1,0 +1,137 @@
+"""An elliptical belt, and the two of them as a stage: which belt a thing is on, and in what order."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ...geometry.arrays import Floats, unit
+from ...geometry.transform import transform
+from ...scenes.scene import ARROW, Item, Place, Scene
+
+BELT_KEYS = ("inner", "outer")
+# How far a thing's lowest point may be above or below the belt, in metres.
+RESTING = 0.04
+# The least cosine between an arrow and the way its belt runs.
+ALIGNED = 0.5
+# From the outer belt's far edge to the back wall.
+WALL_GAP = 1.3
+_SAMPLES = 720
+
+
+@dataclass(frozen=True)
+class Belt:
+    """The centre line lies about the origin, along X and Y. `height` is that of the carrying surface."""
+
+    key: str
+    semi_axes: tuple[float, float]
+    width: float
+    height: float
+    direction: str = "counterclockwise"
+
+    @property
+    def name(self) -> str:
+        """The name of the item that carries the things."""
+        return f"{self.key.title()} belt"
+
+    @property
+    def length(self) -> float:
+        return float(_centre_line(*self.semi_axes)[2][-1])
+
+    @property
+    def sense(self) -> int:
+        return 1 if self.direction == "counterclockwise" else -1
+
+    def seen_from(self, azimuth: float) -> tuple[int, float, float]:
+        """The quarter turn nearest to `azimuth`, and from there the belt's half width and half depth."""
+        turn = 90 * round(azimuth / 90)
+        across, deep = self.semi_axes[:: -1 if turn % 180 else 1]
+        return turn, across + self.width / 2, deep + self.width / 2
+
+    def at(self, distances: Floats | Sequence[float]) -> tuple[Floats, Floats]:
+        """The (n, 2) points so far anticlockwise from +X along the centre line, and the tangents there."""
+        angles, _, travelled = _centre_line(*self.semi_axes)
+        angle = np.interp(np.mod(distances, travelled[-1]), travelled, angles)
+        cos, sin = np.cos(angle), np.sin(angle)
+        return np.stack([cos, sin], axis=1) * self.semi_axes, unit(np.stack([-sin, cos], axis=1) * self.semi_axes)
+
+    def locate(self, points: Floats) -> tuple[Floats, Floats]:
+        """For (n, 2) points: the distance from the centre line, and how far along the arrows from +X they are."""
+        _, line, travelled = _centre_line(*self.semi_axes)
+        gaps = np.hypot(points[:, :1] - line[:, 0], points[:, 1:] - line[:, 1])
+        return gaps.min(axis=1), travelled[gaps.argmin(axis=1)] * self.sense % travelled[-1]
+
+
+@lru_cache(maxsize=32)
+def _centre_line(a: float, b: float) -> tuple[Floats, Floats, Floats]:
+    angles = np.linspace(0, 2 * np.pi, _SAMPLES + 1)
+    line = np.stack([a * np.cos(angles), b * np.sin(angles)], axis=1)
+    return angles, line[:-1], np.concatenate([[0], np.cumsum(np.hypot(*np.diff(line, axis=0).T))])
+
+
+def other_belt(key: str) -> str:
+    return BELT_KEYS[1 - BELT_KEYS.index(key)]
+
+
+@dataclass(frozen=True)
+class Carousel:
+    variant: str
+    belts: Sequence[Belt]
+
+    def places(self, scene: Scene) -> dict[int, Place]:
+        places = dict.fromkeys((thing.id for thing in scene.things), Place())
+        location = np.array([thing.location[:2] for thing in scene.things]).reshape(-1, 2)
+        lowest = np.array([thing.world_vertices[:, 2].min() for thing in scene.things])
+        for belt in self.belts:
+            distance, along = belt.locate(location)
+            carried = np.flatnonzero((distance <= belt.width / 2) & (np.abs(lowest - belt.height) <= RESTING))
+            for order, index in enumerate(carried[np.argsort(along[carried], kind="stable")]):
+                places[scene.things[index].id] = Place(belt.name, belt.key, order)
+        return places
+
+    def trace(self, scene: Scene) -> dict[str, Any]:
+        types = {thing.type for thing in scene.things}
+        return {
+            "object_type": types.pop() if len(types) == 1 else None,
+            "belts": [{**asdict(belt), "semi_axes": list(belt.semi_axes)} for belt in self.belts],
+        }
+
+    def faults(self, scene: Scene) -> list[tuple[str, str]]:
+        faults = []
+        for belt in self.belts:
+            item = scene.find(belt.name)
+            if not item:
+                faults.append((belt.name, f"The {belt.key} belt is missing"))
+            elif not np.allclose(item.matrix, np.eye(4), atol=1e-4):
+                faults.append((belt.name, f"The {belt.key} belt has been moved, turned or scaled"))
+            faults += [(each.name, f"{each.name} points against its belt") for each in _stray_arrows(belt, scene)]
+            faults += [
+                (each.name, f"{each.name} is on the {belt.key} belt, but is none of the objects that are counted")
+                for each in _stowaways(belt, scene)
+            ]
+        return faults
+
+    def mended(self, scene: Scene) -> list[Item]:
+        return []
+
+
+def _stray_arrows(belt: Belt, scene: Scene) -> list[Item]:
+    arrows = [item for item in scene.items if item.sign == ARROW]
+    location, heading = (np.array([each.matrix[:2, axis] for each in arrows]).reshape(-1, 2) for axis in (3, 0))
+    distance, along = belt.locate(location)
+    agreement = (unit(heading) * belt.at(along * belt.sense)[1]).sum(axis=1) * belt.sense
+    return [arrows[index] for index in np.flatnonzero((distance <= belt.width / 2) & (agreement < ALIGNED))]
+
+
+def _stowaways(belt: Belt, scene: Scene) -> list[Item]:
+    """What stands on the belt, or is sunk into it, without being a thing."""
+    others = [item for item in scene.items if not (item.id or item.sign)]
+    corners = np.array([transform(item.matrix, item.mesh.corners) for item in others]).reshape(-1, 8, 3)
+    low, high = corners.min(axis=1), corners.max(axis=1)
+    is_over = belt.locate((low + high)[:, :2] / 2)[0] <= belt.width / 2
+    stands = (low[:, 2] <= belt.height + RESTING) & (high[:, 2] > belt.height + RESTING)
+    # The centre of a whole room may lie over a belt too.
+    fits = (high - low)[:, :2].max(axis=1) <= 3 * belt.width
+    return [others[index] for index in np.flatnonzero(is_over & stands & fits)]

@@ -1,0 +1,160 @@
+"""From a plan (which objects on which belt, in which order) to a carousel scene."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import accumulate
+
+import numpy as np
+
+from ...geometry.arrays import Floats
+from ...geometry.camera import Viewpoint, framing
+from ...geometry.shapes import at_height
+from ...geometry.transform import rotation, scaling, transform, translation
+from ...scenes.lighting import draw_lighting
+from ...scenes.nouns import object_name
+from ...scenes.objects import OBJECT_TYPES
+from ...scenes.objects.object_type import FOOTPRINT, TALLEST
+from ...scenes.palette import COLORS
+from ...scenes.random_stream import Draw
+from ...scenes.scene import ARROW, Item, Scene
+from .belt import WALL_GAP, Belt, Carousel
+from .signs import ARROW_COLOR, ARROW_LENGTH, arrow, covered_by_markers, marker
+from .variant import Station
+
+CAPACITY = {"inner": 16, "outer": 24}
+BELT_HEIGHT = 0.3
+# Between the centre lines: enough that a tall object on the near side ends below the inner belt in the image.
+BELT_SPACING = 1.16
+# The ellipses suit the image's shape, so that the carousel fills the frame.
+BELTS = {
+    shape: (
+        Belt("inner", (length, breadth), 0.66, BELT_HEIGHT),
+        Belt("outer", (round(length + BELT_SPACING, 2), round(breadth + BELT_SPACING, 2)), 0.68, BELT_HEIGHT),
+    )
+    for shape, length, breadth in (("landscape", 1.9, 0.95), ("square", 1.55, 1.1), ("portrait", 2.2, 1.0))
+}
+# How much of the back wall is always in frame, in metres.
+BACKDROP_HEIGHT = {"landscape": 0.35, "square": 0.6, "portrait": 1.2}
+ARROWS = {"inner": 3, "outer": 5}
+# The length of belt kept for an object, in footprints.
+ELBOW_ROOM = 1.22
+MARKED_ELBOW_ROOM = 2.1
+# How often the belts are loaded afresh while a marker lies over an object that is not its own.
+MARKER_TRIES = 60
+PAINT_THICKNESS = 0.004
+
+
+@dataclass(frozen=True)
+class Piece:
+    type: str
+    color: str
+    marker: str = ""
+
+    @property
+    def room(self) -> float:
+        """The length of belt that it needs at full size."""
+        return FOOTPRINT * (MARKED_ELBOW_ROOM if self.marker else ELBOW_ROOM)
+
+
+@dataclass(frozen=True)
+class CarouselPlan:
+    station: Station
+    # For each belt, in order along its arrows. Ids follow this order, inner belt first.
+    pieces: dict[str, list[Piece]]
+
+    def build(self, size: tuple[int, int], draw: Draw, ease: float) -> Scene:
+        """`ease` runs from 0 to 1 over the retries, toward a higher view and more even spacing."""
+        shape = "landscape" if size[0] > 1.15 * size[1] else "portrait" if size[1] > 1.15 * size[0] else "square"
+        layout = draw.stream("layout")
+        belts = tuple(
+            replace(belt, direction=layout.choice(("clockwise", "counterclockwise"))) for belt in BELTS[shape]
+        )
+        viewpoint = _viewpoint(shape, draw.stream("camera"), ease)
+        # One scale for both belts, so that an object's size says nothing about which it is on.
+        scale = min(1, *(self._scale_that_fits(belt) for belt in belts))
+        subject = [_outline(BELTS[shape][-1]), _backdrop(belts[-1], viewpoint.azimuth, BACKDROP_HEIGHT[shape])]
+        for _ in range(MARKER_TRIES):
+            load: list[Item] = []
+            for belt in belts:
+                load += self._load(belt, 1 + sum(bool(item.id) for item in load), scale, viewpoint, layout, ease)
+            markers = [item.world_vertices for item in load if item.marks]
+            camera = framing(np.concatenate(subject + markers), viewpoint, *size)
+            if not covered_by_markers(load, camera):
+                break
+
+        setting = self.station.furnish(belts, viewpoint.azimuth, draw.stream("look"))
+        lighting = draw_lighting(draw.stream("light"), viewpoint.azimuth, upright=False)
+        return Scene((*setting, *load), camera, lighting, Carousel(self.station.name, belts))
+
+    def _scale_that_fits(self, belt: Belt) -> float:
+        wanted = math.fsum(piece.room for piece in self.pieces[belt.key])
+        return 0.96 * (belt.length - ARROWS[belt.key] * ARROW_LENGTH) / max(wanted, FOOTPRINT)
+
+    def _load(self, belt: Belt, first_id: int, scale: float, view: Viewpoint, draw: Draw, ease: float) -> list[Item]:
+        """The belt's objects, with their markers, and arrows in the gaps between them."""
+        pieces, arrows = self.pieces[belt.key], ARROWS[belt.key]
+        ring: list[Piece | None] = list(pieces)
+        for step in reversed(range(arrows)):
+            ring.insert(len(pieces) * step // arrows, None)
+        lengths = [piece.room * scale if piece else ARROW_LENGTH for piece in ring]
+        points, tangents = belt.at(_spread(lengths, belt.length, draw, ease) * belt.sense)
+
+        items: list[Item] = []
+        number = first_id
+        for piece, (x, y), (along_x, along_y) in zip(
+            ring, points.tolist(), (tangents * belt.sense).tolist(), strict=True
+        ):
+            if piece is None:
+                heading = rotation(z=math.degrees(math.atan2(along_y, along_x)))
+                matrix = translation(x, y, belt.height + PAINT_THICKNESS) @ heading
+                name = f"{belt.name} arrow {1 + sum(item.sign == ARROW for item in items)}"
+                items.append(Item(name, arrow(), matrix, ARROW_COLOR, sign=ARROW))
+                continue
+            kind = OBJECT_TYPES[piece.type]
+            size, sway = scale * draw.uniform(0.9, 1), draw.around(0.02)
+            place = translation(x + sway * along_y, y - sway * along_x, belt.height)
+            matrix = place @ rotation(z=view.azimuth + draw.around(kind.turn)) @ scaling(size, size, size)
+            items.append(
+                Item(object_name(kind.name, number), kind.mesh, matrix, COLORS[piece.color], number, kind.name)
+            )
+            if piece.marker:
+                above = place @ translation(z=size * kind.mesh.bounds[1, 2] + 0.03)
+                facing = above @ rotation(x=90 - view.elevation, z=view.azimuth)
+                items.append(
+                    Item(f"Marker {piece.marker}", marker(piece.marker), facing, sign=piece.marker, marks=number)
+                )
+            number += 1
+        return items
+
+
+@cache
+def _outline(outer: Belt) -> Floats:
+    """Points round the housing, and above the tallest load."""
+    points, tangents = outer.at(np.linspace(0, outer.length, 32, endpoint=False))
+    edge = points + tangents[:, ::-1] * (1, -1) * (outer.width / 2 + 0.15)
+    return np.concatenate(
+        [at_height(edge, 0.1), at_height(edge, outer.height), at_height(points, outer.height + TALLEST)]
+    )
+
+
+def _backdrop(outer: Belt, azimuth: float, height: float) -> Floats:
+    """A point on the back wall. Keeping it in frame spends the spare room on the place, not on bare floor."""
+    turn, _, deep = outer.seen_from(azimuth)
+    return transform(rotation(z=turn), np.array([(0, deep + WALL_GAP, height)]))
+
+
+def _spread(lengths: list[float], total: float, draw: Draw, ease: float) -> Floats:
+    """The middles of `lengths` laid round a loop, with the slack shared out at random."""
+    weights = [0.25 + 2 * ease + draw.uniform(0, 1) for _ in lengths]
+    slack = (total - math.fsum(lengths)) / math.fsum(weights)
+    ends = accumulate(length + weight * slack for length, weight in zip(lengths, weights, strict=True))
+    return np.asarray(draw.uniform(0, total) + np.array(list(ends)) - np.array(lengths) / 2)
+
+
+def _viewpoint(shape: str, draw: Draw, ease: float) -> Viewpoint:
+    """Across the long axis in a landscape image, and along it in the others."""
+    side = 0 if shape == "landscape" else draw.choice((-90, 90))
+    azimuth = side + draw.around({"landscape": 12, "square": 18, "portrait": 7}[shape])
+    elevation = draw.uniform(40, 50) + (5 if shape == "portrait" else 0) + 12 * ease
+    return Viewpoint(azimuth, elevation, draw.uniform(34, 46), fill=draw.uniform(0.95, 0.985))

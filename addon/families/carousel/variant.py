@@ -1,0 +1,16 @@
+"""One row of the carousel's variants."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ...scenes.random_stream import Draw
+from ...scenes.scene import Item
+from .belt import Belt
+
+
+@dataclass(frozen=True)
+class Station:
+    """`furnish(belts, azimuth, draw)` gives the place, as seen from that side, with an item named for each belt."""
+
+    name: str
+    furnish: Callable[[tuple[Belt, ...], float, Draw], list[Item]]

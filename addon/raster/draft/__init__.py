@@ -1,0 +1,1 @@
+"""The draft engine, which shades a picture without Blender."""

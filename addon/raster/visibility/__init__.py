@@ -1,0 +1,1 @@
+"""Find what the camera sees of each item: the z-buffer and the labels."""

@@ -1,0 +1,138 @@
+"""How well a reply's boxes or segments match the true ones, from 0 to 1."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..geometry.arrays import Floats
+from .parsing import as_number, decoded
+
+MAX_SURPLUS_MARKS = 10_000
+MAX_KEYS = 1000
+HALF_SCORE_SHARE = 0.035
+HALF_SCORE_PIXELS = (20, 80)
+
+# Past any image, yet small enough that no area or distance overflows.
+_FARTHEST = 1e18
+_PAIRS_AT_ONCE = 1 << 18
+
+Size = tuple[float, float]
+
+
+def score_box_set(given: Any, truth: Any, size: Size) -> float:
+    return _set_score(_boxes(given), _true(_boxes(truth)), _minus_iou, np.negative)
+
+
+def score_box_set_map(given: Any, truth: Any, size: Size) -> float:
+    sets, true_sets = _box_sets(given), _true(_box_sets(truth))
+    if sets is None:
+        return 0.0
+    shared = [_set_score(sets[key], true_sets[key], _minus_iou, np.negative) for key in true_sets if key in sets]
+    return sum(shared) / len(sets | true_sets) if sets or true_sets else 1.0
+
+
+def score_segment_set(given: Any, truth: Any, size: Size) -> float:
+    half_score_distance = np.clip(HALF_SCORE_SHARE * math.hypot(*size), *HALF_SCORE_PIXELS)
+
+    def credit(distances: Floats) -> Floats:
+        return np.asarray(np.exp2(-((distances / half_score_distance) ** 2)))
+
+    return _set_score(_segments(given), _true(_segments(truth)), _segment_distance, credit)
+
+
+SCORERS = {"bbox_set": score_box_set, "bbox_set_map": score_box_set_map, "segment_set": score_segment_set}
+
+
+def _set_score(
+    given: Floats | None, truth: Floats, cost: Callable[[Floats, Floats], Floats], credit: Callable[[Floats], Floats]
+) -> float:
+    """Match one to one for the least total cost, and share the pairs' credit over the larger set."""
+    if given is None or len(given) > len(truth) + MAX_SURPLUS_MARKS:
+        return 0.0
+    if not len(given) or not len(truth):
+        return float(len(given) == len(truth))
+    # Single precision, as in Trace, so that near ties fall the same way.
+    costs = np.empty((len(given), len(truth)), np.float32)
+    step = max(1, _PAIRS_AT_ONCE // len(truth))
+    with np.errstate(under="ignore"):
+        for start in range(0, len(given), step):
+            costs[start : start + step] = cost(given[start : start + step, None], truth[None])
+        rows, columns = _cheapest_pairs(costs)
+        return float(credit(cost(given[rows], truth[columns])).sum()) / max(len(given), len(truth))
+
+
+def _cheapest_pairs(costs: Any) -> Any:
+    try:
+        from scipy.optimize import linear_sum_assignment
+    except ImportError as error:
+        raise InputError(
+            f"Scoring an annotation needs scipy, which does not load ({error}). Blender does not bundle it. "
+            "In Scene Tally's source folder, run `pip install .`, which brings scipy, and score with that Python."
+        ) from error
+    return linear_sum_assignment(costs)
+
+
+def _minus_iou(one: Floats, other: Floats) -> Floats:
+    def area(low: Floats, high: Floats) -> Floats:
+        sides = np.maximum(high - low, 0)
+        return sides[..., 0] * sides[..., 1]
+
+    shared = area(np.maximum(one[..., :2], other[..., :2]), np.minimum(one[..., 2:], other[..., 2:]))
+    return -shared / (area(one[..., :2], one[..., 2:]) + area(other[..., :2], other[..., 2:]) - shared)
+
+
+def _segment_distance(one: Floats, other: Floats) -> Floats:
+    """That of the worse end, in the better direction."""
+    along, against = (np.linalg.norm(one - ends, axis=-1).max(axis=-1) for ends in (other, other[..., ::-1, :]))
+    return np.asarray(np.minimum(along, against))
+
+
+def _boxes(value: Any) -> Floats | None:
+    """None if any box is malformed or has no area."""
+    value = decoded(value)
+    if isinstance(value, dict):
+        value = value.get("bboxes")
+    elif _are_numbers(value, 4):
+        value = [value]
+    if not isinstance(value, list | tuple) or not all(_are_numbers(box, 4) for box in value):
+        return None
+    corners = np.sort(np.array(value, float).reshape(-1, 2, 2), axis=1)
+    if (corners[:, 0] == corners[:, 1]).any():
+        return None
+    return corners.reshape(-1, 4).clip(-_FARTHEST, _FARTHEST)
+
+
+def _box_sets(value: Any) -> dict[str, Floats] | None:
+    value = decoded(value)
+    if not isinstance(value, dict) or len(value) > MAX_KEYS:
+        return None
+    sets: dict[str, Floats] = {}
+    for key, boxes in value.items():
+        name = key.strip() if isinstance(key, str) else str(as_number(key))
+        if not name or name in sets or (parsed := _boxes(boxes)) is None:
+            return None
+        sets[name] = parsed
+    return sets
+
+
+def _segments(value: Any) -> Floats | None:
+    def is_segment(ends: Any) -> bool:
+        return isinstance(ends, list | tuple) and len(ends) == 2 and all(_are_numbers(end, 2) for end in ends)
+
+    value = decoded(value)
+    if not isinstance(value, list | tuple) or not all(map(is_segment, value)):
+        return None
+    return np.array(value, float).reshape(-1, 2, 2).clip(-_FARTHEST, _FARTHEST)
+
+
+def _are_numbers(value: Any, count: int) -> bool:
+    return isinstance(value, list | tuple) and len(value) == count and None not in map(as_number, value)
+
+
+def _true(marks: Any) -> Any:
+    if marks is None:
+        raise ValueError("annotation_gt is malformed")
+    return marks

@@ -1,0 +1,95 @@
+"""One reply's score, and the same as a reward function for verl."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ..dataset.store.reading import naming_faults
+from ..errors import InputError, unknown_name
+from ..tasks.prompts import MODES
+from .annotations import SCORERS, Size
+from .parsing import Reply, as_number, decoded, read_reply
+
+DEFAULT_MODE = "answer_and_annotation"
+_KEYS_ASKED_FOR = {"answer_only": {"answer"}, "answer_and_annotation": {"answer", "annotation"}}
+
+
+@dataclass(frozen=True)
+class Score:
+    answer: float
+    annotation: float
+    format: float
+    overall: float
+
+
+@dataclass(frozen=True)
+class Truth:
+    answer: int | float
+    annotation_type: str
+    annotation: Any
+    size: Size
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any]) -> "Truth":
+        """From a record, a row of the Parquet export, or the verl export's ground truth."""
+        answer, annotation = as_number(decoded(record["answer_gt"])["value"]), decoded(record["annotation_gt"])
+        image = record["image_sizes" if "image_sizes" in record else "images"][0]
+        if answer is None:
+            raise ValueError("the answer is not a number")
+        if annotation["type"] not in SCORERS:
+            raise ValueError(f"no rule scores the annotation type {annotation['type']!r}")
+        return cls(answer, annotation["type"], annotation["value"], (float(image["width"]), float(image["height"])))
+
+    def score(self, reply: Reply, mode: str) -> Score:
+        answer = float(reply.answer == self.answer)
+        annotation = SCORERS[self.annotation_type](reply.annotation, self.annotation, self.size)
+        overall = answer if mode == "answer_only" else answer * (0.5 + 0.5 * annotation)
+        return Score(answer, annotation, float(reply.final_keys == _KEYS_ASKED_FOR[mode]), overall)
+
+
+def score_reply(reply: str | None, record: Mapping[str, Any], mode: str = DEFAULT_MODE) -> Score:
+    """Score a model's text against a record. Each part is from 0 to 1, and None counts as an empty reply."""
+    if mode not in MODES:
+        raise unknown_name("mode", str(mode), MODES)
+    if not isinstance(reply, str | None):
+        raise InputError(f"A reply is the model's text, and this one is of type {type(reply).__name__}.")
+    _refuse_sample(record)
+    if isinstance(record, str | bytes | list | None):
+        raise InputError(f"A record is a dict, and this one is of type {type(record).__name__}.")
+    given = read_reply(reply or "")
+    with naming_faults(lambda fault: InputError(f"The record to score against {fault}.")):
+        return Truth.of(record).score(given, mode)
+
+
+def compute_score(
+    data_source: str,
+    solution_str: str | None,
+    ground_truth: str | Mapping[str, Any],
+    extra_info: Any = None,
+    **unused: Any,
+) -> float:
+    """The overall score, in verl's signature. `ground_truth` is the verl export's, or a record, or its JSON.
+
+    verl passes further keywords, which differ between its releases.
+    """
+    _refuse_sample(ground_truth)
+    record = decoded(ground_truth)
+    if not isinstance(record, Mapping):
+        raise InputError(f"The ground truth of {data_source!r} is not one that `export --format verl` wrote.")
+    return score_reply(solution_str, record, record.get("mode", DEFAULT_MODE)).overall
+
+
+def ground_truth(record: Mapping[str, Any], mode: str) -> str:
+    """All that `compute_score` needs."""
+    labels = {key: record[key] for key in ("answer_gt", "annotation_gt", "reward_contract")}
+    return json.dumps({**labels, "image_sizes": image_sizes(record), "mode": mode})
+
+
+def image_sizes(record: Mapping[str, Any]) -> list[dict[str, int]]:
+    return [{"width": image["width"], "height": image["height"]} for image in record["images"]]
+
+
+def _refuse_sample(given: object) -> None:
+    if isinstance(getattr(given, "record", None), Mapping):
+        raise InputError("A reply is scored against a record, not a whole sample: pass `sample.record`.")

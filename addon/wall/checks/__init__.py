@@ -1,0 +1,1 @@
+"""Check a wall's mesh against its table."""
