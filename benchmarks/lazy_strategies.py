@@ -3,11 +3,11 @@
 import sys
 from collections import Counter, defaultdict
 
-from scenetally.addon.scenes.random_stream import Draw
+from scenetally.addon.scenes.random_stream import RandomStream
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.program import everything
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.sampling import draw_plan
+from scenetally.addon.tasks.sampling import plan_sample
 
 SEEDS = 1000
 LIMIT = 0.35
@@ -17,51 +17,51 @@ FILTERS = {"belt": "belt", "color": "colour", "type": "type", "row": "line", "co
 
 def objects_of(plan, seed):
     """Retries move things but never change them, so there is no need to draw the picture."""
-    scene = plan.build(DEFAULT_SIZES[0], Draw(seed), 0)
+    scene = plan.build(DEFAULT_SIZES[0], RandomStream(seed), 0)
     unseen = {"bbox": None, "center": None}
     return everything(
         [
             {"id": it.id, "type": it.type, "color": it.color, **vars(scene.places[it.id]), **unseen}
-            for it in scene.things
+            for it in scene.countable
         ]
     )
 
 
-def lazy_answers(question, objects, asked):
+def lazy_answers(question, objects, query):
     def run(**changed):
-        return question.program(objects, **asked | changed).answer
+        return question.program(objects, **query | changed).answer
 
     def without(key):
-        return question.program(objects, **{name: value for name, value in asked.items() if name != key}).answer
+        return question.program(objects, **{name: value for name, value in query.items() if name != key}).answer
 
     key = "color" if "color" in question.name else "type"
-    if "first" in asked:
-        first, second, belt = asked["first"], asked["second"], objects.where(belt=asked["belt"])
+    if "first" in query:
+        first, second, belt = query["first"], query["second"], objects.where(belt=query["belt"])
         backward = run(first=second, second=first)
         yield "count the first kind only", len(belt.where(**{key: first}))
         yield "count the second kind only", len(belt.where(**{key: second}))
         yield "ignore the direction", run() + backward
         yield "go against the arrows", backward
         yield "ignore the belt", sum(run(belt=each) for each in BELTS)
-    elif "start_id" in asked:
-        backward = run(start_id=asked["end_id"], end_id=asked["start_id"])
+    elif "start_id" in query:
+        backward = run(start_id=query["end_id"], end_id=query["start_id"])
         yield "ignore the direction", run() + backward
         yield "go against the arrows", backward
-    elif "steps" in asked:
+    elif "steps" in query:
         yield "ignore the steps", run(steps=[])
-        yield "ignore the steps' colours", run(steps=[step | {"color": asked["color"]} for step in asked["steps"]])
-        yield "ignore the colour", len(objects) + sum(step["change"] for step in asked["steps"])
-    elif "source" in asked:
-        staying = len(objects.where(belt=asked["destination"]))
+        yield "ignore the steps' colours", run(steps=[step | {"color": query["color"]} for step in query["steps"]])
+        yield "ignore the colour", len(objects) + sum(step["change"] for step in query["steps"])
+    elif "source" in query:
+        staying = len(objects.where(belt=query["destination"]))
         yield f"ignore the {FILTERS[key]}", without(key)
-        yield "ignore the belt", staying + len(objects.where(**{key: asked[key]}))
+        yield "ignore the belt", staying + len(objects.where(**{key: query[key]}))
         yield "ignore the move", staying
-    elif "operation" in asked:
+    elif "operation" in query:
         inner, outer = (len(objects.where(belt=belt)) for belt in BELTS)
-        yield "ignore the type", inner + outer if asked["operation"] == "total" else abs(inner - outer)
-        yield "count one belt only", max(len(objects.where(belt=belt, type=asked["type"])) for belt in BELTS)
+        yield "ignore the type", inner + outer if query["operation"] == "total" else abs(inner - outer)
+        yield "count one belt only", max(len(objects.where(belt=belt, type=query["type"])) for belt in BELTS)
     elif question.name != "fixture.count":
-        for name in asked:
+        for name in query:
             yield f"ignore the {FILTERS[name]}", without(name)
 
 
@@ -71,9 +71,9 @@ def main():
     for question in QUESTIONS.values():
         right, answers = defaultdict(int), Counter()
         for seed in range(SEEDS):
-            plan, asked, answer = draw_plan(question, seed, Options())
+            plan, query, answer = plan_sample(question, seed, Options())
             answers[answer] += 1
-            for strategy, guess in lazy_answers(question, objects_of(plan, seed), asked.operands):
+            for strategy, guess in lazy_answers(question, objects_of(plan, seed), query.operands):
                 right[strategy] += guess == answer
         right["commonest answer"] = max(answers.values())
         worst = max(worst, *right.values())

@@ -8,10 +8,10 @@ import sys
 from collections import Counter
 
 import numpy as np
-from scenetally.addon.scenes.random_stream import Draw
+from scenetally.addon.scenes.random_stream import RandomStream
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.registry import find_question
-from scenetally.addon.tasks.sampling import draw_plan
+from scenetally.addon.tasks.sampling import plan_sample
 
 SAMPLES = 4000
 NEIGHBORS = (1, 15)
@@ -21,11 +21,11 @@ LIMIT = 0.30
 def observe(seed: int) -> tuple[int, tuple[str, tuple[int, int]], dict[str, list[float]]]:
     """The answer, the kind of picture, and its features. Boxes come from projected vertices, to spare drawing."""
     question = find_question("fixture.count")
-    plan, _, answer = draw_plan(question, seed, Options())
-    draw = Draw(question.name, seed)
+    plan, _, answer = plan_sample(question, seed, Options())
+    draw = RandomStream(question.name, seed)
     size = draw.stream("size").choice(DEFAULT_SIZES)
     scene = plan.build(size, draw.stream("attempt", 0), 0)
-    pixels = np.array([scene.camera.project(thing.world_vertices) for thing in scene.things]) / size
+    pixels = np.array([scene.camera.project(obj.world_vertices) for obj in scene.countable]) / size
     low, high = pixels.min(axis=1), pixels.max(axis=1)
     cells = scene.stage.cells
     features = {

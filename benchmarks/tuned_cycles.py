@@ -12,11 +12,11 @@ import bpy
 import numpy as np
 from _samples import cpu_seconds, requests, verdict
 from scenetally.addon.blender.render.engines import engine_settings
-from scenetally.addon.blender.render.image import borrowed, render_png
+from scenetally.addon.blender.render.image import render_png, temporarily
 from scenetally.addon.blender.samples.sample_scene import show_sample
 from scenetally.addon.console import quiet_stdout
 from scenetally.addon.dataset.format.engine import Engine
-from scenetally.addon.scenes.random_stream import Draw
+from scenetally.addon.scenes.random_stream import RandomStream
 from scenetally.addon.tasks.registry import QUESTIONS
 from scenetally.addon.tasks.sampling import Origin, sample
 
@@ -40,7 +40,7 @@ def render_crop(scene, settings, left, bottom, side, path):
     border |= {"max_x": (left + side) / width, "max_y": (bottom + side) / height}
     crop = {f"render.border_{name}": value + 1e-5 for name, value in border.items()}
     crop |= {"render.use_border": True, "render.use_crop_to_border": True, "render.filepath": str(path)}
-    with borrowed(scene, settings | crop), quiet_stdout():
+    with temporarily(scene, settings | crop), quiet_stdout():
         bpy.ops.render.render(write_still=True, scene=scene.name)
 
 
@@ -52,7 +52,7 @@ def measure(task, seed, options, factory, path):
     fast_cost = time.process_time() - start
 
     width, height = options.size
-    left, bottom = (Draw(task, seed, side).integer(0, side - REFERENCE_CROP) for side in (width, height + 1))
+    left, bottom = (RandomStream(task, seed, side).integer(0, side - REFERENCE_CROP) for side in (width, height + 1))
     bottom = min(bottom, height - REFERENCE_CROP)
     ours = pixels_of(path)[bottom : bottom + REFERENCE_CROP, left : left + REFERENCE_CROP]
     reference = factory | {"cycles.samples": 256, "cycles.use_adaptive_sampling": False, "cycles.seed": 1}

@@ -18,14 +18,14 @@ from ..addon.tasks.options import AUTO, parse_words
 from ..addon.tasks.registry import find_question
 from .base import PATH_OPTIONS, Operator, outside_object_mode, resolve_path, without_labels
 from .choices import engine_property
-from .scene import arriving
+from .scene import switching_to_sample
 
 POLL_SECONDS = 0.25
 GALLERY = "index.html"
 
 
 @dataclass
-class Job:
+class DatasetRun:
     """The one dataset that this Blender is making, or made last."""
 
     run: BackgroundRun | None = None
@@ -60,7 +60,7 @@ class Job:
         return self.status.error or f"Done: {progress.total:,} in the folder"
 
 
-job = Job()
+current_run = DatasetRun()
 
 
 def _directory_property() -> Any:
@@ -105,30 +105,30 @@ class GenerateDataset(FolderOperator):
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        return "A dataset is being made. Wait for it, or cancel it" if job.is_running else None
+        return "A dataset is being made. Wait for it, or cancel it" if current_run.is_running else None
 
     def execute(self, context: Any) -> set[Any]:
         outcome = super().execute(context)
-        if not job.is_running:
+        if not current_run.is_running:
             return outcome
         self._timer = context.window_manager.event_timer_add(POLL_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def run(self, context: Any) -> None:
-        job.start(self._command(self.properties, self.folder(context)))
+        current_run.start(self._command(self.properties, self.folder(context)))
         if bpy.app.background or not context.window:
             try:
-                job.status = job.run.wait() if job.run else job.status
+                current_run.status = current_run.run.wait() if current_run.run else current_run.status
             finally:
-                job.abandon()
+                current_run.abandon()
             self._tell()
 
     def modal(self, context: Any, event: bpy.types.Event) -> set[Any]:
-        if event.type == "TIMER" and job.run and (status := job.run.poll()) != job.status:
-            job.status = status
+        if event.type == "TIMER" and current_run.run and (status := current_run.run.poll()) != current_run.status:
+            current_run.status = status
             redraw()
-        if job.is_running:
+        if current_run.is_running:
             return {"PASS_THROUGH"}
         context.window_manager.event_timer_remove(self._timer)
         self._tell()
@@ -138,10 +138,10 @@ class GenerateDataset(FolderOperator):
         """Blender calls this on quitting and on opening another file, but also when no folder is chosen."""
         if self._timer:
             context.window_manager.event_timer_remove(self._timer)
-            job.abandon()
+            current_run.abandon()
 
     def _tell(self) -> None:
-        self.report({"ERROR" if job.status.state == "failed" else "INFO"}, job.outcome())
+        self.report({"ERROR" if current_run.status.state == "failed" else "INFO"}, current_run.outcome())
 
     @staticmethod
     def _command(request: Any, directory: Path) -> list[str]:
@@ -170,10 +170,16 @@ class CancelDataset(Operator):
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        return "No dataset is being made" if not job.is_running else "It is stopping" if job.cancelling else None
+        return (
+            "No dataset is being made"
+            if not current_run.is_running
+            else "It is stopping"
+            if current_run.cancelling
+            else None
+        )
 
     def run(self, context: Any) -> None:
-        job.cancel()
+        current_run.cancel()
 
 
 class ToggleTask(Operator):
@@ -232,7 +238,7 @@ class OpenSample(FolderOperator):
     def run(self, context: Any) -> None:
         directory = self.folder(context)
         context.scene.scenetally_dataset.index = self.index
-        with arriving(context, self):
+        with switching_to_sample(context, self):
             open_sample(directory, self.index)
 
 
@@ -253,4 +259,4 @@ CLASSES = (GenerateDataset, CancelDataset, ToggleTask, SaveSample, OpenSample, O
 
 
 def unregister() -> None:
-    job.abandon()
+    current_run.abandon()

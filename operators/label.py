@@ -34,7 +34,7 @@ class LabelScene(Operator):
         store_scene_report(context.scene, report)
         look_through_camera(context)
         warnings = [check.message for check in report.checks if check.status == "warn"]
-        if not labelled.scene.things:
+        if not labelled.scene.countable:
             warnings.append("None of it is rendered")
         if warnings:
             print(report.to_text())

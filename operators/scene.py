@@ -14,10 +14,10 @@ from ..addon.blender.samples.relabel import relabel
 from ..addon.blender.samples.sample_scene import (
     activate,
     check_sample,
-    guests,
     is_sample_scene,
     show_sample,
     stored_snapshot,
+    user_objects,
 )
 from ..addon.blender.ui.reports import REPORT_KEYS, report_of, store_scene_report
 from ..addon.blender.ui.viewport import leave_camera, look_through_camera
@@ -50,13 +50,13 @@ STEPS = {
 
 
 @contextmanager
-def arriving(context: Any, operator: bpy.types.Operator) -> Iterator[None]:
+def switching_to_sample(context: Any, operator: bpy.types.Operator) -> Iterator[None]:
     """Round a step that makes a sample the active scene, and that may remove the scene that was."""
     settings = shared_settings(context.scene)
     yield
     apply_settings(context.scene, settings)
     look_through_camera(context)
-    if theirs := guests(context.scene):
+    if theirs := user_objects(context.scene):
         names = theirs[0].name + (f" and {len(theirs) - 1} more" if theirs[1:] else "")
         operator.report({"WARNING"}, f"Your own objects are still in this scene ({names}). Remove them, or Relabel")
 
@@ -102,7 +102,7 @@ class Generate(Operator):
         question = questions_of(self.family)[0] if request.task == AUTO else find_question(request.task)
         seed, options = self._parse(request)
         (options,) = share_options([question], options)
-        with arriving(context, self):
+        with switching_to_sample(context, self):
             show_sample(sample(question, seed, options), Origin(seed, options.params()))
         remember_request(context.scene.scenetally, request, question, self.named)
 

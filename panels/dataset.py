@@ -9,7 +9,7 @@ from ..addon.tasks.options import AUTO
 from ..addon.tasks.registry import QUESTIONS
 from ..operators import dataset as operators
 from ..operators.choices import questions_of, title
-from ..operators.dataset import job
+from ..operators.dataset import current_run
 from ..operators.scene import GENERATORS
 from .base import SidebarPanel, main_row
 from .text import paragraph
@@ -26,14 +26,14 @@ def _folder_button(layout: Any, operator: Any, settings: Any, **looks: str) -> A
 
 
 def _draw_progress(layout: Any, context: Any) -> None:
-    progress = job.status.progress
+    progress = current_run.status.progress
     text = f"{progress.done:,} of {progress.total:,}" if progress.total else "Starting"
     row = main_row(layout)
     row.progress(text=text, factor=progress.done / max(progress.total, 1))
     cancel = row.row(align=True)
     cancel.ui_units_x = 3
     cancel.operator(operators.CancelDataset.bl_idname)
-    if job.cancelling:
+    if current_run.cancelling:
         layout.label(text="Stopping", icon="TIME")
     elif progress.seconds_left is not None:
         paragraph(
@@ -73,7 +73,7 @@ class DatasetPanel(SidebarPanel):
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally_dataset, self.split_layout()
         fields = layout.column()
-        fields.enabled = not job.is_running
+        fields.enabled = not current_run.is_running
         fields.prop(settings, "directory", text="", placeholder="Dataset folder")
         tasks = settings.chosen_tasks
         split = fields.split(factor=0.4)
@@ -84,15 +84,20 @@ class DatasetPanel(SidebarPanel):
         fields.prop(settings, "samples")
         fields.prop(settings, "engine")
 
-        if job.is_running:
+        if current_run.is_running:
             _draw_progress(layout, context)
         else:
             button = _folder_button(main_row(layout), operators.GenerateDataset, settings, text="Generate")
             button.tasks, button.size = ",".join(tasks), settings.size or AUTO
             for key in ("samples", "seed", "engine", "options", "workers", "blend"):
                 setattr(button, key, getattr(settings, key))
-            if job.run:
-                paragraph(layout, context, job.outcome()[:MAX_OUTCOME_LETTERS], OUTCOME_ICONS[job.status.state])
+            if current_run.run:
+                paragraph(
+                    layout,
+                    context,
+                    current_run.outcome()[:MAX_OUTCOME_LETTERS],
+                    OUTCOME_ICONS[current_run.status.state],
+                )
 
         buttons = layout.column(align=True)
         buttons.use_property_split = False
@@ -111,7 +116,7 @@ class DatasetOptionsPanel(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally_dataset, self.split_layout()
-        layout.enabled = not job.is_running
+        layout.enabled = not current_run.is_running
         layout.prop(settings, "seed")
         layout.prop(settings, "size", placeholder="Auto")
         layout.prop(settings, "options", placeholder="key=value")

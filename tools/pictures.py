@@ -8,12 +8,12 @@ import bpy  # noqa: F401
 from PIL import Image, ImageDraw, ImageFont
 from scenetally.addon.blender.samples.sample_scene import render_sample
 from scenetally.addon.dataset.format.engine import Engine
-from scenetally.addon.families.carousel.sampler import CarouselPlan, Piece
-from scenetally.addon.families.carousel.variants import STATIONS
+from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
+from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.families.fixture.variants import VARIANTS
 from scenetally.addon.scenes.objects import OBJECT_TYPES
-from scenetally.addon.scenes.random_stream import Draw
-from scenetally.addon.tasks.labelled import Asked, Labelled
+from scenetally.addon.scenes.random_stream import RandomStream
+from scenetally.addon.tasks.labelled import Labelled, Query
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS
 from scenetally.addon.tasks.sampling import Origin, sample
@@ -33,7 +33,7 @@ def rendered(labelled, engine="cycles"):
 
 def annotated(labelled):
     image, result = rendered(labelled), labelled.result
-    pen, font = ImageDraw.Draw(image), ImageFont.load_default(15)
+    pen, font = ImageDraw.RandomStream(image), ImageFont.load_default(15)
     groups = result.annotation.values() if isinstance(result.annotation, dict) else [result.annotation]
     for number, shape in enumerate((shape for group in groups for shape in group), 1):
         if result.annotation_type == "segment_set":
@@ -52,7 +52,7 @@ def sheet(captioned, columns, cell, font_size=14):
     """A grid of (caption, image)."""
     width, height = cell[0] + GAP, cell[1] + 2 * font_size
     page = Image.new("RGB", (columns * width + GAP, -(-len(captioned) // columns) * height + GAP), PAPER)
-    pen, font = ImageDraw.Draw(page), ImageFont.load_default(font_size)
+    pen, font = ImageDraw.RandomStream(page), ImageFont.load_default(font_size)
     for index, (caption, image) in enumerate(captioned):
         left, top = GAP + index % columns * width, GAP + index // columns * height
         page.paste(image.resize(cell, Image.LANCZOS), (left, top))
@@ -80,24 +80,27 @@ def fixtures():
 
 
 def stations():
-    scenes = {name: sampled("carousel.type_count", seed, "720x480", variant=name) for seed, name in enumerate(STATIONS)}
+    scenes = {
+        name: sampled("carousel.type_count", seed, "720x480", variant=name)
+        for seed, name in enumerate(CAROUSEL_VARIANTS)
+    }
     return sheet([(name, rendered(each)) for name, each in scenes.items()], 3, (480, 320))
 
 
 def object_crops(size=(1800, 1200)):
     """Each object type, cut from a carousel that carries ten of them."""
-    names, draw = list(OBJECT_TYPES), Draw("objects")
+    names, rng = list(OBJECT_TYPES), RandomStream("objects")
     for first in range(0, len(names), 10):
-        pieces = [Piece(name, draw.choice(OBJECT_TYPES[name].colors)) for name in names[first : first + 10]]
-        plan = CarouselPlan(next(iter(STATIONS.values())), {"inner": pieces[:3], "outer": pieces[3:]})
+        pieces = [PlannedObject(name, rng.choice(OBJECT_TYPES[name].colors)) for name in names[first : first + 10]]
+        plan = CarouselPlan(next(iter(CAROUSEL_VARIANTS.values())), {"inner": pieces[:3], "outer": pieces[3:]})
         labelled = Labelled(
-            plan.build(size, draw.stream(first), 0.3), Asked("carousel.count", "single", {"belt": "inner"})
+            plan.build(size, rng.stream(first), 0.3), Query("carousel.count", "single", {"belt": "inner"})
         )
         image = rendered(labelled)
-        for thing in labelled.objects.things:
-            (x, y), (x0, y0, x1, y1) = thing["center"], thing["bbox"]
+        for obj in labelled.objects.members:
+            (x, y), (x0, y0, x1, y1) = obj["center"], obj["bbox"]
             reach = 0.6 * max(x1 - x0, y1 - y0)
-            yield thing["type"], image.crop((x - reach, y - reach, x + reach, y + reach))
+            yield obj["type"], image.crop((x - reach, y - reach, x + reach, y + reach))
 
 
 def objects():

@@ -6,8 +6,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..families.carousel.variants import STATIONS
-from ..families.fixture.layout import FAMILIES
+from ..families.carousel.variants import CAROUSEL_VARIANTS
+from ..families.fixture.layout import LAYOUT_FAMILIES
 from ..families.fixture.variants import VARIANTS
 from ..scenes.objects import OBJECT_TYPES
 from ..scenes.palette import COLORS
@@ -44,11 +44,11 @@ def _catalogue() -> dict[str, Any]:
             for question in QUESTIONS.values()
         ],
         "fixture_variants": [
-            {"name": variant.name, "element_type": variant.element, "layout_families": variant.families}
+            {"name": variant.name, "element_type": variant.element, "layout_families": variant.layout_families}
             for variant in VARIANTS.values()
         ],
-        "layout_families": FAMILIES,
-        "carousel_variants": list(STATIONS),
+        "layout_families": LAYOUT_FAMILIES,
+        "carousel_variants": list(CAROUSEL_VARIANTS),
         "object_types": list(OBJECT_TYPES),
         "colors": COLORS,
     }
@@ -78,12 +78,14 @@ def _lines() -> Iterator[str]:
         yield _row("", ", ".join(question.option_names))
     yield "\nFixture variants (variant=): the element, and the layout families; * also for colour questions"
     for variant in VARIANTS.values():
-        yield _row(variant.name + " *" * variant.broad_face, f"{variant.element:<14}{', '.join(variant.families)}")
+        yield _row(
+            variant.name + " *" * variant.broad_face, f"{variant.element:<14}{', '.join(variant.layout_families)}"
+        )
     yield "\nLayout families (layout_family=) and their styles (layout_style=)"
-    for family, styles in FAMILIES.items():
+    for family, styles in LAYOUT_FAMILIES.items():
         yield _row(family, ", ".join(styles))
     yield "\nCarousels"
-    yield _row("variant=", ", ".join(STATIONS))
+    yield _row("variant=", ", ".join(CAROUSEL_VARIANTS))
     yield _row("belt=", "inner, outer")
     yield _row("object_type=", ", ".join(name for name, kind in OBJECT_TYPES.items() if kind.broad_color))
     yield _row(

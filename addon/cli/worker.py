@@ -13,7 +13,7 @@ from typing import NoReturn
 from ..dataset.format.engine import Engine
 from ..dataset.format.recipe import Recipe
 from ..dataset.generate.making import Failed, Renderer, make, render_draft
-from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, Reply, send_reply
+from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, send_result
 from ..errors import InputError
 from ..launch import survive_broken_pipes, take_over
 from ..tasks.sampling import GENERATOR_VERSION
@@ -29,13 +29,13 @@ def serve() -> NoReturn:
     survive_broken_pipes()
     jobs: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(take_over(0), jobs), daemon=True).start()
-    with suppress(queue.Empty, OSError), open(take_over(1), "wb") as replies:
+    with suppress(queue.Empty, OSError), open(take_over(1), "wb") as results:
         while True:
-            send_reply(replies, answer(Job(**json.loads(jobs.get(timeout=IDLE_SECONDS)))))
+            send_result(results, answer(Job(**json.loads(jobs.get(timeout=IDLE_SECONDS)))))
     _leave()
 
 
-def answer(job: Job) -> Reply:
+def answer(job: Job) -> WorkerResult:
     try:
         if job.generator_version != GENERATOR_VERSION:
             raise InputError(
@@ -46,15 +46,15 @@ def answer(job: Job) -> Reply:
         engine = Engine(recipe.engine, recipe.quality, job.device)
         render = _blender_renderer(engine) if recipe.needs_blender else render_draft
         if job.index is None:
-            return Reply("ready")
+            return WorkerResult("ready")
         outcome = make(recipe, job.index, job.device, render)
     except (InputError, OSError) as error:
-        return Reply("refused", str(error))
+        return WorkerResult("refused", str(error))
     except Exception as error:
-        return Reply("crashed", _describe(error))
+        return WorkerResult("crashed", _describe(error))
     if isinstance(outcome, Failed):
-        return Reply("failed", outcome.reason)
-    return Reply("made", parts=(outcome.checksum, outcome.line, outcome.image, outcome.mask, outcome.blend))
+        return WorkerResult("failed", outcome.reason)
+    return WorkerResult("made", parts=(outcome.checksum, outcome.line, outcome.image, outcome.mask, outcome.blend))
 
 
 @cache

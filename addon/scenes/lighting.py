@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..geometry.arrays import Vector
-from .random_stream import Draw
+from .random_stream import RandomStream
 from .scene import Lighting, Sun
 
 
@@ -36,19 +36,19 @@ def direction(azimuth: float, elevation: float) -> Vector:
     return math.sin(turn) * math.cos(rise), -math.cos(turn) * math.cos(rise), math.sin(rise)
 
 
-def draw_lighting(draw: Draw, camera_azimuth: float, *, upright: bool) -> Lighting:
+def random_lighting(rng: RandomStream, camera_azimuth: float, *, upright: bool) -> Lighting:
     """Light an upright surface that faces −Y, or a level one."""
-    setup = draw.choice(list(SETUPS.values()))
-    side = draw.choice((-1, 1))
+    setup = rng.choice(list(SETUPS.values()))
+    side = rng.choice((-1, 1))
     if upright:
         normal = (0, -1, 0)
-        key = direction(side * draw.uniform(18, 42), draw.uniform(26, 44))
+        key = direction(side * rng.uniform(18, 42), rng.uniform(26, 44))
         fill = direction(-side * 40, 10)
     else:
         normal = (0, 0, 1)
-        key = direction(camera_azimuth + side * draw.uniform(35, 75), draw.uniform(46, 62))
+        key = direction(camera_azimuth + side * rng.uniform(35, 75), rng.uniform(46, 62))
         fill = direction(camera_azimuth - side * 30, 25)
-    exposure = draw.uniform(0.94, 1.04)
+    exposure = rng.uniform(0.94, 1.04)
     key_strength = exposure * setup.key_share / float(np.dot(key, normal))
     sky_strength = exposure * (1 - setup.key_share) - FILL_STRENGTH * float(np.dot(fill, normal))
     suns = Sun(key, key_strength, setup.key_color, setup.softness), Sun(fill, FILL_STRENGTH, softness=40)

@@ -16,16 +16,16 @@ def derive_seed(*parts: int | str) -> int:
     return int.from_bytes(digest[:8], "big") >> (64 - SEED_BITS)
 
 
-class Draw:
+class RandomStream:
     """One stream. It is built on `random.random` alone, the one method that Python promises to keep."""
 
     def __init__(self, *name: int | str) -> None:
         self._name = name
         self._next = random.Random(derive_seed(*name)).random
 
-    def stream(self, *concern: int | str) -> "Draw":
+    def stream(self, *concern: int | str) -> "RandomStream":
         """Another stream, which does not depend on how much of this one is used."""
-        return Draw(*self._name, *concern)
+        return RandomStream(*self._name, *concern)
 
     def uniform(self, low: float, high: float) -> float:
         return low + (high - low) * self._next()

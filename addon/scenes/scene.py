@@ -14,7 +14,7 @@ from ..geometry.transform import transform
 from .palette import color_name
 
 # A mask pixel has 16 bits.
-MAX_THINGS = 65_535
+MAX_OBJECTS = 65_535
 ARROW = "arrow"
 
 
@@ -105,7 +105,7 @@ class Stage(Protocol):
     def faults(self, scene: "Scene") -> list[tuple[str, str]]:
         """(item name, sentence) for each way in which edits broke the stage itself."""
 
-    def mended(self, scene: "Scene") -> list[Item]:
+    def repaired(self, scene: "Scene") -> list[Item]:
         """New versions of the items that must follow the things: a panel, for its cut-outs."""
 
 
@@ -118,12 +118,12 @@ class Scene:
     stage: Stage | None = None
 
     @cached_property
-    def things(self) -> tuple[Item, ...]:
+    def countable(self) -> tuple[Item, ...]:
         return tuple(item for item in self.items if item.id)
 
     @cached_property
     def places(self) -> dict[int, Place]:
-        return self.stage.places(self) if self.stage else dict.fromkeys((thing.id for thing in self.things), Place())
+        return self.stage.places(self) if self.stage else dict.fromkeys((obj.id for obj in self.countable), Place())
 
     def find(self, name: str) -> Item | None:
         return next((item for item in self.items if item.name == name), None)

@@ -22,13 +22,13 @@ MAX_ERROR = 1e15
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ScoredReply:
     score: Score
     error: float | None
     groups: tuple[str, str, float]
 
     @classmethod
-    def of(cls, response: str, record: Record, mode: str) -> "Outcome":
+    def of(cls, response: str, record: Record, mode: str) -> "ScoredReply":
         reply, truth = read_reply(response), Truth.of(record)
         error = math.inf if reply.answer is None else abs(reply.answer - truth.answer)
         groups = task_name(record), str(record["scene_variant"]), truth.answer
@@ -41,7 +41,7 @@ class Tally:
     errors: int = 0
     sums: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: ScoredReply) -> None:
         self.scored += 1
         self.errors += outcome.error is not None
         for name, value in {**vars(outcome.score), "error": outcome.error or 0}.items():
@@ -73,13 +73,13 @@ def score_dataset(dataset: Dataset, replies: Path, mode: str) -> dict[str, Any]:
         if not offsets:
             raise InputError(f"{replies} holds no replies.")
 
-        def outcome(record: Record) -> tuple[str, Outcome | None]:
+        def outcome(record: Record) -> tuple[str, ScoredReply | None]:
             check_labels(dataset, record)
             instance_id = str(record["instance_id"])
             if instance_id not in offsets:
                 return instance_id, None
             responses.seek(offsets[instance_id])
-            return instance_id, Outcome.of(json.loads(responses.readline()), record, mode)
+            return instance_id, ScoredReply.of(json.loads(responses.readline()), record, mode)
 
         for instance_id, scored in each_record(dataset, outcome):
             if scored is None:

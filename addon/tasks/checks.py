@@ -10,7 +10,7 @@ from ..geometry.transform import transform
 from ..report import Check, Finding, Point, Report
 from ..scenes.nouns import object_name
 from ..scenes.scene import Item, Scene
-from .fairness import TESTS, Test, breaches
+from .fairness import SCENE_CHECKS, SceneCheck, violations
 from .labelled import Labelled
 from .options import Options
 from .sampling import GENERATOR_VERSION, sample
@@ -22,7 +22,9 @@ PLACE_TOLERANCE = 1e-4
 
 
 def check_scene(labelled: Labelled, stored: Snapshot) -> Report:
-    *tests, contract = (test.run(labelled) if labelled.scene.stage else _advice(test, labelled) for test in TESTS)
+    *tests, contract = (
+        test.run(labelled) if labelled.scene.stage else _advice(test, labelled) for test in SCENE_CHECKS
+    )
     return Report(
         (
             _camera(labelled, stored),
@@ -37,11 +39,11 @@ def check_scene(labelled: Labelled, stored: Snapshot) -> Report:
 
 def without_camera(reason: str) -> Report:
     """Every other check looks through the camera."""
-    others = ("answer", "boxes", *(test.id for test in TESTS), "reproducible")
+    others = ("answer", "boxes", *(test.id for test in SCENE_CHECKS), "reproducible")
     return Report((Check("camera", "fail", reason), *(Check(name, "skip", "Needs a camera") for name in others)))
 
 
-def _advice(test: Test, labelled: Labelled) -> Check:
+def _advice(test: SceneCheck, labelled: Labelled) -> Check:
     """The user's own scene was not laid out to our rules, so they only advise."""
     if test.id in ("overlap", "supported", "contract"):
         return Check(test.id, "skip", "Applies to generated scenes")
@@ -76,7 +78,7 @@ def _answer(labelled: Labelled, stored: Snapshot) -> Check:
     result = labelled.result
     if result.answer == stored.answer and sorted(result.target_ids) == sorted(stored.target_ids):
         return Check("answer", "pass", f"The answer is {stored.answer}")
-    names = {thing.id: thing.name for thing in labelled.scene.things}
+    names = {obj.id: obj.name for obj in labelled.scene.countable}
     findings = [
         Finding(f"{names[each]} now counts", objects=(names[each],))
         for each in sorted(set(result.target_ids) - set(stored.target_ids))
@@ -90,32 +92,30 @@ def _answer(labelled: Labelled, stored: Snapshot) -> Check:
     return Check.of("answer", "fail", f"The answer is now {result.answer}, not {stored.answer}", findings)
 
 
-def _gone(stored: Snapshot, thing_id: int) -> Finding:
-    thing = next(each for each in stored.objects if each["id"] == thing_id)
-    half = max(thing["dimensions"]) / 2
-    x, y, z = thing["location"]
+def _gone(stored: Snapshot, object_id: int) -> Finding:
+    obj = next(each for each in stored.objects if each["id"] == object_id)
+    half = max(obj["dimensions"]) / 2
+    x, y, z = obj["location"]
     corners = tuple((x + i, y + j, z + k) for i in (-half, half) for j in (-half, half) for k in (-half, half))
-    return Finding(f"{thing.get('name') or object_name(thing['type'], thing_id)} is gone", cuboids=(corners,))
+    return Finding(f"{obj.get('name') or object_name(obj['type'], object_id)} is gone", cuboids=(corners,))
 
 
 def _boxes(labelled: Labelled, stored: Snapshot) -> Check:
-    before = {thing["id"]: thing["bbox"] for thing in stored.objects}
+    before = {obj["id"]: obj["bbox"] for obj in stored.objects}
     findings = []
-    for thing in labelled.scene.things:
-        now, then = labelled.labels.items[thing.name].bbox, before.pop(thing.id, None)
+    for obj in labelled.scene.countable:
+        now, then = labelled.labels.items[obj.name].bbox, before.pop(obj.id, None)
         error = max(abs(one - other) for one, other in zip(now, then, strict=True)) if now and then else 0
         if error > BOX_TOLERANCE:
-            findings.append(Finding(f"{thing.name} is {error} px from its box", objects=(thing.name,)))
+            findings.append(Finding(f"{obj.name} is {error} px from its box", objects=(obj.name,)))
         elif bool(now) != bool(then):
-            findings.append(
-                Finding(f"{thing.name} {'has no box' if now else 'no longer shows'}", objects=(thing.name,))
-            )
-    findings += [_gone(stored, thing_id) for thing_id in before]
+            findings.append(Finding(f"{obj.name} {'has no box' if now else 'no longer shows'}", objects=(obj.name,)))
+    findings += [_gone(stored, object_id) for object_id in before]
     return _verdict("boxes", findings, "Every box fits within 1 px", f"Boxes that no longer fit: {len(findings):,}")
 
 
 def _with_decoys(contract: Check, labelled: Labelled, stored: Snapshot) -> Check:
-    missing = list(breaches(labelled, labelled.asked.question.decoys))
+    missing = list(violations(labelled, labelled.query.question.decoys))
     if not missing or contract.status != "pass":
         return contract
     return Check.of("contract", "warn" if stored.origin.edited else "fail", "The question has become easier", missing)
@@ -127,7 +127,7 @@ def _reproducible(scene: Scene, stored: Snapshot) -> Check:
         return Check("reproducible", "skip", "The scene was labelled as it stood, not from a seed")
     if origin.generator_version != GENERATOR_VERSION:
         return Check("reproducible", "skip", f"The scene comes from generator version {origin.generator_version}")
-    fresh = sample(stored.asked.question, origin.seed, Options.parse(origin.params)).scene
+    fresh = sample(stored.query.question, origin.seed, Options.parse(origin.params)).scene
     findings = list(_differences(scene, fresh))
     same, other = (f"Seed {origin.seed} gives {words} scene" for words in ("this", "another"))
     return _verdict("reproducible", findings, same, other)

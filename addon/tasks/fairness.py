@@ -16,7 +16,7 @@ MIN_ARROWS = 2
 
 
 @dataclass(frozen=True)
-class Test:
+class SceneCheck:
     id: str
     findings: Callable[[Labelled], Iterator[Finding]]
     when_passed: str
@@ -34,60 +34,60 @@ def _about(name: str, sentence: str, *others: str | None) -> Finding:
 
 
 def _out_of_frame(labelled: Labelled) -> Iterator[Finding]:
-    for thing in labelled.scene.things:
-        seen = labelled.labels.items[thing.name]
+    for obj in labelled.scene.countable:
+        seen = labelled.labels.items[obj.name]
         if not seen.in_frame:
-            yield _about(thing.name, "is partly out of frame" if seen.unoccluded_bbox else "is out of frame")
+            yield _about(obj.name, "is partly out of frame" if seen.unoccluded_bbox else "is out of frame")
 
 
 def _hidden(labelled: Labelled) -> Iterator[Finding]:
-    least = labelled.asked.min_visible
-    for thing in labelled.scene.things:
-        seen = labelled.labels.items[thing.name]
+    least = labelled.query.min_visible
+    for obj in labelled.scene.countable:
+        seen = labelled.labels.items[obj.name]
         behind = f" behind {seen.hidden_by}" if seen.hidden_by else ""
         if not seen.pixels and (seen.in_frame or seen.hidden_by):
-            yield _about(thing.name, f"is wholly hidden{behind}, so it is not counted", seen.hidden_by)
+            yield _about(obj.name, f"is wholly hidden{behind}, so it is not counted", seen.hidden_by)
         elif seen.pixels and seen.visible_fraction < least:
             percent = int(100 * seen.visible_fraction)
-            yield _about(thing.name, f"is {percent}% visible{behind}; {least:.0%} is needed", seen.hidden_by)
+            yield _about(obj.name, f"is {percent}% visible{behind}; {least:.0%} is needed", seen.hidden_by)
 
 
 def _too_small(labelled: Labelled) -> Iterator[Finding]:
-    for thing in labelled.scene.things:
-        length = labelled.labels.items[thing.name].length
+    for obj in labelled.scene.countable:
+        length = labelled.labels.items[obj.name].length
         if 0 < length < labelled.min_length:
-            yield _about(thing.name, f"is {length} px long; {labelled.min_length:.1f} px are needed")
+            yield _about(obj.name, f"is {length} px long; {labelled.min_length:.1f} px are needed")
 
 
 def _touching(labelled: Labelled) -> Iterator[Finding]:
-    things = labelled.scene.things
-    for one, other in touching_pairs([(thing.world_vertices, thing.mesh.triangles) for thing in things]):
-        yield _about(things[one].name, f"touches {things[other].name}", things[other].name)
+    countable = labelled.scene.countable
+    for one, other in touching_pairs([(obj.world_vertices, obj.mesh.triangles) for obj in countable]):
+        yield _about(countable[one].name, f"touches {countable[other].name}", countable[other].name)
 
 
 def _unsupported(labelled: Labelled) -> Iterator[Finding]:
     scene = labelled.scene
-    support = "a belt" if "belt" in labelled.asked.question.family.place_keys else "the panel"
-    for thing in scene.things:
-        if not scene.places[thing.id].support:
-            yield _about(thing.name, f"does not rest on {support}")
+    support = "a belt" if "belt" in labelled.query.question.family.place_keys else "the panel"
+    for obj in scene.countable:
+        if not scene.places[obj.id].support:
+            yield _about(obj.name, f"does not rest on {support}")
 
 
-def breaches(labelled: Labelled, rules: Sequence[Rule]) -> Iterator[Finding]:
-    names = {thing.id: thing.name for thing in labelled.scene.things}
+def violations(labelled: Labelled, rules: Sequence[Rule]) -> Iterator[Finding]:
+    names = {obj.id: obj.name for obj in labelled.scene.countable}
     for rule in rules:
-        for thing_id, sentence in rule(labelled.objects, labelled.asked.operands):
-            yield _about(names[thing_id], sentence) if thing_id else Finding(sentence)
+        for object_id, sentence in rule(labelled.objects, labelled.query.operands):
+            yield _about(names[object_id], sentence) if object_id else Finding(sentence)
 
 
 def _broken_contract(labelled: Labelled) -> Iterator[Finding]:
-    scene, asked = labelled.scene, labelled.asked
+    scene, query = labelled.scene, labelled.query
     for name, sentence in scene.stage.faults(scene) if scene.stage else ():
         yield Finding(sentence, objects=(name,))
-    for thing in scene.things:
-        if thing.reshaped:
-            yield _about(thing.name, f"no longer has the shape of one {singular(thing.type)}")
-    yield from breaches(labelled, asked.question.rules)
+    for obj in scene.countable:
+        if obj.reshaped:
+            yield _about(obj.name, f"no longer has the shape of one {singular(obj.type)}")
+    yield from violations(labelled, query.question.rules)
 
     signs = {item.name: item.sign for item in scene.items if item.sign}
     seen = labelled.labels.items
@@ -97,23 +97,23 @@ def _broken_contract(labelled: Labelled) -> Iterator[Finding]:
             yield _about(name, "is not plainly visible", seen[name].hidden_by)
     for marker, other in covered_by_markers(scene.items, scene.camera):
         yield _about(marker.name, f"could be taken to mark {other.name}", other.name)
-    if asked.question.needs_arrows:
-        belt = asked.operands["belt"]
+    if query.question.needs_arrows:
+        belt = query.operands["belt"]
         arrows = tuple(name for name, sign in signs.items() if sign == ARROW and name.lower().startswith(belt))
         if len(plain.intersection(arrows)) < MIN_ARROWS:
             yield Finding(f"Fewer than {MIN_ARROWS} arrows of the {belt} belt are plainly visible", objects=arrows)
 
 
-TESTS = (
-    Test("in_frame", _out_of_frame, "Every object is wholly in frame", "Objects out of frame"),
-    Test("visible", _hidden, "Every object is visible enough", "Objects too hidden to count"),
-    Test("size", _too_small, "Every object is large enough", "Objects too small"),
-    Test("overlap", _touching, "No object touches another", "Pairs that touch"),
-    Test("supported", _unsupported, "Every object rests on its support", "Objects off their support"),
-    Test("contract", _broken_contract, "The question's rules hold", "Broken rules"),
+SCENE_CHECKS = (
+    SceneCheck("in_frame", _out_of_frame, "Every object is wholly in frame", "Objects out of frame"),
+    SceneCheck("visible", _hidden, "Every object is visible enough", "Objects too hidden to count"),
+    SceneCheck("size", _too_small, "Every object is large enough", "Objects too small"),
+    SceneCheck("overlap", _touching, "No object touches another", "Pairs that touch"),
+    SceneCheck("supported", _unsupported, "Every object rests on its support", "Objects off their support"),
+    SceneCheck("contract", _broken_contract, "The question's rules hold", "Broken rules"),
 )
 
 
 def first_failure(labelled: Labelled) -> tuple[str, Finding] | None:
     """The id and first finding of the first test that fails."""
-    return next(((test.id, finding) for test in TESTS for finding in test.findings(labelled)), None)
+    return next(((test.id, finding) for test in SCENE_CHECKS for finding in test.findings(labelled)), None)

@@ -20,7 +20,7 @@ CROWDED_MIN_LENGTH = 12
 
 
 @dataclass(frozen=True)
-class Asked:
+class Query:
     """A question as put to one scene. Holds only what JSON can, because a .blend stores it."""
 
     task: str
@@ -38,7 +38,7 @@ class Asked:
 @dataclass(frozen=True, eq=False)
 class Labelled:
     scene: Scene
-    asked: Asked
+    query: Query
 
     @cached_property
     def view(self) -> View:
@@ -52,23 +52,23 @@ class Labelled:
     def objects(self) -> Selection:
         """The trace's `objects`. A thing of which no pixel shows is not in the picture, so it is left out."""
         markers = {item.marks: item.sign for item in self.scene.items if item.marks}
-        shown = (thing for thing in self.scene.things if self.labels.items[thing.name].pixels)
-        return everything([self._describe(thing, markers) for thing in sorted(shown, key=lambda thing: thing.id)])
+        shown = (obj for obj in self.scene.countable if self.labels.items[obj.name].pixels)
+        return everything([self._describe(obj, markers) for obj in sorted(shown, key=lambda obj: obj.id)])
 
     @cached_property
     def result(self) -> Result:
-        return self.asked.question.program(self.objects, **self.asked.operands)
+        return self.query.question.program(self.objects, **self.query.operands)
 
     @property
     def text(self) -> str:
         """The question alone, without conventions or the reply's format."""
-        asked = self.asked
-        return question_text(asked.question, asked.query_id, asked.wording, asked.operands, self._element)
+        query = self.query
+        return question_text(query.question, query.query_id, query.wording, query.operands, self._element)
 
     @property
     def prompts(self) -> dict[str, str]:
         size = self.scene.camera.width, self.scene.camera.height
-        return prompt_variants(self.text, self.asked.question, self.asked.operands, self._element, self.result, size)
+        return prompt_variants(self.text, self.query.question, self.query.operands, self._element, self.result, size)
 
     @property
     def camera(self) -> dict[str, Any]:
@@ -86,22 +86,22 @@ class Labelled:
     def min_length(self) -> float:
         camera = self.scene.camera
         usual = MIN_LENGTH_SHARE * float(camera.width**2 + camera.height**2) ** 0.5
-        return float(min(usual, CROWDED_MIN_LENGTH) if self.asked.crowded else usual)
+        return float(min(usual, CROWDED_MIN_LENGTH) if self.query.crowded else usual)
 
     @property
     def _element(self) -> str:
-        return str(getattr(self.scene.stage, "element", None) or self.asked.operands.get("type", "object"))
+        return str(getattr(self.scene.stage, "element", None) or self.query.operands.get("type", "object"))
 
-    def _describe(self, thing: Item, markers: dict[int, str]) -> dict[str, Any]:
-        seen, place = self.labels.items[thing.name], self.scene.places[thing.id]
-        location, dimensions = rounded([thing.location, thing.dimensions])
+    def _describe(self, obj: Item, markers: dict[int, str]) -> dict[str, Any]:
+        seen, place = self.labels.items[obj.name], self.scene.places[obj.id]
+        location, dimensions = rounded([obj.location, obj.dimensions])
         return {
-            "id": thing.id,
-            **({} if self.scene.stage else {"name": thing.name}),
-            "type": thing.type,
-            "color": thing.color,
-            **{key: getattr(place, key) for key in self.asked.question.family.place_keys},
-            **({"marker": markers[thing.id]} if thing.id in markers else {}),
+            "id": obj.id,
+            **({} if self.scene.stage else {"name": obj.name}),
+            "type": obj.type,
+            "color": obj.color,
+            **{key: getattr(place, key) for key in self.query.question.family.place_keys},
+            **({"marker": markers[obj.id]} if obj.id in markers else {}),
             "location": location,
             "dimensions": dimensions,
             "bbox": list(seen.bbox or ()),

@@ -10,29 +10,29 @@ from dataclasses import dataclass
 from typing import Any
 
 # One entry of a trace's `objects`.
-Thing = Mapping[str, Any]
+TraceObject = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
 class Selection:
     text: str
-    things: Sequence[Thing]
+    members: Sequence[TraceObject]
 
     def __len__(self) -> int:
-        return len(self.things)
+        return len(self.members)
 
     def where(self, **wanted: Any) -> "Selection":
         conditions = ", ".join(f"{key}={value}" for key, value in wanted.items())
-        matching = [thing for thing in self.things if all(thing.get(key) == value for key, value in wanted.items())]
+        matching = [obj for obj in self.members if all(obj.get(key) == value for key, value in wanted.items())]
         return Selection(f"filter({self.text}, {conditions})", matching)
 
-    def along_arrows(self) -> list[Thing]:
-        return sorted(self.things, key=lambda thing: thing["order"])
+    def along_arrows(self) -> list[TraceObject]:
+        return sorted(self.members, key=lambda obj: obj["order"])
 
     def between(self, start_id: int, end_id: int) -> "Selection":
         """Strictly between two things of one belt, along its arrows. Empty if either is not there."""
         ring = self.along_arrows()
-        ids = [thing["id"] for thing in ring]
+        ids = [obj["id"] for obj in ring]
         passed = []
         if start_id in ids and end_id in ids:
             start = ids.index(start_id)
@@ -49,8 +49,8 @@ class Result:
     target_ids: list[int]
 
 
-def everything(things: Sequence[Thing]) -> Selection:
-    return Selection("objects", things)
+def everything(members: Sequence[TraceObject]) -> Selection:
+    return Selection("objects", members)
 
 
 def count(selection: Selection, changes: Sequence[int] = ()) -> Result:
@@ -77,11 +77,11 @@ def count_pairs(belt: Selection, key: str, first: str, second: str) -> Result:
     """How often a thing whose `key` is `first` is directly followed by one whose `key` is `second`."""
     pairs = [pair for pair in _neighbours(belt.along_arrows()) if (pair[0][key], pair[1][key]) == (first, second)]
     text = f"count(adjacent_pairs({belt.text}, first_{key}={first}, second_{key}={second}))"
-    segments = [[thing["center"] for thing in pair] for pair in pairs]
-    return Result(text, len(pairs), "segment_set", segments, [thing["id"] for pair in pairs for thing in pair])
+    segments = [[obj["center"] for obj in pair] for pair in pairs]
+    return Result(text, len(pairs), "segment_set", segments, [obj["id"] for pair in pairs for obj in pair])
 
 
-def _neighbours(ring: list[Thing]) -> Iterator[tuple[Thing, Thing]]:
+def _neighbours(ring: list[TraceObject]) -> Iterator[tuple[TraceObject, TraceObject]]:
     return zip(ring, ring[1:] + ring[:1], strict=True)
 
 
@@ -91,8 +91,8 @@ def _grouped(text: str, answer: int, groups: dict[str, Selection]) -> Result:
 
 
 def _boxes(selection: Selection) -> list[Any]:
-    return [thing["bbox"] for thing in selection.things]
+    return [obj["bbox"] for obj in selection.members]
 
 
 def _ids(selection: Selection) -> list[int]:
-    return [thing["id"] for thing in selection.things]
+    return [obj["id"] for obj in selection.members]

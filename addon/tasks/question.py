@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from ..scenes.random_stream import Draw
+from ..scenes.random_stream import RandomStream
 from ..scenes.scene import Scene
 from .options import Options
 from .program import Result, Selection
 
 Operands = dict[str, Any]
 # A rule gives (the id of a thing or None, a sentence) for each way in which a scene breaks it.
-Breach = tuple[int | None, str]
-Rule = Callable[[Selection, Operands], Iterable[Breach]]
+Violation = tuple[int | None, str]
+Rule = Callable[[Selection, Operands], Iterable[Violation]]
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Brief:
+class SceneRequest:
     """What a scene is wanted for."""
 
     case: Case
@@ -61,11 +61,11 @@ class Brief:
     # All the answers that this request can have.
     answers: range
     options: Options
-    draw: Draw
+    rng: RandomStream
 
 
 class Plan(Protocol):
-    def build(self, size: tuple[int, int], draw: Draw, ease: float) -> Scene: ...
+    def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene: ...
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Question:
     summary: str
     cases: Sequence[Case]
     # What to put in the scene, and the operands beyond the case's own.
-    populate: Callable[[Brief], tuple[Plan, Operands]]
+    populate: Callable[[SceneRequest], tuple[Plan, Operands]]
     # Called with the objects and the operands as keywords.
     program: Callable[..., Result]
     # Format strings, for all queries or for each. `prompts.py` lists the fields.

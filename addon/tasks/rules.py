@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ..scenes.nouns import singular
 from ..scenes.objects import TYPE_LOOK_ALIKES
 from ..scenes.palette import COLOR_LOOK_ALIKES
-from ..scenes.random_stream import Draw
+from ..scenes.random_stream import RandomStream
 from .program import Selection
-from .question import Breach, Operands, Rule
+from .question import Operands, Rule, Violation
 
 LOOK_ALIKES: dict[str, Sequence[Sequence[str]]] = {"color": COLOR_LOOK_ALIKES, "type": TYPE_LOOK_ALIKES}
 
@@ -17,10 +17,10 @@ def looks_like(key: str, one: str, other: str) -> bool:
     return one == other or any(one in group and other in group for group in LOOK_ALIKES[key])
 
 
-def distinct(draw: Draw, key: str, values: Iterable[str], count: int, start: Sequence[str] = ()) -> list[str]:
+def distinct(rng: RandomStream, key: str, values: Iterable[str], count: int, start: Sequence[str] = ()) -> list[str]:
     """`start`, then random `values`, up to `count` in all of which no two look alike."""
     chosen = list(start)
-    for value in draw.shuffled(values):
+    for value in rng.shuffled(values):
         if len(chosen) < count and not any(looks_like(key, value, other) for other in chosen):
             chosen.append(value)
     return chosen
@@ -29,21 +29,21 @@ def distinct(draw: Draw, key: str, values: Iterable[str], count: int, start: Seq
 def no_look_alikes(key: str, *operand_names: str) -> Rule:
     """Nothing could be taken for the colours or types that these operands name (by default, the operand `key`)."""
 
-    def rule(objects: Selection, operands: Operands) -> Iterator[Breach]:
-        for thing in objects.things:
-            if thing[key] is None:
-                yield thing["id"], f"has no named {key}"
+    def rule(objects: Selection, operands: Operands) -> Iterator[Violation]:
+        for obj in objects.members:
+            if obj[key] is None:
+                yield obj["id"], f"has no named {key}"
             for named in (operands[name] for name in operand_names or (key,)):
-                if thing[key] != named and looks_like(key, thing[key], named):
-                    yield thing["id"], f"({singular(thing[key])}) could be taken for {singular(named)}"
+                if obj[key] != named and looks_like(key, obj[key], named):
+                    yield obj["id"], f"({singular(obj[key])}) could be taken for {singular(named)}"
 
     return rule
 
 
-def one_type(objects: Selection, operands: Operands) -> Iterator[Breach]:
-    types = [thing["type"] for thing in objects.things]
+def one_type(objects: Selection, operands: Operands) -> Iterator[Violation]:
+    types = [obj["type"] for obj in objects.members]
     usual = max(types, key=types.count, default="")
-    return ((thing["id"], f"is no {singular(usual)}") for thing in objects.things if thing["type"] != usual)
+    return ((obj["id"], f"is no {singular(usual)}") for obj in objects.members if obj["type"] != usual)
 
 
 def needs(sentence: str, test: Callable[..., object]) -> Rule:

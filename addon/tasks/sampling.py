@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import InputError
-from ..scenes.random_stream import Draw
+from ..scenes.random_stream import RandomStream
 from .fairness import first_failure
-from .labelled import Asked, Labelled
+from .labelled import Labelled, Query
 from .options import DEFAULT_MIN_VISIBLE, DEFAULT_SIZES, Options, spell_range
 from .prompts import wordings
-from .question import Brief, Case, Plan, Question
+from .question import Case, Plan, Question, SceneRequest
 
 # Raise this whenever any seed would give another record.
 GENERATOR_VERSION = 1
@@ -36,13 +36,13 @@ class Origin:
 
 def sample(question: Question, seed: int, options: Options) -> Labelled:
     """`options` are the question's own, as `share_options` gives them."""
-    plan, asked, answer = draw_plan(question, seed, options)
-    draw = Draw(question.name, seed)
-    size = options.size or draw.stream("size").choice(DEFAULT_SIZES)
+    plan, query, answer = plan_sample(question, seed, options)
+    rng = RandomStream(question.name, seed)
+    size = options.size or rng.stream("size").choice(DEFAULT_SIZES)
     failures: Counter[str] = Counter()
     examples = {}
     for attempt in range(ATTEMPTS):
-        labelled = Labelled(plan.build(size, draw.stream("attempt", attempt), min(attempt / EASED, 1)), asked)
+        labelled = Labelled(plan.build(size, rng.stream("attempt", attempt), min(attempt / EASED, 1)), query)
         failure = first_failure(labelled)
         if failure:
             failures[failure[0]] += 1
@@ -58,22 +58,22 @@ def sample(question: Question, seed: int, options: Options) -> Labelled:
     )
 
 
-def draw_plan(question: Question, seed: int, options: Options) -> tuple[Plan, Asked, int]:
+def plan_sample(question: Question, seed: int, options: Options) -> tuple[Plan, Query, int]:
     """Everything that retries leave alone, the answer above all: rejection would skew it."""
-    draw = Draw(question.name, seed)
-    case = draw.stream("case").choice(possible_cases(question, options))
+    rng = RandomStream(question.name, seed)
+    case = rng.stream("case").choice(possible_cases(question, options))
     answers = options.count or case.answers
-    brief = Brief(case, draw.stream("answer").choice(answers), answers, options, draw.stream("content"))
-    plan, operands = question.populate(brief)
-    wording = draw.stream("wording").choice(range(len(wordings(question, case.query_id))))
-    asked = Asked(question.name, case.query_id, case.operands | operands, wording)
+    request = SceneRequest(case, rng.stream("answer").choice(answers), answers, options, rng.stream("content"))
+    plan, operands = question.populate(request)
+    wording = rng.stream("wording").choice(range(len(wordings(question, case.query_id))))
+    query = Query(question.name, case.query_id, case.operands | operands, wording)
     min_visible = DEFAULT_MIN_VISIBLE if options.min_visible is None else options.min_visible
     crowded = answers[-1] > case.answers[-1] or any(
         options.other_count and options.other_count[-1] > other.answers[-1]
         for other in question.cases
         if other is not case
     )
-    return plan, replace(asked, min_visible=min_visible, crowded=crowded), brief.answer
+    return plan, replace(query, min_visible=min_visible, crowded=crowded), request.answer
 
 
 def possible_cases(question: Question, options: Options) -> list[Case]:

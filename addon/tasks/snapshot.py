@@ -7,7 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..families.carousel.belt import Belt, Carousel
 from ..families.fixture.surface import Surface
-from .labelled import Asked, Labelled
+from .labelled import Labelled, Query
 from .sampling import Origin
 
 SNAPSHOT_VERSION = 1
@@ -15,7 +15,7 @@ SNAPSHOT_VERSION = 1
 
 @dataclass(frozen=True)
 class Snapshot:
-    asked: Asked
+    query: Query
     origin: Origin
     stage: Surface | Carousel | None
     text: str
@@ -29,13 +29,14 @@ class Snapshot:
     def of(cls, labelled: Labelled, origin: Origin) -> "Snapshot":
         stage, result = labelled.scene.stage, labelled.result
         assert isinstance(stage, Surface | Carousel | None)
-        objects = [dict(thing) for thing in labelled.objects.things]
+        objects = [dict(obj) for obj in labelled.objects.members]
         return cls(
-            labelled.asked, origin, stage, labelled.text, result.answer, result.target_ids, labelled.camera, objects
+            labelled.query, origin, stage, labelled.text, result.answer, result.target_ids, labelled.camera, objects
         )
 
     def dumps(self) -> str:
-        return json.dumps({"version": SNAPSHOT_VERSION, **asdict(self)})
+        data = asdict(self)
+        return json.dumps({"version": SNAPSHOT_VERSION, "asked": data.pop("query"), **data})
 
     @classmethod
     def loads(cls, text: str) -> "Snapshot":
@@ -43,7 +44,7 @@ class Snapshot:
             data = json.loads(text)
             if data.pop("version") <= SNAPSHOT_VERSION:
                 parts = {
-                    "asked": Asked(**data["asked"]),
+                    "query": Query(**data.pop("asked")),
                     "origin": Origin(**data["origin"]),
                     "stage": _stage(data["stage"]),
                 }

@@ -12,7 +12,7 @@ class Studio:
         self.scene.render.resolution_x, self.scene.render.resolution_y = 300, 200
         bpy.ops.object.camera_add(location=(0.3, -12, 5), rotation=(math.radians(67), 0.03, 0.02))
         self.camera = self.scene.camera = bpy.context.object
-        self.things = self.collection("Things")
+        self.countable = self.collection("Things")
 
     def collection(self, name, linked=True):
         made = self.bpy.data.collections.new(name)
@@ -22,7 +22,7 @@ class Studio:
 
     def add(self, kind, location, into=None, **options):
         getattr(self.bpy.ops.mesh, f"primitive_{kind}_add")(location=location, rotation=(0.2, 0.1, 0.4), **options)
-        return self.move(self.bpy.context.object, into or self.things)
+        return self.move(self.bpy.context.object, into or self.countable)
 
     def move(self, made, into):
         for collection in made.users_collection:
@@ -51,7 +51,7 @@ class Studio:
             each: mark for mark, group in enumerate(groups, 1) for each in (group if type(group) is list else [group])
         }
         true_boxes = boxes_seen(surfaces_seen(self.bpy, self.folder, marks), channel)
-        assert worst_error([thing["bbox"] for thing in stored.objects], true_boxes) <= 1
+        assert worst_error([obj["bbox"] for obj in stored.objects], true_boxes) <= 1
         return stored
 
 

@@ -19,7 +19,7 @@ MODULE = "bl_ext.user_default.scenetally"
 ROW = 20
 STRIDE = 7
 PROBE_KEY, REDO_KEY = "F19", "F18"
-PATIENCE_SECONDS = 90
+TIMEOUT_SECONDS = 90
 
 _probed = []
 
@@ -64,7 +64,7 @@ def settle(turns=3):
 
 
 def until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while not condition():
         assert time.monotonic() < deadline, "waited in vain"
         yield 0.05

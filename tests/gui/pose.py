@@ -63,9 +63,9 @@ def variants():
 
 
 def edit():
-    things = sorted((each for each in scene().objects if "scenetally_id" in each), key=lambda each: each.name)
-    bpy.data.objects.remove(things[3])
-    things[5].location = things[5].location.lerp(things[6].location, 0.8)
+    countable = sorted((each for each in scene().objects if "scenetally_id" in each), key=lambda each: each.name)
+    bpy.data.objects.remove(countable[3])
+    countable[5].location = countable[5].location.lerp(countable[6].location, 0.8)
     yield from click("check_scene", across=0.7)
     yield from screenshot("sidebar-edit")
 
@@ -83,7 +83,7 @@ def dataset():
     yield from click("generate_carousel")
     fill_in("scenetally_dataset", directory="//dataset", engine="draft", samples=200, workers=1)
     yield from click("generate_dataset")
-    job = module("operators.dataset").job
+    job = module("operators.dataset").current_run
     yield from until(lambda: job.status.progress.done > 20)
     yield from screenshot("sidebar-dataset")
     job.cancel()

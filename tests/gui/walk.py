@@ -43,10 +43,10 @@ def stale():
 
 
 def job():
-    return module("operators.dataset").job
+    return module("operators.dataset").current_run
 
 
-def things():
+def countable():
     return sorted((each for each in scene().objects if "scenetally_id" in each), key=lambda each: each["scenetally_id"])
 
 
@@ -98,7 +98,7 @@ def generates_a_fixture_and_shows_its_boxes():
     camera, main = scene().camera, region("WINDOW")
     frame = np.array([on_screen(camera.matrix_world @ corner) for corner in camera.data.view_frame(scene=scene())])
     frame += main.x, main.y
-    boxes = np.array([thing["bbox"] for thing in snapshot().objects]) / np.tile(
+    boxes = np.array([obj["bbox"] for obj in snapshot().objects]) / np.tile(
         (snapshot().camera["width"], snapshot().camera["height"]), 2
     )
     (FOLDER / "boxes.json").write_text(json.dumps({"frame": frame.tolist(), "boxes": boxes.tolist()}))
@@ -112,13 +112,13 @@ def steps_the_seed_and_adjusts_the_last_operation():
         bpy.context.active_operator.properties.count = 9
     yield from key(REDO_KEY)
     assert (snapshot().origin.seed, snapshot().answer, scene().scenetally.count) == (5, 9, 9)
-    assert len(things()) == 9
+    assert len(countable()) == 9
     yield from key("Z", ctrl=True)
-    assert (snapshot().origin.seed, len(things())) == (4, 7)
+    assert (snapshot().origin.seed, len(countable())) == (4, 7)
 
 
 def edits_and_relabels():
-    things()[2].select_set(True)
+    countable()[2].select_set(True)
     yield from key("DEL")
     yield from until(lambda: "labels" in stale())
     yield from click("check_scene", across=0.7)
@@ -146,7 +146,7 @@ def generates_carousels_with_each_kind_of_annotation():
     for task in ("carousel.type_arithmetic", "carousel.color_pairs"):
         fill_in("scenetally", family="carousel", task=task, use_count=True, count=2)
         yield from click("generate_carousel")
-        assert (snapshot().asked.task, snapshot().answer) == (task, 2)
+        assert (snapshot().query.task, snapshot().answer) == (task, 2)
     yield from until(lambda: module("addon.blender.ui.thumbnails").icon("carousel", "variant", "auto"))
 
 

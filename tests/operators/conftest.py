@@ -23,9 +23,9 @@ class Bench:
         return stored_snapshot(self.scene)
 
     @property
-    def things(self):
-        things = (each for each in self.scene.objects if "scenetally_id" in each)
-        return sorted(things, key=lambda each: each["scenetally_id"])
+    def countable(self):
+        countable = (each for each in self.scene.objects if "scenetally_id" in each)
+        return sorted(countable, key=lambda each: each["scenetally_id"])
 
     @property
     def stale(self):
@@ -52,20 +52,20 @@ class Bench:
     def open(self, index):
         self.ops.open_sample(directory=str(self.dataset), index=index)
 
-    def duplicate(self, thing):
-        copy = thing.copy()
-        thing.users_collection[0].objects.link(copy)
+    def duplicate(self, obj):
+        copy = obj.copy()
+        obj.users_collection[0].objects.link(copy)
         return copy
 
     def box(self, location=(0, 0, 0), size=1.0):
         self.bpy.ops.mesh.primitive_cube_add(size=size, location=location)
         return self.bpy.context.object
 
-    def cover(self, thing):
+    def cover(self, obj):
         """Put a box between it and the camera that hides all of it."""
         share = 0.1
-        where = self.scene.camera.location.lerp(thing.matrix_world.translation, share)
-        box = self.box(where, 1.25 * share * max(thing.dimensions))
+        where = self.scene.camera.location.lerp(obj.matrix_world.translation, share)
+        box = self.box(where, 1.25 * share * max(obj.dimensions))
         box.rotation_euler = self.scene.camera.rotation_euler
         return box
 

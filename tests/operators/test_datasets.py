@@ -50,10 +50,10 @@ def test_each_lighting_of_one_scene_is_a_sample_of_its_own(bench, cli):
 
 def test_stale_or_unsure_labels_are_never_saved(bench):
     bench.carousel(count=3)
-    bench.bpy.data.objects.remove(bench.things[bench.snapshot.target_ids[0] - 1])
+    bench.bpy.data.objects.remove(bench.countable[bench.snapshot.target_ids[0] - 1])
     with pytest.raises(RuntimeError, match=r"answer is now 2, not 3\. Relabel"):
         bench.save()
-    bench.things[0].location.z += 0.3
+    bench.countable[0].location.z += 0.3
     bench.ops.relabel()
     with pytest.raises(RuntimeError, match="does not rest on a belt"):
         bench.save()
@@ -63,26 +63,26 @@ def test_stale_or_unsure_labels_are_never_saved(bench):
 def test_an_edited_sample_goes_out_and_comes_back(bench, cli):
     bench.box().name = "Private"
     bench.fixture("perforated_panel")
-    bench.bpy.data.objects.remove(bench.things[0])
-    bench.cover(bench.things[0])
+    bench.bpy.data.objects.remove(bench.countable[0])
+    bench.cover(bench.countable[0])
     bench.ops.relabel()
     record = bench.save()
     assert record["trace"]["edited"]
-    assert record["answer_gt"]["value"] < len(bench.things) == 5
+    assert record["answer_gt"]["value"] < len(bench.countable) == 5
     assert cli("verify", bench.dataset)[0] == 0
 
     bench.open(0)
     once = {kind: len(names) for kind, names in bench.census().items()}
     bench.open(0)
     assert {kind: len(names) for kind, names in bench.census().items()} == once
-    assert (bench.scene.name, len(bench.things), bench.stale) == ("Scene Tally Sample", 5, set())
+    assert (bench.scene.name, len(bench.countable), bench.stale) == ("Scene Tally Sample", 5, set())
     assert list(bench.failures()) == ["visible"]
 
     bench.bpy.ops.wm.open_mainfile(filepath=str(bench.dataset / record["blend"]))
     assert len(bench.bpy.data.scenes) == 1
     assert "Private" not in bench.bpy.data.objects
     mask = decode_mask((bench.dataset / record["mask"]).read_bytes())
-    assert [thing["scenetally_id"] for thing in bench.things] == np.unique(mask)[1:].tolist()
+    assert [obj["scenetally_id"] for obj in bench.countable] == np.unique(mask)[1:].tolist()
     bench.bpy.data.objects.remove(next(each for each in bench.scene.objects if each.name.startswith("Cube")))
     bench.ops.relabel()
     assert bench.snapshot.answer == 5
@@ -103,7 +103,7 @@ def test_the_users_scene_comes_back_as_a_copy_with_labels_of_its_own(bench, cli)
     for _ in range(2):
         bench.open(0)
         assert not set(bench.scene.objects) & set(home.objects)
-        assert (bench.snapshot.answer, bench.failures(), bench.things) == (2, {}, [])
+        assert (bench.snapshot.answer, bench.failures(), bench.countable) == (2, {}, [])
     assert (len(home.objects), len(bench.bpy.data.objects)) == (4, 8)
 
 
@@ -166,6 +166,6 @@ def test_without_a_window_generating_a_dataset_blocks(bench, cli):
     assert bench.ops.generate_dataset(tasks="fixture.count, carousel.count", samples=2, **request) == {"FINISHED"}
     assert cli("verify", bench.dataset)[0] == 0
     bench.open(1)
-    assert (bench.snapshot.asked.task, bench.failures()) == ("carousel.count", {})
+    assert (bench.snapshot.query.task, bench.failures()) == ("carousel.count", {})
     with pytest.raises(RuntimeError, match="the seed is 0 there and 1 here"):
         bench.ops.generate_dataset(samples=2, seed=1, **request)

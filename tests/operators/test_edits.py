@@ -10,25 +10,25 @@ def move_camera(bench):
 
 
 def delete(bench):
-    bench.bpy.data.objects.remove(bench.things[1])
+    bench.bpy.data.objects.remove(bench.countable[1])
 
 
 def slide(bench, widths):
-    thing = bench.things[0]
-    thing.location += thing.matrix_world.col[0].xyz.normalized() * widths * thing.dimensions.x
+    obj = bench.countable[0]
+    obj.location += obj.matrix_world.col[0].xyz.normalized() * widths * obj.dimensions.x
 
 
 def shrink(bench):
-    bench.things[0].scale *= 0.1
+    bench.countable[0].scale *= 0.1
 
 
 def push_together(bench):
-    bench.things[0].location = bench.things[0].location.lerp(bench.things[1].location, 0.99)
+    bench.countable[0].location = bench.countable[0].location.lerp(bench.countable[1].location, 0.99)
 
 
 def lift(bench):
-    thing = bench.things[0]
-    thing.location += thing.matrix_world.col[2].xyz.normalized() * thing.dimensions.x / 2
+    obj = bench.countable[0]
+    obj.location += obj.matrix_world.col[2].xyz.normalized() * obj.dimensions.x / 2
 
 
 def reshape(bench):
@@ -42,7 +42,7 @@ def reshape(bench):
         ("answer", delete),
         ("boxes", lambda bench: slide(bench, 0.2)),
         ("in_frame", lambda bench: slide(bench, 100)),
-        ("visible", lambda bench: bench.cover(bench.things[0])),
+        ("visible", lambda bench: bench.cover(bench.countable[0])),
         ("size", shrink),
         ("overlap", push_together),
         ("supported", lift),
@@ -70,8 +70,8 @@ def test_a_scene_without_a_camera_fails_and_cannot_be_relabelled(bench):
 def test_looking_about_is_no_edit(bench):
     bench.fixture()
     before = bench.snapshot
-    bench.things[0].select_set(True)
-    bench.things[1].hide_set(True)
+    bench.countable[0].select_set(True)
+    bench.countable[1].hide_set(True)
     bench.bpy.ops.object.empty_add()
     assert not bench.stale
     bench.ops.relabel()
@@ -81,15 +81,15 @@ def test_looking_about_is_no_edit(bench):
 
 def test_relabel_renumbers_after_deleting_and_duplicating(bench):
     bench.fixture(count=8)
-    for thing in bench.things[:2]:
-        place = thing.location.copy()
-        bench.bpy.data.objects.remove(thing)
-    bench.things[0].name = "My favourite"
-    bench.duplicate(bench.things[2]).location = place
+    for obj in bench.countable[:2]:
+        place = obj.location.copy()
+        bench.bpy.data.objects.remove(obj)
+    bench.countable[0].name = "My favourite"
+    bench.duplicate(bench.countable[2]).location = place
     bench.ops.relabel()
     assert (bench.snapshot.answer, bench.snapshot.origin.edited) == (7, True)
-    assert [thing["scenetally_id"] for thing in bench.things] == [1, 2, 3, 4, 5, 6, 7]
-    assert [thing.name for thing in bench.things] == ["My favourite", *(f"Washer {n}" for n in range(2, 8))]
+    assert [obj["scenetally_id"] for obj in bench.countable] == [1, 2, 3, 4, 5, 6, 7]
+    assert [obj.name for obj in bench.countable] == ["My favourite", *(f"Washer {n}" for n in range(2, 8))]
     assert not bench.failures()
     assert not bench.stale
 
@@ -102,20 +102,20 @@ def test_relabel_closes_and_cuts_holes(bench):
         return hit and abs(where.z) < 1e-5
 
     bench.fixture("perforated_panel")
-    place = bench.things[1].location.copy()
+    place = bench.countable[1].location.copy()
     delete(bench)
     assert "contract" in bench.failures()
     assert not panel_is_at(place)
     bench.ops.relabel()
     assert (bench.snapshot.answer, panel_is_at(place), bench.failures()) == (5, True, {})
-    bench.duplicate(bench.things[0]).location = place
+    bench.duplicate(bench.countable[0]).location = place
     bench.ops.relabel()
     assert (bench.snapshot.answer, panel_is_at(place), bench.failures()) == (6, False, {})
 
 
 def test_holes_that_cannot_be_cut_are_refused_and_nothing_changes(bench):
     bench.fixture("perforated_panel")
-    bench.duplicate(bench.things[0])
+    bench.duplicate(bench.countable[0])
     slide(bench, 0.1)
     before = bench.snapshot, bench.census()
     with pytest.raises(RuntimeError, match="ut-out"):
@@ -125,9 +125,9 @@ def test_holes_that_cannot_be_cut_are_refused_and_nothing_changes(bench):
 
 def test_an_object_dragged_to_the_other_belt_counts_there(bench):
     bench.carousel(belt="outer", count=2, options="other_count=2")
-    belts = {thing["id"]: thing["belt"] for thing in bench.snapshot.objects}
-    outer = [thing for thing in bench.things if belts[thing["scenetally_id"]] == "outer"]
-    dragged = next(thing for thing in bench.things if thing not in outer)
+    belts = {obj["id"]: obj["belt"] for obj in bench.snapshot.objects}
+    outer = [obj for obj in bench.countable if belts[obj["scenetally_id"]] == "outer"]
+    dragged = next(obj for obj in bench.countable if obj not in outer)
     belt = next(each for each in bench.snapshot.stage.belts if each.key == "outer")
     spots = belt.at([belt.length * step / 12 for step in range(12)])[0]
     dragged.location.xy = max(spots, key=lambda spot: min(sum((spot - each.location.xy) ** 2) for each in outer))
@@ -141,12 +141,12 @@ def test_an_object_dragged_to_the_other_belt_counts_there(bench):
 def test_markers_stay_true(bench):
     bench.carousel(task="carousel.between", belt="outer", count=3, size="600x400")
     marker = bench.scene.objects["Marker A"]
-    first, second, third = (bench.things[each - 1] for each in bench.snapshot.target_ids)
-    bench.bpy.data.objects.remove(bench.things[0])
+    first, second, third = (bench.countable[each - 1] for each in bench.snapshot.target_ids)
+    bench.bpy.data.objects.remove(bench.countable[0])
     bench.bpy.data.objects.remove(second)
     bench.ops.relabel()
     assert bench.snapshot.answer == 2
-    assert bench.snapshot.asked.operands["start_id"] == marker.parent["scenetally_id"]
+    assert bench.snapshot.query.operands["start_id"] == marker.parent["scenetally_id"]
 
     marker.location.xy += first.location.xy - marker.parent.location.xy
     with pytest.raises(RuntimeError, match="Marker A points at another object"):
@@ -167,7 +167,7 @@ def test_a_finding_selects_its_objects(bench):
     push_together(bench)
     bench.failures()
     bench.scene.scenetally_findings["scene.overlap"].chosen = 0
-    assert set(bench.bpy.context.selected_objects) == set(bench.things[:2])
+    assert set(bench.bpy.context.selected_objects) == set(bench.countable[:2])
 
 
 def test_a_missing_brick_is_shown_where_it_should_be(bench):

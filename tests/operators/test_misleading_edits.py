@@ -23,9 +23,9 @@ def test_an_arrow_that_is_turned_round(bench):
 
 def test_an_object_of_the_users_on_a_belt(bench):
     bench.carousel(belt="inner", count=4)
-    thing = bench.things[bench.snapshot.target_ids[0] - 1]
-    x, y, z = thing.location
-    bench.bpy.data.objects.remove(thing)
+    obj = bench.countable[bench.snapshot.target_ids[0] - 1]
+    x, y, z = obj.location
+    bench.bpy.data.objects.remove(obj)
     bench.box((x, y, z + 0.1), 0.2)
     assert_unsure(bench, "Cube is on the inner belt")
 
@@ -39,16 +39,16 @@ def test_a_camera_that_is_rolled_over(bench, turn):
 
 def test_a_first_line_that_is_deleted(bench):
     bench.fixture("mailbox_bank", count=2, task="fixture.line_color_count")
-    line = "row" if "row" in bench.snapshot.asked.operands else "column"
-    for thing, described in zip(bench.things, bench.snapshot.objects, strict=True):
+    line = "row" if "row" in bench.snapshot.query.operands else "column"
+    for obj, described in zip(bench.countable, bench.snapshot.objects, strict=True):
         if described[line] == 1:
-            bench.bpy.data.objects.remove(thing)
+            bench.bpy.data.objects.remove(obj)
     assert_unsure(bench, f"{line.title()} 1 is empty")
 
 
 def test_two_things_that_are_joined(bench):
     bench.fixture()
-    pair = bench.things[:2]
+    pair = bench.countable[:2]
     pair[0].data = pair[0].data.copy()
     with bench.bpy.context.temp_override(active_object=pair[0], selected_editable_objects=pair):
         bench.bpy.ops.object.join()
@@ -57,14 +57,14 @@ def test_two_things_that_are_joined(bench):
 
 def test_a_thing_that_is_given_the_users_own_mesh(bench):
     bench.fixture()
-    bench.things[0].data = bench.box((0, 0, -5), 0.01).data
+    bench.countable[0].data = bench.box((0, 0, -5), 0.01).data
     assert_unsure(bench, "Washer 1 no longer has the shape")
 
 
 def test_a_thing_that_is_only_smoothed_or_stretched_keeps_its_type(bench):
     bench.fixture()
-    bench.things[0].modifiers.new("Smooth", "SUBSURF")
-    bench.things[1].scale.x *= 0.7
+    bench.countable[0].modifiers.new("Smooth", "SUBSURF")
+    bench.countable[1].scale.x *= 0.7
     bench.ops.relabel()
     assert bench.save()["answer_gt"]["value"] == 6
 
@@ -72,8 +72,8 @@ def test_a_thing_that_is_only_smoothed_or_stretched_keeps_its_type(bench):
 def test_a_thing_takes_the_type_of_a_mesh_that_is_linked_to_it(bench):
     bench.carousel(task="carousel.type_count", count=3)
     before = bench.snapshot
-    other = next(each for each in before.objects if each["type"] != before.asked.operands["type"])
-    bench.things[before.target_ids[0] - 1].data = bench.things[other["id"] - 1].data
+    other = next(each for each in before.objects if each["type"] != before.query.operands["type"])
+    bench.countable[before.target_ids[0] - 1].data = bench.countable[other["id"] - 1].data
     bench.ops.relabel()
     assert bench.snapshot.answer == 2
 
@@ -89,7 +89,7 @@ def test_workbench_shows_a_colour_that_was_changed_in_the_nodes(bench):
     except InputError as error:
         pytest.skip(str(error))
     bench.fixture()
-    paint = bench.things[0].data.materials[0]
+    paint = bench.countable[0].data.materials[0]
     paint.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (0, 0.5, 0, 1)
     paint.diffuse_color = (0.5, 0, 0, 1)
     x, y = bench.snapshot.objects[0]["point"]

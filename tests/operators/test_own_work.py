@@ -36,7 +36,7 @@ def test_generating_relabelling_and_rendering_leave_it_as_it_was(bench):
 
     before = state()
     bench.fixture(size="256x256")
-    data.objects.remove(bench.things[0])
+    data.objects.remove(bench.countable[0])
     bench.ops.relabel()
     assert bench.snapshot.answer == 5
     bench.save()
@@ -52,13 +52,13 @@ def test_generating_relabelling_and_rendering_leave_it_as_it_was(bench):
 def test_what_the_user_adds_to_a_generated_scene_outlives_it(bench):
     data = bench.bpy.data
     bench.fixture()
-    thing = bench.things[0]
+    obj = bench.countable[0]
     loose, child = bench.box((9, 9, 9)), bench.box((0, 0, 1), 0.1)
-    thing.users_collection[0].objects.link(loose)
+    obj.users_collection[0].objects.link(loose)
     bench.scene.collection.objects.unlink(loose)
-    child.parent = thing
+    child.parent = obj
     paint, sky = data.materials.new("Mine"), data.worlds.new("My sky")
-    thing.data.materials[0], bench.scene.world = paint, sky
+    obj.data.materials[0], bench.scene.world = paint, sky
     bench.bpy.context.view_layer.update()
     place = child.matrix_world.translation.copy()
 
@@ -79,7 +79,7 @@ def test_a_sample_that_the_user_keeps_is_theirs(bench):
     bench.fixture(count=9)
     assert bench.scene != kept
     assert sorted(kept.objects.keys()) == names
-    bench.bpy.data.objects.remove(bench.things[0])
+    bench.bpy.data.objects.remove(bench.countable[0])
     bench.ops.relabel()
     assert (bench.snapshot.answer, sorted(kept.objects.keys())) == (8, names)
 
@@ -91,7 +91,7 @@ def test_nothing_piles_up_over_many_generations(bench):
     for seed in range(6):
         bench.carousel(seed=seed)
         bench.fixture("perforated_panel", seed=seed)
-        bench.bpy.data.objects.remove(bench.things[0])
+        bench.bpy.data.objects.remove(bench.countable[0])
         bench.ops.relabel()
     bench.fixture("perforated_panel")
     assert bench.census() == before

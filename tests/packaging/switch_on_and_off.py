@@ -13,8 +13,8 @@ import bpy
 MODULE = "bl_ext.user_default.scenetally"
 
 
-def is_ours(thing):
-    return str(getattr(thing, "__module__", "")).startswith(MODULE)
+def is_ours(obj):
+    return str(getattr(obj, "__module__", "")).startswith(MODULE)
 
 
 def registered():
@@ -31,11 +31,11 @@ def registered():
         if isinstance(handlers := getattr(bpy.app.handlers, name), list):
             yield from (f"handler {name} {handler.__name__}" for handler in handlers if is_ours(handler))
     # Blender lists neither timers nor property groups, so ask about every function and class of ours.
-    for thing in gc.get_objects():
-        if isinstance(thing, type) and is_ours(thing) and getattr(thing, "is_registered", False):
-            yield f"class {thing.bl_rna.identifier}"
-        elif type(thing) is type(is_ours) and is_ours(thing) and bpy.app.timers.is_registered(thing):
-            yield f"timer {thing.__name__}"
+    for obj in gc.get_objects():
+        if isinstance(obj, type) and is_ours(obj) and getattr(obj, "is_registered", False):
+            yield f"class {obj.bl_rna.identifier}"
+        elif type(obj) is type(is_ours) and is_ours(obj) and bpy.app.timers.is_registered(obj):
+            yield f"timer {obj.__name__}"
 
 
 table, output = sys.argv[-2:]

@@ -10,7 +10,7 @@ COLOR_NAMES = {value: name for name, value in COLORS.items()}
 
 def solve(scene, task, operands):
     """The answer, and the ids of the things to annotate."""
-    things = [item for item in scene.items if item.id]
+    countable = [item for item in scene.items if item.id]
 
     def having(items, **wanted):
         values = {"color": lambda item: COLOR_NAMES[item.tint], "type": lambda item: item.type}
@@ -21,10 +21,10 @@ def solve(scene, task, operands):
         for line, axis, sign in (("row", 1, -1), ("column", 0, 1)):
             if line in operands:
                 local = np.linalg.inv(scene.find("Panel").matrix)
-                places = [round(sign * (local @ item.matrix)[axis, 3], 4) for item in things]
+                places = [round(sign * (local @ item.matrix)[axis, 3], 4) for item in countable]
                 wanted = sorted(set(places))[operands[line] - 1]
-                things = [item for item, place in zip(things, places, strict=True) if place == wanted]
-        targets = having(things, **operands)
+                countable = [item for item, place in zip(countable, places, strict=True) if place == wanted]
+        targets = having(countable, **operands)
         extra = sum(step["change"] for step in operands.get("steps", ()) if step["color"] == operands["color"])
     elif task.endswith("arithmetic"):
         inner, outer = (having(ring(scene, belt), **operands) for belt in ("inner", "outer"))
@@ -60,8 +60,8 @@ def ring(scene, key):
 
     arrows = [item for item in scene.items if item.sign == "arrow" and is_on_belt(item)]
     (turn,) = {np.sign(np.cross(arrow.location, arrow.matrix[:3, 0])[2]) for arrow in arrows}
-    things = [item for item in scene.items if item.id and is_on_belt(item)]
-    return sorted(things, key=lambda item: turn * math.atan2(item.location[1], item.location[0]))
+    countable = [item for item in scene.items if item.id and is_on_belt(item)]
+    return sorted(countable, key=lambda item: turn * math.atan2(item.location[1], item.location[0]))
 
 
 def under_marker(scene, items, letter):

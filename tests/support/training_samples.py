@@ -25,12 +25,12 @@ def samples():
     custom.record.update(task=CUSTOM_COUNT.task_id, scene_id="custom_scene", scene_variant="custom", prompt=question)
     custom.record["prompt_variants"] = dict.fromkeys(custom.record["prompt_variants"], question)
     custom.record["trace"]["question"] = question
-    for thing in custom.record["trace"]["objects"]:
-        thing.update(type=ODD_NOUN if thing["id"] % 2 else "no", color=None)
-    targets = [thing for thing in custom.record["trace"]["objects"] if thing["type"] == ODD_NOUN]
-    custom.record["trace"].update(operands={"type": ODD_NOUN}, target_ids=[thing["id"] for thing in targets])
+    for obj in custom.record["trace"]["objects"]:
+        obj.update(type=ODD_NOUN if obj["id"] % 2 else "no", color=None)
+    targets = [obj for obj in custom.record["trace"]["objects"] if obj["type"] == ODD_NOUN]
+    custom.record["trace"].update(operands={"type": ODD_NOUN}, target_ids=[obj["id"] for obj in targets])
     custom.record["answer_gt"]["value"] = len(targets)
-    custom.record["annotation_gt"]["value"] = [thing["bbox"] for thing in targets]
+    custom.record["annotation_gt"]["value"] = [obj["bbox"] for obj in targets]
     return [*made, custom]
 
 

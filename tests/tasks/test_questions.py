@@ -15,7 +15,7 @@ from scenetally.addon.tasks.labelled import Labelled
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.prompts import question_text, wordings
 from scenetally.addon.tasks.registry import DEFAULT_TASKS, QUESTIONS
-from scenetally.addon.tasks.sampling import Origin, draw_plan, sample
+from scenetally.addon.tasks.sampling import Origin, plan_sample, sample
 from scenetally.addon.tasks.snapshot import Snapshot
 
 SWEEP = bool(os.environ.get("SCENETALLY_SWEEP"))
@@ -43,7 +43,7 @@ def test_samples_pass_every_check_and_another_solver_agrees(task):
     for seed in range((5000 if task in DEFAULT_TASKS else 1000) if SWEEP else 4):
         labelled = sample(QUESTIONS[task], seed, Options())
         result = labelled.result
-        assert solve(labelled.scene, task, labelled.asked.operands) == (result.answer, sorted(result.target_ids)), seed
+        assert solve(labelled.scene, task, labelled.query.operands) == (result.answer, sorted(result.target_ids)), seed
         stored = Snapshot.loads(Snapshot.of(labelled, Origin(seed, {})).dumps())
         assert {check.status for check in check_scene(labelled, stored).checks} == {"pass"}, seed
 
@@ -52,8 +52,8 @@ def test_samples_pass_every_check_and_another_solver_agrees(task):
 def test_answers_are_uniform_in_each_case(task):
     cases = {}
     for seed in range(1000):
-        _, asked, answer = draw_plan(QUESTIONS[task], seed, Options())
-        case = asked.query_id, asked.operands.get("belt"), asked.operands.get("destination")
+        _, query, answer = plan_sample(QUESTIONS[task], seed, Options())
+        case = query.query_id, query.operands.get("belt"), query.operands.get("destination")
         cases.setdefault(case, Counter())[answer] += 1
     assert sorted((min(counts), max(counts)) for counts in cases.values()) == ANSWERS[task]
     for counts in cases.values():
@@ -67,13 +67,13 @@ def test_answers_are_uniform_in_each_case(task):
 def test_there_are_five_wordings_and_each_names_its_operands(task):
     question = QUESTIONS[task]
     for seed in range(8):
-        _, asked, _ = draw_plan(question, seed, Options())
-        numbers = range(len(wordings(question, asked.query_id)))
-        texts = {question_text(question, asked.query_id, number, asked.operands, "mailbox") for number in numbers}
+        _, query, _ = plan_sample(question, seed, Options())
+        numbers = range(len(wordings(question, query.query_id)))
+        texts = {question_text(question, query.query_id, number, query.operands, "mailbox") for number in numbers}
         assert len(texts) >= 5
         for text in texts:
             assert not re.search(r"[{}_]|mailboxs|  ", text)
-            for value in asked.operands.values():
+            for value in query.operands.values():
                 if value in ("inner", "outer"):
                     assert value.upper() in text
                 elif isinstance(value, str) and value in COLORS:
@@ -102,9 +102,9 @@ def test_the_example_has_the_shape_of_a_reply_whatever_the_answer(task):
 )
 def test_a_look_alike_breaks_the_contract(task, operand, look_alike):
     labelled = sample(QUESTIONS[task], 0, Options())
-    asked = replace(labelled.asked, operands=labelled.asked.operands | operand)
+    query = replace(labelled.query, operands=labelled.query.operands | operand)
     items = tuple(replace(item, **look_alike) if item.id == 1 else item for item in labelled.scene.items)
-    edited = Labelled(replace(labelled.scene, items=items), asked)
+    edited = Labelled(replace(labelled.scene, items=items), query)
     contract = check_scene(edited, Snapshot.of(edited, Origin(0, {}, edited=True)))["contract"]
     assert contract.status == "fail"
     assert "could be taken for" in contract.findings[0].message
@@ -112,7 +112,7 @@ def test_a_look_alike_breaks_the_contract(task, operand, look_alike):
 
 def contract_after(task, edit):
     labelled = sample(QUESTIONS[task], 0, Options())
-    edited = Labelled(replace(labelled.scene, items=tuple(edit(labelled.scene))), labelled.asked)
+    edited = Labelled(replace(labelled.scene, items=tuple(edit(labelled.scene))), labelled.query)
     return check_scene(edited, Snapshot.of(edited, Origin(0, {}, edited=True)))["contract"]
 
 

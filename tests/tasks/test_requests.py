@@ -11,7 +11,7 @@ from scenetally.addon.errors import unknown_name
 from scenetally.addon.scenes.nouns import plural
 from scenetally.addon.tasks.options import Options, parse_words
 from scenetally.addon.tasks.registry import QUESTIONS, share_options
-from scenetally.addon.tasks.sampling import draw_plan, sample
+from scenetally.addon.tasks.sampling import plan_sample, sample
 
 
 def test_a_sample_holds_arrays_that_agree_with_its_record():
@@ -135,7 +135,7 @@ def test_list_shows_what_exists(cli):
 )
 def test_the_other_belt_is_crowded_by_its_own_range(belt, other_count, crowded):
     options = Options.parse({"belt": belt, "other_count": other_count})
-    assert draw_plan(QUESTIONS["carousel.count"], 0, options)[1].crowded == crowded
+    assert plan_sample(QUESTIONS["carousel.count"], 0, options)[1].crowded == crowded
 
 
 def test_a_list_of_tasks_is_refused():

@@ -28,7 +28,7 @@ ROLE_KEY = "scenetally_role"
 SUN_SCALE = 0.02
 
 # What a user may have given to a generated object or scene.
-LENT_KINDS = ("materials", "meshes", "worlds", "node_groups", "images", "actions")
+USER_KINDS = ("materials", "meshes", "worlds", "node_groups", "images", "actions")
 # What a build or an opened sample can bring.
 MADE_KINDS = (
     *("collections", "objects", "particles", "meshes", "curves", "metaballs", "armatures", "lattices", "lights"),
@@ -39,16 +39,16 @@ MADE_KINDS = (
 def build_scene(scene: Scene, target: Any) -> None:
     """Replace what was built in `target` before."""
     clear(target)
-    things, setting = (_own(bpy.data.collections.new(name)) for name in ("Countable", "Setting"))
-    for collection in (things, setting):
+    countable, setting = (_own(bpy.data.collections.new(name)) for name in ("Countable", "Setting"))
+    for collection in (countable, setting):
         target.collection.children.link(collection)
 
-    wardrobe = Wardrobe()
+    meshes = MeshCache()
     by_id = {}
     for item in sorted(scene.items, key=lambda item: item.marks):
-        made = _own(bpy.data.objects.new(item.name, wardrobe.mesh(item)))
+        made = _own(bpy.data.objects.new(item.name, meshes.mesh(item)))
         made.matrix_world = Matrix(item.matrix.tolist())
-        (things if item.id else setting).objects.link(made)
+        (countable if item.id else setting).objects.link(made)
         if item.id:
             made[ID_KEY], made[TYPE_KEY] = item.id, item.type
             data: Any = made.data
@@ -101,7 +101,7 @@ def replace_mesh(target: bpy.types.Object, item: Item) -> None:
 
 def clear(target: Any) -> None:
     """Remove what was built in `target`, except for what the user has put to use elsewhere."""
-    theirs = [each for each in blocks(LENT_KINDS) if each.users and MADE_KEY not in each and not each.library]
+    theirs = [each for each in blocks(USER_KINDS) if each.users and MADE_KEY not in each and not each.library]
     objects = [each for each in target.objects if MADE_KEY in each]
     leaving = {each for each in objects if len(each.users_scene) == 1}
     for child in target.objects:
@@ -125,17 +125,17 @@ def clear(target: Any) -> None:
         block.use_fake_user |= not block.users
 
 
-class Wardrobe:
+class MeshCache:
     """Blender meshes and materials for items, each made once."""
 
     def __init__(self) -> None:
         self._materials: dict[Material, bpy.types.Material] = {}
         self._shapes: dict[int, bpy.types.Mesh] = {}
-        self._dressed: dict[tuple[int, str], bpy.types.Mesh] = {}
+        self._with_materials: dict[tuple[int, str], bpy.types.Mesh] = {}
 
     def mesh(self, item: Item) -> bpy.types.Mesh:
         key = id(item.mesh), item.tint
-        if key not in self._dressed:
+        if key not in self._with_materials:
             if id(item.mesh) in self._shapes:
                 data = self._shapes[id(item.mesh)].copy()
             else:
@@ -144,8 +144,8 @@ class Wardrobe:
                     data.materials.append(None)
             for slot, material in enumerate(item.materials):
                 data.materials[slot] = self._material(material)
-            self._dressed[key] = data
-        return self._dressed[key]
+            self._with_materials[key] = data
+        return self._with_materials[key]
 
     def _material(self, material: Material) -> bpy.types.Material:
         if material not in self._materials:

@@ -17,7 +17,7 @@ from ...errors import InputError
 from ...geometry.arrays import Floats
 from ...geometry.camera import Camera
 from ...geometry.mesh import Mesh
-from ..render.image import borrowed, only_the_first_layer
+from ..render.image import only_the_first_layer, temporarily
 from .cameras import camera_of, image_size, read_camera
 from .materials import UNPAINTED, is_volume_only, read_material
 from .meshes import read_mesh
@@ -74,8 +74,8 @@ def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
     bpy.utils.register_class(Reader)
     try:
         with (
-            _stand_in(scene) as target,
-            borrowed(target.render, {"engine": Reader.bl_idname, **READER_SETTINGS}),
+            _linked_copy(scene) as target,
+            temporarily(target.render, {"engine": Reader.bl_idname, **READER_SETTINGS}),
             only_the_first_layer(target),
             quiet_stdout(),
         ):
@@ -92,7 +92,7 @@ def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
 
 
 @contextmanager
-def _stand_in(scene: bpy.types.Scene) -> Iterator[bpy.types.Scene]:
+def _linked_copy(scene: bpy.types.Scene) -> Iterator[bpy.types.Scene]:
     """A linked copy, so that the user's last render stays as it is. But a copy loses the rigid body simulation."""
     if scene.rigidbody_world:
         yield scene

@@ -71,14 +71,14 @@ def _is_reshaped(item: Item, built: Any, owner: Any) -> bool:
     return triangles != built[0] and not np.allclose(size, built[1:], atol=RESHAPED * max(built[1:]))
 
 
-def _distinct_ids(things: list[Any], scene: Any) -> dict[Any, int]:
+def _distinct_ids(countable: list[Any], scene: Any) -> dict[Any, int]:
     ids: dict[bpy.types.Object, int] = {}
     taken = set()
     free = 1 + max((each[ID_KEY] for each in scene.objects if isinstance(each.get(ID_KEY), int)), default=0)
-    for thing in things:
-        wanted = thing[ID_KEY]
+    for obj in countable:
+        wanted = obj[ID_KEY]
         if not isinstance(wanted, int) or wanted < 1 or wanted in taken:
             wanted, free = free, free + 1
-        ids[thing] = wanted
+        ids[obj] = wanted
         taken.add(wanted)
     return ids

@@ -44,7 +44,7 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
         try:
             with (
                 _gpu_switched_on(settings.get("cycles.device") == "GPU"),
-                borrowed(scene, settings),
+                temporarily(scene, settings),
                 only_the_first_layer(scene) as layer,
                 _without_the_unseen(layer, engine),
                 _in_true_colors(engine),
@@ -68,7 +68,7 @@ def apply_settings(root: Any, settings: Mapping[str, Any]) -> None:
 
 
 @contextmanager
-def borrowed(root: Any, settings: Mapping[str, Any]) -> Iterator[None]:
+def temporarily(root: Any, settings: Mapping[str, Any]) -> Iterator[None]:
     """Apply settings for a while. They go back in the same order, since a file format limits what follows it."""
     before = {path: _current(root, path) for path in settings}
     try:
@@ -83,9 +83,9 @@ def only_the_first_layer(scene: bpy.types.Scene) -> Iterator[bpy.types.ViewLayer
     """Labels and image must be of one view layer: the first that is switched on, whichever is the active one."""
     first = next((layer for layer in scene.view_layers if layer.use), scene.view_layers[0])
     with ExitStack() as undo:
-        undo.enter_context(borrowed(scene.render, {"use_single_layer": False}))
+        undo.enter_context(temporarily(scene.render, {"use_single_layer": False}))
         for layer in scene.view_layers:
-            undo.enter_context(borrowed(layer, {"use": layer == first}))
+            undo.enter_context(temporarily(layer, {"use": layer == first}))
         yield first
 
 
@@ -100,7 +100,7 @@ def _without_the_unseen(layer: bpy.types.ViewLayer, engine: Engine) -> Iterator[
     with ExitStack() as undo:
         for each in unseen:
             if each.type not in ("LIGHT", "CAMERA"):
-                undo.enter_context(borrowed(each, {"hide_render": True}))
+                undo.enter_context(temporarily(each, {"hide_render": True}))
         yield
 
 
@@ -111,7 +111,7 @@ def _in_true_colors(engine: Engine) -> Iterator[None]:
         for material in bpy.data.materials if engine.name == "workbench" else ():
             true = read_material(material)
             if true is not UNPAINTED and true.color != hex_color(np.array(material.diffuse_color[:3])):
-                undo.enter_context(borrowed(material, {"diffuse_color": (*true.albedo().tolist(), 1)}))
+                undo.enter_context(temporarily(material, {"diffuse_color": (*true.albedo().tolist(), 1)}))
         yield
 
 
@@ -131,9 +131,9 @@ def _gpu_switched_on(wanted: bool) -> Iterator[None]:
     with ExitStack() as undo:
         if wanted:
             preferences, backend = cycles_preferences(), gpu_backend()
-            undo.enter_context(borrowed(preferences, {"compute_device_type": backend}))
+            undo.enter_context(temporarily(preferences, {"compute_device_type": backend}))
             devices = [device for device in preferences.get_devices_for_type(backend) if device.type == backend]
             if not any(device.use for device in devices):
                 for device in devices:
-                    undo.enter_context(borrowed(device, {"use": True}))
+                    undo.enter_context(temporarily(device, {"use": True}))
         yield

@@ -13,8 +13,8 @@ from ...geometry.arrays import rounded
 from ...geometry.split import split, triangle_islands
 from ...geometry.transform import translation
 from ...scenes.nouns import seems_plural
-from ...scenes.scene import MAX_THINGS, Item, Scene
-from ...tasks.labelled import Asked, Labelled
+from ...scenes.scene import MAX_OBJECTS, Item, Scene
+from ...tasks.labelled import Labelled, Query
 from ...tasks.registry import CUSTOM_COUNT
 from ...tasks.snapshot import Snapshot
 from ..convert.evaluated import Part, as_rendered
@@ -24,7 +24,7 @@ from ..convert.read_scene import PIECE_MARK, as_item, read_scene
 MAX_NOUN_LENGTH = 60
 
 
-def ask_about(collection: str, mesh_object: str, noun: str, plural: str = "") -> Asked:
+def ask_about(collection: str, mesh_object: str, noun: str, plural: str = "") -> Query:
     """The question "how many?", about a collection's objects or an object's islands."""
     if bool(collection) == bool(mesh_object):
         raise InputError("Choose either a collection, to count its objects, or an object, to count its islands.")
@@ -34,36 +34,36 @@ def ask_about(collection: str, mesh_object: str, noun: str, plural: str = "") ->
     if not plural and seems_plural(noun):
         raise InputError(f"The noun names one thing, and {noun!r} seems to name several. If not, give its plural too.")
     operands = {"type": noun, "plural": plural, "collection": collection, "object": mesh_object}
-    return Asked(CUSTOM_COUNT.name, "single", {key: value for key, value in operands.items() if value})
+    return Query(CUSTOM_COUNT.name, "single", {key: value for key, value in operands.items() if value})
 
 
 def read_labelled(scene: bpy.types.Scene, stored: Snapshot) -> Labelled:
     """A generated scene or the user's own, as it now stands."""
     if stored.stage:
-        return Labelled(read_scene(scene, stored.stage), stored.asked)
-    return read_own(scene, stored.asked, stored.objects)
+        return Labelled(read_scene(scene, stored.stage), stored.query)
+    return read_own(scene, stored.query, stored.objects)
 
 
-def read_own(scene: bpy.types.Scene, asked: Asked, before: Sequence[dict[str, Any]] = ()) -> Labelled:
+def read_own(scene: bpy.types.Scene, query: Query, before: Sequence[dict[str, Any]] = ()) -> Labelled:
     """Nothing is written on the user's objects. Things keep the ids that they had `before`."""
-    operands = asked.operands
+    operands = query.operands
     chosen = (
         _collection(scene, operands["collection"]) if "collection" in operands else _object(scene, operands["object"])
     )
     camera, parts = as_rendered(scene)
     if isinstance(chosen, bpy.types.Collection):
-        things, others = _objects(parts, set(chosen.all_objects))
-        if not things and chosen not in (scene.collection, *scene.collection.children_recursive):
+        countable, others = _objects(parts, set(chosen.all_objects))
+        if not countable and chosen not in (scene.collection, *scene.collection.children_recursive):
             raise InputError(f"The collection {chosen.name} is not in the scene {scene.name}, nor instanced there.")
     else:
-        things = _islands(chosen.name, [part for part in parts if part.owner == chosen and not part.blank])
+        countable = _islands(chosen.name, [part for part in parts if part.owner == chosen and not part.blank])
         others = [part for part in parts if part.owner != chosen or part.blank]
-    _refuse_too_many(len(things))
+    _refuse_too_many(len(countable))
     by_owner: dict[str, list[Part]] = {}
     for part in others:
         by_owner.setdefault(part.owner.name_full, []).append(part)
-    items = [*_numbered(things, operands["type"], before), *(as_item(*each) for each in by_owner.items())]
-    return Labelled(Scene(tuple(items), camera, read_lighting(scene)), asked)
+    items = [*_numbered(countable, operands["type"], before), *(as_item(*each) for each in by_owner.items())]
+    return Labelled(Scene(tuple(items), camera, read_lighting(scene)), query)
 
 
 def _collection(scene: bpy.types.Scene, name: str) -> bpy.types.Collection:
@@ -82,9 +82,9 @@ def _object(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
     return found
 
 
-def _refuse_too_many(things: int) -> None:
-    if things > MAX_THINGS:
-        raise InputError(f"There are {things:,} things to count, and a mask holds at most {MAX_THINGS:,}.")
+def _refuse_too_many(countable: int) -> None:
+    if countable > MAX_OBJECTS:
+        raise InputError(f"There are {countable:,} things to count, and a mask holds at most {MAX_OBJECTS:,}.")
 
 
 def _objects(parts: list[Part], members: set[bpy.types.Object]) -> tuple[list[Item], list[Part]]:
@@ -105,27 +105,29 @@ def _objects(parts: list[Part], members: set[bpy.types.Object]) -> tuple[list[It
             others.append(part)
     _refuse_too_many(len(groups))
     numbers = count(1)
-    things = []
+    countable = []
     for (name, instance), group in sorted(groups.items(), key=lambda entry: entry[0][0]):
         group.sort(key=lambda part: part.source.name_full != name)
-        things.append(as_item(f"{name}{PIECE_MARK}{next(numbers)}" if instance else name, group))
-    return things, others
+        countable.append(as_item(f"{name}{PIECE_MARK}{next(numbers)}" if instance else name, group))
+    return countable, others
 
 
 def _with_true_sources(parts: list[Part], members: set[Any]) -> list[Part]:
     """Without As Instance, an Object Info node passes on a member's geometry alone, which keeps only its name."""
     names = {part.geometry for part in parts}
-    lenders = sorted((each for each in members if each.data and each.data.name in names), key=lambda each: each.name)
-    if not lenders:
+    sources_by_name = sorted(
+        (each for each in members if each.data and each.data.name in names), key=lambda each: each.name
+    )
+    if not sources_by_name:
         return parts
     data: Any = bpy.data
-    users = data.user_map(subset=[*lenders, *data.node_groups])
+    users = data.user_map(subset=[*sources_by_name, *data.node_groups])
 
     def borrowers(block: Any) -> Iterator[Any]:
         for user in users[block]:
             yield from borrowers(user) if user in users and isinstance(user, bpy.types.NodeTree) else (user,)
 
-    sources = {(borrower, each.data.name): each for each in lenders for borrower in borrowers(each)}
+    sources = {(borrower, each.data.name): each for each in sources_by_name for borrower in borrowers(each)}
     return [replace(part, source=sources.get((part.owner, part.geometry), part.source)) for part in parts]
 
 
@@ -142,33 +144,33 @@ def _islands(name: str, parts: list[Part]) -> list[Item]:
     whole = as_item(name, parts)
     island = triangle_islands(whole.mesh)
     _refuse_too_many(int(island.max()) + 1)
-    things = []
+    countable = []
     for number, mesh in enumerate(split(whole.mesh, island), 1):
         middle = mesh.bounds.mean(axis=0)
         tint = mesh.materials[mesh.slots[0]].color or whole.tint
-        things.append(
+        countable.append(
             Item(f"{name}{PIECE_MARK}{number}", mesh.moved(*-middle), whole.matrix @ translation(*middle), tint)
         )
-    return things
+    return countable
 
 
-def _numbered(things: list[Item], noun: str, before: Sequence[dict[str, Any]]) -> Iterator[Item]:
+def _numbered(countable: list[Item], noun: str, before: Sequence[dict[str, Any]]) -> Iterator[Item]:
     """An object is known again by its name. Islands and instances are renumbered by edits, so their place decides."""
-    unclaimed = list(before) if len(things) + len(before) <= MAX_THINGS else []
-    taken = {thing["id"] for thing in unclaimed}
-    places = [_place(rounded(thing.location)) for thing in things]
+    unclaimed = list(before) if len(countable) + len(before) <= MAX_OBJECTS else []
+    taken = {obj["id"] for obj in unclaimed}
+    places = [_place(rounded(obj.location)) for obj in countable]
     ids: dict[int, int] = {}
     # Name and place together come first, since several pieces can share a centre.
     for identity in (_name_and_place, _name_or_place):
-        known = {identity(thing["name"], _place(thing["location"])): thing["id"] for thing in unclaimed}
-        for index, thing in enumerate(things):
-            if index not in ids and (kept := known.pop(identity(thing.name, places[index]), None)):
+        known = {identity(obj["name"], _place(obj["location"])): obj["id"] for obj in unclaimed}
+        for index, obj in enumerate(countable):
+            if index not in ids and (kept := known.pop(identity(obj.name, places[index]), None)):
                 ids[index] = kept
         claimed = set(ids.values())
-        unclaimed = [thing for thing in unclaimed if thing["id"] not in claimed]
+        unclaimed = [obj for obj in unclaimed if obj["id"] not in claimed]
     free = (number for number in count(1) if number not in taken)
-    for index, thing in enumerate(things):
-        yield replace(thing, id=ids.get(index) or next(free), type=noun)
+    for index, obj in enumerate(countable):
+        yield replace(obj, id=ids.get(index) or next(free), type=noun)
 
 
 def _place(location: Any) -> tuple[float, ...]:

@@ -15,11 +15,11 @@ OWN_ID_KEY = "scenetally_own_id"
 @contextmanager
 def ids_as_in_the_mask(scene: Any, labelled: Labelled) -> Iterator[None]:
     """While the scene is written. Islands and instances cannot carry an id."""
-    shown = {thing["id"] for thing in labelled.objects.things}
+    shown = {obj["id"] for obj in labelled.objects.members}
     wanted: dict[Any, int] = {}
-    for thing in labelled.scene.things:
-        if thing.id in shown and PIECE_MARK not in thing.name and (found := find_object(scene, thing.name)):
-            wanted |= dict.fromkeys([found, *([] if labelled.scene.stage else found.children_recursive)], thing.id)
+    for obj in labelled.scene.countable:
+        if obj.id in shown and PIECE_MARK not in obj.name and (found := find_object(scene, obj.name)):
+            wanted |= dict.fromkeys([found, *([] if labelled.scene.stage else found.children_recursive)], obj.id)
     differing = (each for each in scene.objects if each.get(ID_KEY) != wanted.get(each) and not each.library)
     before = {each: each.get(ID_KEY) for each in differing}
     try:
@@ -38,8 +38,8 @@ def restore_ids(scene: Any) -> None:
             _set_id(each, each.pop(OWN_ID_KEY))
 
 
-def _set_id(thing: Any, value: int | None) -> None:
+def _set_id(obj: Any, value: int | None) -> None:
     if value:
-        thing[ID_KEY] = value
+        obj[ID_KEY] = value
     else:
-        thing.pop(ID_KEY, None)
+        obj.pop(ID_KEY, None)

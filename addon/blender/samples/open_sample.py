@@ -46,7 +46,9 @@ def open_sample(directory: Path, index: int) -> Any:
 
 
 def _same_labels(snapshot: Snapshot, record: Record) -> bool:
-    boxes = [{each["id"]: each["bbox"] for each in things} for things in (snapshot.objects, record["trace"]["objects"])]
+    boxes = [
+        {each["id"]: each["bbox"] for each in countable} for countable in (snapshot.objects, record["trace"]["objects"])
+    ]
     if snapshot.answer != record["answer_gt"]["value"] or boxes[0].keys() != boxes[1].keys():
         return False
     pairs = (pair for key in boxes[0] for pair in zip(boxes[0][key], boxes[1][key], strict=False))
@@ -126,15 +128,15 @@ def _take_name(block: Any, name: str) -> str:
 
 def _renamed(snapshot: Snapshot, names: dict[str, dict[str, str]]) -> Snapshot:
     """The labels of a user's scene name its objects, and must not fall on the originals in this file."""
-    given = snapshot.asked.operands
+    given = snapshot.query.operands
     operands = given | {kind: names[kind].get(given[kind], given[kind]) for kind in names if kind in given}
 
-    def follow(thing: dict[str, Any]) -> dict[str, Any]:
-        if "name" not in thing:
-            return thing
-        owner, mark, piece = thing["name"].rpartition(PIECE_MARK)
-        return thing | {"name": names["object"].get(thing["name"]) or names["object"].get(owner, owner) + mark + piece}
+    def follow(obj: dict[str, Any]) -> dict[str, Any]:
+        if "name" not in obj:
+            return obj
+        owner, mark, piece = obj["name"].rpartition(PIECE_MARK)
+        return obj | {"name": names["object"].get(obj["name"]) or names["object"].get(owner, owner) + mark + piece}
 
     return replace(
-        snapshot, asked=replace(snapshot.asked, operands=operands), objects=list(map(follow, snapshot.objects))
+        snapshot, query=replace(snapshot.query, operands=operands), objects=list(map(follow, snapshot.objects))
     )

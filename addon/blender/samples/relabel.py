@@ -33,7 +33,7 @@ def relabel(scene: Any) -> tuple[bool, Report]:
     labelled = read_labelled(scene, stored)
     if stored.stage:
         report = check_scene(labelled, stored)
-        if not out_of_date(labelled, report) and not restyled(scene):
+        if not out_of_date(labelled, report) and not looks_changed(scene):
             return False, report
         labelled = _tidied(scene, labelled, stored)
     snapshot = Snapshot.of(labelled, replace(stored.origin, edited=True))
@@ -47,40 +47,40 @@ def out_of_date(labelled: Labelled, report: Report) -> str | None:
         if check.id in LABEL_CHECKS:
             return check.message
     scene = labelled.scene
-    for marker, thing in _marked(labelled).items():
-        if not thing.id == marker.marks == labelled.asked.operands[MARKER_OPERANDS[marker.sign]]:
+    for marker, obj in _marked(labelled).items():
+        if not obj.id == marker.marks == labelled.query.operands[MARKER_OPERANDS[marker.sign]]:
             return f"{marker.name} points at another object"
-    return "The panel's cut-outs no longer match" if scene.stage and scene.stage.mended(scene) else None
+    return "The panel's cut-outs no longer match" if scene.stage and scene.stage.repaired(scene) else None
 
 
-def restyled(scene: Any) -> bool:
+def looks_changed(scene: Any) -> bool:
     """Whether anything differs from when it was labelled, be it only a light."""
     return LABELLED_KEY in scene and scene[LABELLED_KEY] != scene_fingerprint(scene)
 
 
 def _tidied(scene: Any, labelled: Labelled, stored: Snapshot) -> Labelled:
     before = labelled.scene
-    mended = before.stage.mended(before) if before.stage else []
+    repaired = before.stage.repaired(before) if before.stage else []
     marked = _marked(labelled)
-    in_order = sorted(before.things, key=lambda thing: thing.id)
-    ids = {thing: number for number, thing in enumerate(in_order, 1)}
-    objects = {item: find_object(scene, item.name) for item in (*in_order, *marked, *mended)}
+    in_order = sorted(before.countable, key=lambda obj: obj.id)
+    ids = {obj: number for number, obj in enumerate(in_order, 1)}
+    objects = {item: find_object(scene, item.name) for item in (*in_order, *marked, *repaired)}
 
-    for item in mended:
+    for item in repaired:
         replace_mesh(objects[item], item)
-    for marker, thing in marked.items():
-        _attach(objects[marker], objects[thing])
-    _renumber(scene, {objects[thing]: thing.type for thing in in_order})
-    operands = {MARKER_OPERANDS[marker.sign]: ids[thing] for marker, thing in marked.items()}
-    asked = replace(stored.asked, operands=stored.asked.operands | operands)
-    return read_labelled(scene, replace(stored, asked=asked))
+    for marker, obj in marked.items():
+        _attach(objects[marker], objects[obj])
+    _renumber(scene, {objects[obj]: obj.type for obj in in_order})
+    operands = {MARKER_OPERANDS[marker.sign]: ids[obj] for marker, obj in marked.items()}
+    query = replace(stored.query, operands=stored.query.operands | operands)
+    return read_labelled(scene, replace(stored, query=query))
 
 
 def _marked(labelled: Labelled) -> dict[Item, Item]:
     """For each marker that the question names, the thing that a viewer would take it to point at."""
     marked = {}
     for letter, operand in MARKER_OPERANDS.items():
-        if operand in labelled.asked.operands:
+        if operand in labelled.query.operands:
             markers = [item for item in labelled.scene.items if item.sign == letter]
             if len(markers) != 1:
                 raise InputError(f"The question needs one marker {letter}, and the scene has {len(markers)}.")
@@ -89,19 +89,19 @@ def _marked(labelled: Labelled) -> dict[Item, Item]:
 
 
 def _under(marker: Item, scene: Scene) -> Item:
-    def distance(thing: Item) -> float:
-        return float(np.hypot(*(thing.location - marker.location)[:2]))
+    def distance(obj: Item) -> float:
+        return float(np.hypot(*(obj.location - marker.location)[:2]))
 
-    nearest = min(scene.things, key=lambda thing: (round(distance(thing), 4), thing.id != marker.marks), default=None)
+    nearest = min(scene.countable, key=lambda obj: (round(distance(obj), 4), obj.id != marker.marks), default=None)
     if nearest is None or distance(nearest) > nearest.dimensions.max() / 2:
         raise InputError(f"{marker.name} points at no object. Move it over one.")
     return nearest
 
 
-def _attach(marker: Any, thing: Any) -> None:
-    if marker.parent != thing:
+def _attach(marker: Any, obj: Any) -> None:
+    if marker.parent != obj:
         where = marker.matrix_world.copy()
-        marker.parent, marker.matrix_parent_inverse = thing, thing.matrix_world.inverted_safe()
+        marker.parent, marker.matrix_parent_inverse = obj, obj.matrix_world.inverted_safe()
         marker.matrix_basis = where
 
 
@@ -109,14 +109,14 @@ def _renumber(scene: Any, types: dict[Any, str]) -> None:
     """From 1, in the order given; those that are not rendered follow. A name follows too, unless the user chose it."""
     unrendered = [each for each in scene.objects if ID_KEY in each and each not in types]
     names = {}
-    for number, thing in enumerate([*types, *unrendered], 1):
-        if not thing.library:
-            thing[ID_KEY] = number
-        usual = re.escape(object_name(types.get(thing, ""), 0)[:-1]) + r"\d+(\.\d+)?"
-        if MADE_KEY in thing and re.fullmatch(usual, thing.name):
-            names[thing] = object_name(types[thing], number)
+    for number, obj in enumerate([*types, *unrendered], 1):
+        if not obj.library:
+            obj[ID_KEY] = number
+        usual = re.escape(object_name(types.get(obj, ""), 0)[:-1]) + r"\d+(\.\d+)?"
+        if MADE_KEY in obj and re.fullmatch(usual, obj.name):
+            names[obj] = object_name(types[obj], number)
     # In two passes, as the names are still held by each other.
-    for thing, name in names.items():
-        thing.name = f"{name}~"
-    for thing, name in names.items():
-        thing.name = name
+    for obj, name in names.items():
+        obj.name = f"{name}~"
+    for obj, name in names.items():
+        obj.name = name

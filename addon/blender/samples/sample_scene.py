@@ -43,13 +43,13 @@ def show_sample(labelled: Labelled, origin: Origin, engine: Engine | None = None
     apply_settings(scene, engine_settings(engine if engine and engine.name != "draft" else Engine(device="cpu")))
     activate(scene)
     store_snapshot(scene, Snapshot.of(labelled, origin))
-    if guests(scene):
+    if user_objects(scene):
         # The labels know nothing of them, so they are out of date from the start.
         scene[LABELLED_KEY] = ""
     return scene
 
 
-def guests(scene: Any) -> list[bpy.types.Object]:
+def user_objects(scene: Any) -> list[bpy.types.Object]:
     """The user's objects in a generated scene that could show in its picture."""
     theirs = (each for each in scene.objects if MADE_KEY not in each and not each.hide_render)
     return [each for each in theirs if each.type not in UNSEEN_TYPES or each.instance_collection]

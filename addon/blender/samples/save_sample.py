@@ -21,7 +21,7 @@ from ...tasks.sampling import GENERATOR_VERSION, sample
 from ..render.image import render_png
 from .label import read_labelled
 from .mask_ids import ids_as_in_the_mask, restore_ids
-from .relabel import out_of_date, restyled
+from .relabel import looks_changed, out_of_date
 from .sample_scene import stored_snapshot
 
 # Where one of these fails, the question has no one true answer. The other checks only make it hard.
@@ -43,11 +43,11 @@ def save_sample(scene: Any, directory: Path, engine: Engine) -> tuple[Record, Re
             raise InputError(f"The question has no sure answer: {check.findings[0].message}. Mend that, and Relabel.")
 
     origin = stored.origin
-    if origin.edited or origin.generator_version != GENERATOR_VERSION or restyled(scene):
+    if origin.edited or origin.generator_version != GENERATOR_VERSION or looks_changed(scene):
         origin = replace(origin, edited=True, generator_version=GENERATOR_VERSION)
     else:
         # Blender holds positions as float32, and the record must be the very one that its seed gives.
-        labelled = sample(stored.asked.question, origin.seed, Options.parse(origin.params))
+        labelled = sample(stored.query.question, origin.seed, Options.parse(origin.params))
     image = encode_image(draft_image(labelled.view)) if engine.name == "draft" else render_png(scene, engine)
     record = append_sample(directory, labelled, origin, engine, image, lambda path: _write(scene, labelled, path))
     return record, report

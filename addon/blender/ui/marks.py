@@ -29,16 +29,16 @@ class Marks:
     size: tuple[int, int]
     groups: list[Group]
     # Boxes that cover all but the counted things; none if everything is counted.
-    veil: Floats
+    dimmed: Floats
 
 
 @lru_cache(maxsize=4)
 def marks_of(stored: str) -> Marks:
     """From a snapshot as a scene stores it."""
     snapshot = Snapshot.loads(stored)
-    asked, size = snapshot.asked, (snapshot.camera["width"], snapshot.camera["height"])
-    result = asked.question.program(everything(snapshot.objects), **asked.operands)
-    by_id = {thing["id"]: thing for thing in snapshot.objects}
+    query, size = snapshot.query, (snapshot.camera["width"], snapshot.camera["height"])
+    result = query.question.program(everything(snapshot.objects), **query.operands)
+    by_id = {obj["id"]: obj for obj in snapshot.objects}
     boxes = np.array([by_id[each]["bbox"] for each in result.target_ids], float).reshape(-1, 4)
     places = np.array([by_id[each]["location"] for each in result.target_ids], float).reshape(-1, 3)
     if result.annotation_type == "segment_set":

@@ -16,7 +16,7 @@ from .staleness import stale
 
 GROUP_COLORS: tuple[pen.Color, ...] = ((0.45, 1.0, 0.55, 1), (1.0, 0.6, 0.95, 1))
 STALE_COLOR: pen.Color = (1.0, 0.72, 0.25, 1)
-VEIL_COLOR: pen.Color = (0, 0, 0, 0.4)
+DIM_COLOR: pen.Color = (0, 0, 0, 0.4)
 FOUND_COLOR: pen.Color = (1.0, 0.9, 0.15, 1)
 EXPECTED_COLOR: pen.Color = (0.25, 0.85, 1.0, 1)
 # Past this many, numbers would only cover each other.
@@ -57,7 +57,7 @@ def _draw_in_frame(context: Any, marks: Marks, colors: list[pen.Color], is_stale
         return np.asarray(points.reshape(pixels.shape))
 
     if not is_stale:
-        pen.fill(placed(marks.veil), VEIL_COLOR)
+        pen.fill(placed(marks.dimmed), DIM_COLOR)
     for group, color in zip(marks.groups, colors, strict=True):
         pen.edged_lines(pen.box_sides(placed(group.boxes)), color, 1 if is_stale or len(group.segments) else 1.5)
         pen.edged_lines(_arrows(placed(group.segments)), color)

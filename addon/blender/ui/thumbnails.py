@@ -74,8 +74,8 @@ def _variant(task: str, name: str) -> Pixels:
 def _object_type(task: str, name: str) -> Pixels:
     kind = OBJECT_TYPES[name]
     color = kind.colors[derive_seed(name) % len(kind.colors)]
-    thing = Item(name, kind.mesh, tint=COLORS[color], id=1, type=name)
-    view = look_at(Scene((thing,), framing(thing.world_vertices, Viewpoint(20, 35, 30, fill=0.8), SIDE, SIDE), STUDIO))
+    obj = Item(name, kind.mesh, tint=COLORS[color], id=1, type=name)
+    view = look_at(Scene((obj,), framing(obj.world_vertices, Viewpoint(20, 35, 30, fill=0.8), SIDE, SIDE), STUDIO))
     pixels = _opaque(draft_image(view))
     pixels[label(view).mask == 0] = 0
     return pixels

@@ -22,12 +22,12 @@ def write_coco(source: Source, folder: Path) -> None:
     with ExitStack() as stack:
         # A file lists all its images before any annotation, so both wait on the disk, each line led by its split.
         images, annotations = (stack.enter_context(tempfile.TemporaryFile(dir=folder)) for _ in range(2))
-        for split, (image, content, things) in source.each(partial(_entries, source)):
+        for split, (image, content, countable) in source.each(partial(_entries, source)):
             path = folder / image["file_name"]
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
             images.write(_spooled(split, image))
-            annotations.writelines(_spooled(split, {"id": next(annotation_ids), **thing}) for thing in things)
+            annotations.writelines(_spooled(split, {"id": next(annotation_ids), **obj}) for obj in countable)
         for name, splits in {"annotations": SPLITS, **{f"annotations_{one}": (one,) for one in SPLITS}}.items():
             with (folder / f"{name}.json").open("wb") as file:
                 file.write(json.dumps(_header(source)).removesuffix("}").encode())
@@ -51,26 +51,26 @@ def _entries(source: Source, record: Record) -> tuple[Entry, bytes, list[Entry]]
         "height": height,
         "instance_id": record["instance_id"],
     }
-    runs, targets, things = run_lengths(mask), set(record["trace"]["target_ids"]), []
-    for thing in record["trace"]["objects"]:
-        (x0, y0, x1, y1), lengths = thing["bbox"], runs.pop(thing["id"], [])
-        if not sum(lengths[1::2]) == (mask[y0:y1, x0:x1] == thing["id"]).sum() == thing["pixels"]:
-            raise source.fault(record, record["mask"], f"disagrees with the labels of object {thing['id']}")
-        things.append(
+    runs, targets, countable = run_lengths(mask), set(record["trace"]["target_ids"]), []
+    for obj in record["trace"]["objects"]:
+        (x0, y0, x1, y1), lengths = obj["bbox"], runs.pop(obj["id"], [])
+        if not sum(lengths[1::2]) == (mask[y0:y1, x0:x1] == obj["id"]).sum() == obj["pixels"]:
+            raise source.fault(record, record["mask"], f"disagrees with the labels of object {obj['id']}")
+        countable.append(
             {
                 "image_id": record["index"],
-                "category_id": source.classes[thing["type"]] + 1,
+                "category_id": source.classes[obj["type"]] + 1,
                 "bbox": [x0, y0, x1 - x0, y1 - y0],
-                "area": thing["pixels"],
+                "area": obj["pixels"],
                 "iscrowd": 0,
                 "segmentation": {"size": [height, width], "counts": compressed(lengths)},
-                "object_id": thing["id"],
-                "is_target": thing["id"] in targets,
+                "object_id": obj["id"],
+                "is_target": obj["id"] in targets,
             }
         )
     if runs:
         raise source.fault(record, record["mask"], f"shows an object {min(runs)} that the record does not list")
-    return image, content, things
+    return image, content, countable
 
 
 def _spooled(split: str, entry: Entry) -> bytes:

@@ -38,7 +38,7 @@ class Source:
     def survey(cls, dataset: Dataset, val_fraction: float, mode: str) -> "Source":
         def split_and_types(record: Record) -> tuple[str, set[str]]:
             check_labels(dataset, record)
-            types = {str(thing["type"]) for thing in record["trace"]["objects"]}
+            types = {str(obj["type"]) for obj in record["trace"]["objects"]}
             return split_of(record["instance_id"], val_fraction), types
 
         sizes: Counter[str] = Counter()

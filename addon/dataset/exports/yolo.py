@@ -23,10 +23,10 @@ def write_yolo(source: Source, folder: Path) -> None:
 def _files(source: Source, record: Record) -> tuple[str, bytes, str]:
     width, height = record["images"][0]["width"], record["images"][0]["height"]
     labels = ""
-    for thing in record["trace"]["objects"]:
-        x0, y0, x1, y1 = thing["bbox"]
+    for obj in record["trace"]["objects"]:
+        x0, y0, x1, y1 = obj["bbox"]
         shares = (x0 + x1) / 2 / width, (y0 + y1) / 2 / height, (x1 - x0) / width, (y1 - y0) / height
-        labels += f"{source.classes[thing['type']]} {' '.join(f'{share:.8f}' for share in shares)}\n"
+        labels += f"{source.classes[obj['type']]} {' '.join(f'{share:.8f}' for share in shares)}\n"
     return f"{record['index']:07d}", source.image(record), labels
 
 

@@ -69,7 +69,7 @@ class Recipe:
     def request_at(self, index: int) -> tuple[Question, Options]:
         return self._shares[index % len(self.tasks)]
 
-    def try_out(self) -> None:
+    def check_feasible(self) -> None:
         """Refuse a request that no scene can meet."""
         for first in range(len(self.tasks)):
             question, options = self.request_at(first)

@@ -40,8 +40,8 @@ def make_record(
     look: str | None = None,
 ) -> Record:
     """`sha256` is that of the image's file, where there is one. `look` tells apart pictures with the same labels."""
-    scene, asked, result = labelled.scene, labelled.asked, labelled.result
-    question, prompts, trace = asked.question, labelled.prompts, _trace(labelled, origin)
+    scene, query, result = labelled.scene, labelled.query, labelled.result
+    question, prompts, trace = query.question, labelled.prompts, _trace(labelled, origin)
     trace |= {"look": look} if look else {}
     size = {"width": scene.camera.width, "height": scene.camera.height}
     return {
@@ -51,7 +51,7 @@ def make_record(
         "scene_id": question.family.scene_id,
         "scene_variant": scene.stage.variant if scene.stage else "custom",
         "task": question.task_id,
-        "query_id": asked.query_id,
+        "query_id": query.query_id,
         "prompt": prompts["answer_and_annotation"],
         "prompt_variants": prompts,
         "images": [
@@ -73,22 +73,22 @@ def make_record(
 
 
 def _trace(labelled: Labelled, origin: Origin) -> dict[str, Any]:
-    scene, asked = labelled.scene, labelled.asked
-    question = asked.question
-    color_role = "semantic_filter" if "color" in asked.operands else "non_semantic_visual_variation"
+    scene, query = labelled.scene, labelled.query
+    question = query.question
+    color_role = "semantic_filter" if "color" in query.operands else "non_semantic_visual_variation"
     return {
         "program": labelled.result.text,
         "question": labelled.text,
         "internal_query_id": question.id_ending.replace("_object", "")
-        if asked.query_id == "single"
-        else asked.query_id,
+        if query.query_id == "single"
+        else query.query_id,
         "prompt_bundle": question.family.prompt_bundle,
         "generator_version": origin.generator_version,
         "edited": origin.edited,
         **(scene.stage.trace(scene) if scene.stage else {}),
         **({"color_role": color_role} if question.family is FIXTURE else {}),
-        "operands": asked.operands,
+        "operands": query.operands,
         "target_ids": labelled.result.target_ids,
         "camera": labelled.camera,
-        "objects": labelled.objects.things,
+        "objects": labelled.objects.members,
     }

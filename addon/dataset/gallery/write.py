@@ -78,12 +78,12 @@ def _card(record: Record) -> Card:
         "answer": int(record["answer_gt"]["value"]),
         "groups": list(groups.items()),
         "segments": marks if annotation["type"] == "segment_set" else [],
-        "objects": [[thing["bbox"], _describe(thing), int(thing["id"] in targets)] for thing in trace["objects"]],
+        "objects": [[obj["bbox"], _describe(obj), int(obj["id"] in targets)] for obj in trace["objects"]],
     }
 
 
-def _describe(thing: dict[str, Any]) -> str:
-    words = f"id {thing['id']}:", thing.get("color"), singular(thing["type"])
+def _describe(obj: dict[str, Any]) -> str:
+    words = f"id {obj['id']}:", obj.get("color"), singular(obj["type"])
     return " ".join(filter(None, words))
 
 

@@ -16,14 +16,14 @@ from typing import Any
 from ...errors import InputError
 from ...tasks.sampling import GENERATOR_VERSION
 from .pool import POLL_SECONDS
-from .worker import Crew, Job, Reply
+from .worker import Job, WorkerGroup, WorkerResult
 
 CONNECT_SECONDS = 15
 RECOUNT_SECONDS = 2
 JOBS_A_THREAD = 3
 
 # On a Dask worker: the processes of each run.
-_crews: dict[str, Crew] = {}
+_groups: dict[str, WorkerGroup] = {}
 
 
 class ClusterPool:
@@ -72,29 +72,31 @@ class ClusterPool:
             self._finished.add(self._client.submit(_remotely("work"), self._run, job, key=key, priority=-index))
         self._under_way[key] = index
 
-    def collect(self) -> list[tuple[int, Reply]]:
+    def collect(self) -> list[tuple[int, WorkerResult]]:
         deadline = time.monotonic() + POLL_SECONDS
         while not self._finished.has_ready() and time.monotonic() < deadline:
             time.sleep(POLL_SECONDS / 20)
         batch = self._finished.next_batch(block=False)
-        return [(self._under_way.pop(future.key), self._reply(future, result)) for future, result in batch]
+        return [(self._under_way.pop(future.key), self._result(future, result)) for future, result in batch]
 
     def close(self) -> None:
         if self._client:
             # Should the scheduler be gone, the processes end by themselves after a while.
             with suppress(InputError), self._connected():
-                self._client.run(_remotely("dismiss"), self._run, on_error="ignore")
+                self._client.run(_remotely("shut_down"), self._run, on_error="ignore")
             self._client.close(timeout=CONNECT_SECONDS)
             self._client = None
 
-    def _reply(self, future: Any, result: Any) -> Reply:
+    def _result(self, future: Any, result: Any) -> WorkerResult:
         if isinstance(result, CancelledError):
-            return Reply("refused", self._lost())
+            return WorkerResult("refused", self._lost())
         if future.status == "error":
-            return Reply("crashed", f"{result[0].__name__}: {result[1]}")
+            return WorkerResult("crashed", f"{result[0].__name__}: {result[1]}")
         if result is None:
-            return Reply("refused", "A worker that joined the cluster has no Scene Tally. Install it everywhere.")
-        return Reply(*result)
+            return WorkerResult(
+                "refused", "A worker that joined the cluster has no Scene Tally. Install it everywhere."
+            )
+        return WorkerResult(*result)
 
     def _lost(self) -> str:
         return f"Lost the Dask scheduler at {self._address}."
@@ -132,9 +134,9 @@ def generator_version() -> int:
 
 
 def work(run: str, job: dict[str, Any]) -> tuple[Any, ...]:
-    return astuple(_crews.setdefault(run, Crew()).ask(Job(**job)))
+    return astuple(_groups.setdefault(run, WorkerGroup()).ask(Job(**job)))
 
 
-def dismiss(run: str) -> None:
+def shut_down(run: str) -> None:
     # The crew stays listed, so that a job still on its way starts no new process.
-    _crews.setdefault(run, Crew()).dismiss()
+    _groups.setdefault(run, WorkerGroup()).shut_down()

@@ -15,8 +15,8 @@ from ...files import replacing, write_whole
 from ..format.record import Record
 from ..store.dataset import RECORDS_FILE, Dataset, Line, encode_record, parse_record
 from ..store.folder import PENDING, SAVED, append_line, loose_indices, loose_path, write_files, writing
-from ..verify.faults import Duplicates, Inspector, is_saved
-from .making import Made
+from ..verify.faults import Duplicates, RecordChecker, is_saved
+from .making import EncodedSample
 
 NOWHERE = -1
 
@@ -34,7 +34,7 @@ class Ledger:
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, self._path = dataset, dataset.directory / RECORDS_FILE
-        self._inspector = Inspector(dataset)
+        self._checker = RecordChecker(dataset)
         self._states = bytearray()
         self._offsets = array("q")
         self._saved: set[int] = set()
@@ -92,7 +92,7 @@ class Ledger:
         while (index := self._states.find(State.WANTED, index + 1)) >= 0:
             yield index
 
-    def add(self, made: Made) -> None:
+    def add(self, made: EncodedSample) -> None:
         write_files(self._dataset, made)
         if made.index == self._end:
             self._append(made.line)
@@ -117,7 +117,7 @@ class Ledger:
         """Whether it is the sound record of its index. A damaged one is kept until another can take its place."""
         index = record["index"]
         taken = index < len(self) and self._states[index] == State.WRITTEN
-        sound = not taken and self._inspector.is_sound(record)
+        sound = not taken and self._checker.is_sound(record)
         if not sound and (taken or (index >= self._dataset.samples and not is_saved(record))):
             self._untidy = True
             return False
@@ -146,7 +146,7 @@ class Ledger:
     def _sound_copy(self, kind: str, index: int) -> Record | None:
         with suppress(OSError):
             record = parse_record(loose_path(self._dataset.directory, kind, index).read_bytes())
-            if record and record["index"] == index and self._inspector.is_sound(record):
+            if record and record["index"] == index and self._checker.is_sound(record):
                 return record
         return None
 

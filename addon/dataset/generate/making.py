@@ -22,7 +22,7 @@ Renderer = Callable[[Labelled, Origin, Engine, Path | None], bytes]
 
 
 @dataclass(frozen=True)
-class Made:
+class EncodedSample:
     index: int
     checksum: bytes
     line: bytes
@@ -42,7 +42,7 @@ class Failed:
     reason: str
 
 
-Outcome = Made | Failed
+Outcome = EncodedSample | Failed
 
 
 def render_draft(labelled: Labelled, origin: Origin, engine: Engine, blend: Path | None) -> bytes:
@@ -76,11 +76,11 @@ def pack(
     *,
     saved: bool = False,
     look: str | None = None,
-) -> Made:
+) -> EncodedSample:
     sha256 = hashlib.sha256(image).hexdigest()
     record = make_record(labelled, origin, index=index, engine=engine.name, sha256=sha256, look=look)
     record |= {"blend": sample_path("blends", index)} if blend else {}
     record |= {"saved": True} if saved else {}
     record["trace"] = record.pop("trace")
     files = image, encode_mask(labelled.labels.mask), blend
-    return Made(index, checksum(record, files), encode_record(record), *files)
+    return EncodedSample(index, checksum(record, files), encode_record(record), *files)

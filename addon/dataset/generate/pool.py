@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from ...errors import InputError
-from .worker import Crew, Job, Reply
+from .worker import Job, WorkerGroup, WorkerResult
 
 POLL_SECONDS = 0.1
 MAX_WORKERS = 256
@@ -26,7 +26,7 @@ class Pool(Protocol):
 
     def submit(self, index: int) -> None: ...
 
-    def collect(self) -> list[tuple[int, Reply]]:
+    def collect(self) -> list[tuple[int, WorkerResult]]:
         """What has finished, waiting at most POLL_SECONDS."""
 
     def close(self) -> None:
@@ -45,35 +45,35 @@ class LocalPool:
         if not 1 <= workers <= MAX_WORKERS:
             raise InputError(f"The number of workers is from 1 to {MAX_WORKERS}, not {workers}.")
         self._job, self._workers = job, workers
-        self._crew = Crew()
+        self._group = WorkerGroup()
         self._threads = ThreadPoolExecutor(workers)
-        self._under_way: dict[Future[Reply], int] = {}
+        self._under_way: dict[Future[WorkerResult], int] = {}
         self._started = False
 
     def start(self, stop: threading.Event) -> None:
         if self._started:
             return
         self._started = True
-        trial = self._threads.submit(self._crew.ask, self._job)
+        trial = self._threads.submit(self._group.ask, self._job)
         while not wait([trial], POLL_SECONDS).done:
             if stop.is_set():
                 return
-        if (reply := trial.result()).status != "ready":
-            raise InputError(reply.reason if reply.status == "refused" else f"No worker starts. {reply.reason}")
+        if (result := trial.result()).status != "ready":
+            raise InputError(result.reason if result.status == "refused" else f"No worker starts. {result.reason}")
 
     def capacity(self) -> int:
         # One in hand and one waiting, so that no worker stands still while the run writes.
         return 2 * self._workers
 
     def submit(self, index: int) -> None:
-        self._under_way[self._threads.submit(self._crew.ask, replace(self._job, index=index))] = index
+        self._under_way[self._threads.submit(self._group.ask, replace(self._job, index=index))] = index
 
-    def collect(self) -> list[tuple[int, Reply]]:
+    def collect(self) -> list[tuple[int, WorkerResult]]:
         done = wait(self._under_way, POLL_SECONDS, FIRST_COMPLETED).done
         return [
             (self._under_way.pop(future), future.result()) for future in sorted(done, key=self._under_way.__getitem__)
         ]
 
     def close(self) -> None:
-        self._crew.dismiss()
+        self._group.shut_down()
         self._threads.shutdown(cancel_futures=True)

@@ -9,27 +9,27 @@ from ..format.record import Record
 from ..store.dataset import RECORDS_FILE, Dataset, parse_record
 from ..store.folder import describe
 from ..store.reading import MISSHAPEN, task_name
-from ..verify.faults import Inspector, is_saved
+from ..verify.faults import RecordChecker, is_saved
 
 
 def recover(directory: Path, recipe: Recipe, fault: str) -> Dataset:
     """Refused, with the sentences of `fault`, unless every generated record is one that the recipe gives."""
     dataset, samples, generated = describe(directory, recipe, 0), 0, False
-    inspector = Inspector(dataset)
+    checker = RecordChecker(dataset)
     lines = dataset.lines() if (directory / RECORDS_FILE).is_file() else ()
     for record in filter(None, (parse_record(line.raw) for line in lines)):
-        if not inspector.follows_recipe(record):
-            raise InputError(f"{fault} {_misfit(inspector, record)}")
+        if not checker.follows_recipe(record):
+            raise InputError(f"{fault} {_misfit(checker, record)}")
         samples, generated = max(samples, record["index"] + 1), generated or not is_saved(record)
     if not samples:
         raise InputError(fault)
     return describe(directory, recipe if generated else None, samples)
 
 
-def _misfit(inspector: Inspector, record: Record) -> str:
+def _misfit(checker: RecordChecker, record: Record) -> str:
     name = f"Record {record['index']}"
     with suppress(*MISSHAPEN):
-        departures = {} if is_saved(record) else inspector.departures(record)
+        departures = {} if is_saved(record) else checker.departures(record)
         if "generator_version" in departures:
             return f"{name} is of generator version {departures['generator_version'][0]}: use the release that made it."
         phrases = {

@@ -70,7 +70,7 @@ class Run:
                 raise InputError(f"The number of samples is from 1 to {MAX_SAMPLES:,}, not {self.samples:,}.")
             # All that can be refused is refused before anything is written.
             if self._existing() is None:
-                self.recipe.try_out()
+                self.recipe.check_feasible()
                 self.pool.start(self.stop)
             if not self.stop.is_set():
                 with locked(self.directory):
@@ -95,7 +95,7 @@ class Run:
         self.summary.total, self.summary.kept, self.summary.lost = len(ledger), ledger.finished, ledger.lost
         if ledger.lacking:
             if existing and not ledger.finished:
-                self.recipe.try_out()
+                self.recipe.check_feasible()
             self.pool.start(self.stop)
         # Saved samples alone do not tie a dataset to a recipe.
         unbound = existing and existing.info["recipe"] is None and not ledger.lacking
@@ -129,8 +129,8 @@ class Run:
                 self.pool.submit(index)
                 under_way += 1
             # Finished samples first, as a refusal ends the run.
-            for index, reply in sorted(self.pool.collect(), key=lambda each: each[1].status != "made"):
-                left, under_way, outcome = left - 1, under_way - 1, reply.outcome(index)
+            for index, result in sorted(self.pool.collect(), key=lambda each: each[1].status != "made"):
+                left, under_way, outcome = left - 1, under_way - 1, result.outcome(index)
                 if isinstance(outcome, Failed):
                     ledger.give_up(index)
                     self._note(outcome)
@@ -139,7 +139,7 @@ class Run:
                     ledger.add(outcome)
                     summary.made, in_a_row = summary.made + 1, 0
                 if in_a_row >= MAX_FAILURES_IN_A_ROW and left:
-                    raise InputError(f"Gave up after {in_a_row} samples in a row failed. The last: {reply.reason}")
+                    raise InputError(f"Gave up after {in_a_row} samples in a row failed. The last: {result.reason}")
             self.watch(GENERATING if capacity else WAITING, summary.kept + summary.made, summary.total)
 
     def _note(self, failure: Failed) -> None:

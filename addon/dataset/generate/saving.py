@@ -28,9 +28,9 @@ from ..store.folder import (
     write_files,
     write_info,
 )
-from ..verify.faults import Inspector, is_saved
+from ..verify.faults import RecordChecker, is_saved
 from .ledger import Ledger
-from .making import Made, pack
+from .making import EncodedSample, pack
 
 
 def append_sample(
@@ -58,12 +58,12 @@ def append_sample(
     with locked(directory):
         dataset = open_to_write(directory) or describe(directory, None, 0)
         write_info(dataset)
-        twin, look = _find_twin(dataset, labelled, origin, hashlib.sha256(image_png).hexdigest())
-        if twin and not _wants_putting_back(dataset, twin):
+        twin, look = _find_duplicate(dataset, labelled, origin, hashlib.sha256(image_png).hexdigest())
+        if twin and not _needs_restoring(dataset, twin):
             raise InputError(f"{directory} already holds this sample, as record {twin['index']}.")
         index = twin["index"] if twin else _next_index(dataset)
         made = pack(labelled, origin, index, engine, image_png, blend, saved=True, look=look)
-        (_put_back if twin else _add)(dataset, made)
+        (_restore if twin else _add)(dataset, made)
         # The sample is safe by now. Damage elsewhere, which `verify` names, must not make it seem lost.
         with suppress(InputError):
             write_gallery(directory)
@@ -72,7 +72,9 @@ def append_sample(
     return record
 
 
-def _find_twin(dataset: Dataset, labelled: Labelled, origin: Origin, sha256: str) -> tuple[Record | None, str | None]:
+def _find_duplicate(
+    dataset: Dataset, labelled: Labelled, origin: Origin, sha256: str
+) -> tuple[Record | None, str | None]:
     """The record that is this sample, if any, and the `look` that the sample needs.
 
     Another light or material leaves the labels, and so the id, as they were. The picture is new all the same.
@@ -86,11 +88,11 @@ def _find_twin(dataset: Dataset, labelled: Labelled, origin: Origin, sha256: str
         return first, None
     look = sha256[:16]
     twin = stored(look)
-    return (first, None) if not twin and _wants_putting_back(dataset, first) else (twin, look)
+    return (first, None) if not twin and _needs_restoring(dataset, first) else (twin, look)
 
 
-def _wants_putting_back(dataset: Dataset, record: Record) -> bool:
-    return is_saved(record) and not Inspector(dataset).is_sound(record)
+def _needs_restoring(dataset: Dataset, record: Record) -> bool:
+    return is_saved(record) and not RecordChecker(dataset).is_sound(record)
 
 
 def _records_with_id(dataset: Dataset, wanted: str) -> Iterator[Record]:
@@ -114,7 +116,7 @@ def _next_index(dataset: Dataset) -> int:
     return index
 
 
-def _add(dataset: Dataset, made: Made) -> None:
+def _add(dataset: Dataset, made: EncodedSample) -> None:
     copy = loose_path(dataset.directory, SAVED, made.index)
     try:
         write_files(dataset, made, durable=True)
@@ -130,7 +132,7 @@ def _add(dataset: Dataset, made: Made) -> None:
         write_info(Dataset(dataset.directory, dataset.info | {"samples": made.index + 1}))
 
 
-def _put_back(dataset: Dataset, made: Made) -> None:
+def _restore(dataset: Dataset, made: EncodedSample) -> None:
     write_files(dataset, made, durable=True)
     write_whole(loose_path(dataset.directory, SAVED, made.index), made.line)
     ledger = Ledger(dataset)

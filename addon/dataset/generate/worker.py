@@ -13,11 +13,11 @@ from typing import IO, Any, Literal
 from ... import launch
 from ...errors import InputError
 from ...tasks.sampling import GENERATOR_VERSION
-from .making import Failed, Made, Outcome
+from .making import EncodedSample, Failed, Outcome
 
 ATTEMPTS = 3
 # A worker counts as hung after this long, or after SLOWNESS times its slowest sample if that is longer.
-PATIENCE_SECONDS = 600.0
+TIMEOUT_SECONDS = 600.0
 SLOWNESS = 50
 # Nothing tells how long the first render will take.
 FIRST_RENDER_SECONDS = 6 * 3600.0
@@ -38,7 +38,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Reply:
+class WorkerResult:
     """`failed` would fail again; `crashed` may not; `refused` holds for every sample."""
 
     status: Literal["ready", "made", "failed", "crashed", "refused"]
@@ -48,21 +48,21 @@ class Reply:
     def outcome(self, index: int) -> Outcome:
         if self.status == "refused":
             raise InputError(self.reason)
-        return Made(index, *self.parts) if self.status == "made" else Failed(index, self.reason)
+        return EncodedSample(index, *self.parts) if self.status == "made" else Failed(index, self.reason)
 
 
-def send_reply(stream: IO[bytes], reply: Reply) -> None:
-    header = json.dumps([reply.status, reply.reason, [len(part) for part in reply.parts]])
-    stream.write(b"".join([b"\n", _MARK, header.encode(), b"\n", *reply.parts]))
+def send_result(stream: IO[bytes], result: WorkerResult) -> None:
+    header = json.dumps([result.status, result.reason, [len(part) for part in result.parts]])
+    stream.write(b"".join([b"\n", _MARK, header.encode(), b"\n", *result.parts]))
     stream.flush()
 
 
-def _receive_reply(stream: IO[bytes]) -> Reply | None:
+def _receive_result(stream: IO[bytes]) -> WorkerResult | None:
     for line in stream:
         if line.startswith(_MARK) and line.endswith(b"\n"):
             status, reason, sizes = json.loads(line.removeprefix(_MARK))
             parts = tuple(stream.read(size) for size in sizes)
-            return Reply(status, reason, parts) if [len(part) for part in parts] == sizes else None
+            return WorkerResult(status, reason, parts) if [len(part) for part in parts] == sizes else None
     return None
 
 
@@ -79,7 +79,7 @@ class _Process:
             self.child = launch.start(launch.own_command(launch.WORKER), subprocess.PIPE, self._log, **folders)
             self._undo = undo.pop_all()
 
-    def ask(self, job: Job, seconds: float) -> Reply:
+    def ask(self, job: Job, seconds: float) -> WorkerResult:
         assert self.child.stdin
         assert self.child.stdout
         self.samples += 1
@@ -92,17 +92,17 @@ class _Process:
             with suppress(OSError):
                 self.child.stdin.write(json.dumps(asdict(job)).encode() + b"\n")
                 self.child.stdin.flush()
-            if reply := _receive_reply(self.child.stdout):
-                return reply
+            if result := _receive_result(self.child.stdout):
+                return result
             status = self.child.wait()
         finally:
             alarm.cancel()
         if time.monotonic() - started >= seconds:
-            return Reply("crashed", f"The worker gave no answer in {seconds:.0f} s.")
+            return WorkerResult("crashed", f"The worker gave no answer in {seconds:.0f} s.")
         self._log.seek(0)
         last_words = self._log.read(1 << 20).decode(errors="replace").strip().rpartition("\n")[2][:300]
         ending = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-        return Reply("crashed", f"The worker {ending}" + (f": {last_words}" if last_words else "."))
+        return WorkerResult("crashed", f"The worker {ending}" + (f": {last_words}" if last_words else "."))
 
     def close(self) -> None:
         self.child.kill()
@@ -112,7 +112,7 @@ class _Process:
         self._undo.close()
 
 
-class Crew:
+class WorkerGroup:
     """As many worker processes as there are threads that call `ask` at once."""
 
     def __init__(self) -> None:
@@ -120,39 +120,39 @@ class Crew:
         self._idle: list[_Process] = []
         self._busy: set[_Process] = set()
         self._slowest = 0.0
-        self._dismissed = False
+        self._is_shut_down = False
 
-    def ask(self, job: Job) -> Reply:
-        reply = Reply("crashed", "The run was stopped.")
+    def ask(self, job: Job) -> WorkerResult:
+        result = WorkerResult("crashed", "The run was stopped.")
         for _ in range(ATTEMPTS):
-            if not (process := self._hire()):
+            if not (process := self._acquire()):
                 break
             started = time.monotonic()
-            reply = process.ask(job, self._patience(job))
-            if reply.status == "made":
+            result = process.ask(job, self._timeout(job))
+            if result.status == "made":
                 self._slowest = max(self._slowest, time.monotonic() - started)
-            self._release(process, keep=reply.status != "crashed" and process.samples < SAMPLES_A_PROCESS)
-            if reply.status != "crashed":
+            self._release(process, keep=result.status != "crashed" and process.samples < SAMPLES_A_PROCESS)
+            if result.status != "crashed":
                 break
-        return reply
+        return result
 
-    def dismiss(self) -> None:
+    def shut_down(self) -> None:
         """End every process at once. Threads that wait in `ask` return."""
         with self._lock:
-            self._dismissed = True
+            self._is_shut_down = True
             for process in self._busy:
                 process.child.kill()
             while self._idle:
                 self._idle.pop().close()
 
-    def _patience(self, job: Job) -> float:
+    def _timeout(self, job: Job) -> float:
         if job.index is not None and job.recipe["engine"] != "draft" and not self._slowest:
             return FIRST_RENDER_SECONDS
-        return max(PATIENCE_SECONDS, SLOWNESS * self._slowest)
+        return max(TIMEOUT_SECONDS, SLOWNESS * self._slowest)
 
-    def _hire(self) -> _Process | None:
+    def _acquire(self) -> _Process | None:
         with self._lock:
-            if self._dismissed:
+            if self._is_shut_down:
                 return None
             while self._idle and self._idle[-1].child.poll() is not None:
                 self._idle.pop().close()
@@ -163,7 +163,7 @@ class Crew:
     def _release(self, process: _Process, *, keep: bool) -> None:
         with self._lock:
             self._busy.remove(process)
-            if keep and not self._dismissed:
+            if keep and not self._is_shut_down:
                 self._idle.append(process)
                 return
         process.close()

@@ -14,7 +14,7 @@ from ...files import write_whole
 from ...tasks.sampling import GENERATOR_VERSION
 from ..format.recipe import Recipe
 from ..format.record import FORMAT_VERSION, sample_path
-from ..generate.making import Made
+from ..generate.making import EncodedSample
 from .checksums import store_checksum
 from .dataset import INFO_FILE, MAX_SAMPLES, RECORDS_FILE, Dataset, parse_record
 
@@ -87,7 +87,7 @@ def write_info(dataset: Dataset) -> None:
         (dataset.directory / RECORDS_FILE).open("ab").close()
 
 
-def write_files(dataset: Dataset, made: Made, *, durable: bool = False) -> None:
+def write_files(dataset: Dataset, made: EncodedSample, *, durable: bool = False) -> None:
     """Before its record, so that no record ever names a file that is not there yet."""
     for relative, content in made.files().items():
         write_whole(dataset.path(relative), content, durable=durable)

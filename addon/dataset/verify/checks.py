@@ -9,7 +9,7 @@ from ...report import MAX_FINDINGS, Check, Finding, Report, Status
 from ..store.checksums import CHECKSUMS_FILE
 from ..store.dataset import RECORDS_FILE, Dataset, parse_record
 from ..store.folder import SAVED, failed_indices, loose_indices
-from .faults import CHANGED, Duplicates, Inspector, is_saved
+from .faults import CHANGED, Duplicates, RecordChecker, is_saved
 
 # What each check says when it passes, and what its faults are called.
 CHECKS = {
@@ -45,7 +45,7 @@ class _Findings:
 
 
 def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, total: None) -> Report:
-    inspector, findings, duplicates = Inspector(dataset), _Findings(), Duplicates()
+    checker, findings, duplicates = RecordChecker(dataset), _Findings(), Duplicates()
     samples = max(dataset.samples, max(loose_indices(dataset.directory, SAVED), default=-1) + 1)
     present, last = bytearray(samples), -1
     try:
@@ -54,7 +54,7 @@ def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, to
             if (record := parse_record(line.raw)) is None:
                 findings.add("records", Finding(f"line {line.number} is not a whole record", line.number))
                 continue
-            index, faults = record["index"], inspector.faults(record)
+            index, faults = record["index"], checker.faults(record)
             if index < samples and present[index]:
                 faults.append(("duplicates", f"it is there again on line {line.number}"))
             else:

@@ -40,7 +40,7 @@ def recipe_of(dataset: Dataset) -> Recipe | None:
     return Recipe.from_json(dataset.info["recipe"] or {})
 
 
-class Inspector:
+class RecordChecker:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._recipe = recipe_of(dataset)
@@ -200,20 +200,20 @@ def _answer_faults(record: Record) -> Iterator[str]:
 
 def _box_faults(record: Record, mask: NDArray[np.uint16]) -> Iterator[str]:
     shown = _regions(mask)
-    for thing in record["trace"]["objects"]:
-        name = f"object {thing['id']}"
-        if thing["id"] not in shown:
+    for obj in record["trace"]["objects"]:
+        name = f"object {obj['id']}"
+        if obj["id"] not in shown:
             yield f"{name} is not in the mask, or is listed twice"
             return
-        box, pixels = shown.pop(thing["id"])
-        x, y = thing["point"]
-        if thing["bbox"] != box:
-            fault = f"{name} has the box {thing['bbox']}, and the mask gives {box}"
-        elif thing["pixels"] != pixels:
-            fault = f"{name} has {thing['pixels']} pixels, and the mask has {pixels}"
-        elif thing["center"] != [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2]:
+        box, pixels = shown.pop(obj["id"])
+        x, y = obj["point"]
+        if obj["bbox"] != box:
+            fault = f"{name} has the box {obj['bbox']}, and the mask gives {box}"
+        elif obj["pixels"] != pixels:
+            fault = f"{name} has {obj['pixels']} pixels, and the mask has {pixels}"
+        elif obj["center"] != [(box[0] + box[2]) / 2, (box[1] + box[3]) / 2]:
             fault = f"the center of {name} is not the middle of its box"
-        elif not (box[0] <= x < box[2] and box[1] <= y < box[3] and mask[y, x] == thing["id"]):
+        elif not (box[0] <= x < box[2] and box[1] <= y < box[3] and mask[y, x] == obj["id"]):
             fault = f"the point of {name} is not on it"
         else:
             continue

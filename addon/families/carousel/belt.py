@@ -81,18 +81,18 @@ class Carousel:
     belts: Sequence[Belt]
 
     def places(self, scene: Scene) -> dict[int, Place]:
-        places = dict.fromkeys((thing.id for thing in scene.things), Place())
-        location = np.array([thing.location[:2] for thing in scene.things]).reshape(-1, 2)
-        lowest = np.array([thing.world_vertices[:, 2].min() for thing in scene.things])
+        places = dict.fromkeys((obj.id for obj in scene.countable), Place())
+        location = np.array([obj.location[:2] for obj in scene.countable]).reshape(-1, 2)
+        lowest = np.array([obj.world_vertices[:, 2].min() for obj in scene.countable])
         for belt in self.belts:
             distance, along = belt.locate(location)
             carried = np.flatnonzero((distance <= belt.width / 2) & (np.abs(lowest - belt.height) <= RESTING))
             for order, index in enumerate(carried[np.argsort(along[carried], kind="stable")]):
-                places[scene.things[index].id] = Place(belt.name, belt.key, order)
+                places[scene.countable[index].id] = Place(belt.name, belt.key, order)
         return places
 
     def trace(self, scene: Scene) -> dict[str, Any]:
-        types = {thing.type for thing in scene.things}
+        types = {obj.type for obj in scene.countable}
         return {
             "object_type": types.pop() if len(types) == 1 else None,
             "belts": [{**asdict(belt), "semi_axes": list(belt.semi_axes)} for belt in self.belts],
@@ -106,18 +106,18 @@ class Carousel:
                 faults.append((belt.name, f"The {belt.key} belt is missing"))
             elif not np.allclose(item.matrix, np.eye(4), atol=1e-4):
                 faults.append((belt.name, f"The {belt.key} belt has been moved, turned or scaled"))
-            faults += [(each.name, f"{each.name} points against its belt") for each in _stray_arrows(belt, scene)]
+            faults += [(each.name, f"{each.name} points against its belt") for each in _reversed_arrows(belt, scene)]
             faults += [
                 (each.name, f"{each.name} is on the {belt.key} belt, but is none of the objects that are counted")
-                for each in _stowaways(belt, scene)
+                for each in _foreign_objects(belt, scene)
             ]
         return faults
 
-    def mended(self, scene: Scene) -> list[Item]:
+    def repaired(self, scene: Scene) -> list[Item]:
         return []
 
 
-def _stray_arrows(belt: Belt, scene: Scene) -> list[Item]:
+def _reversed_arrows(belt: Belt, scene: Scene) -> list[Item]:
     arrows = [item for item in scene.items if item.sign == ARROW]
     location, heading = (np.array([each.matrix[:2, axis] for each in arrows]).reshape(-1, 2) for axis in (3, 0))
     distance, along = belt.locate(location)
@@ -125,7 +125,7 @@ def _stray_arrows(belt: Belt, scene: Scene) -> list[Item]:
     return [arrows[index] for index in np.flatnonzero((distance <= belt.width / 2) & (agreement < ALIGNED))]
 
 
-def _stowaways(belt: Belt, scene: Scene) -> list[Item]:
+def _foreign_objects(belt: Belt, scene: Scene) -> list[Item]:
     """What stands on the belt, or is sunk into it, without being a thing."""
     others = [item for item in scene.items if not (item.id or item.sign)]
     corners = np.array([transform(item.matrix, item.mesh.corners) for item in others]).reshape(-1, 8, 3)

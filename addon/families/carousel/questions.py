@@ -10,9 +10,9 @@ from ...tasks.rules import needs, no_look_alikes, one_type
 from . import plans
 from .belt import BELT_KEYS, other_belt
 from .sampler import CAPACITY
-from .variants import STATIONS
+from .variants import CAROUSEL_VARIANTS
 
-ANY_TYPE = {"variant": list(STATIONS), "belt": BELT_KEYS, "object_type": list(OBJECT_TYPES)}
+ANY_TYPE = {"variant": list(CAROUSEL_VARIANTS), "belt": BELT_KEYS, "object_type": list(OBJECT_TYPES)}
 COLORED = {**ANY_TYPE, "object_type": plans.COLORED_TYPES}
 ID_WORDS = {"color": "color", "type": "object_type"}
 SUMMARY_WORDS = {"color": "colour", "type": "type"}

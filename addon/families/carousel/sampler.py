@@ -11,16 +11,16 @@ from ...geometry.arrays import Floats
 from ...geometry.camera import Viewpoint, framing
 from ...geometry.shapes import at_height
 from ...geometry.transform import rotation, scaling, transform, translation
-from ...scenes.lighting import draw_lighting
+from ...scenes.lighting import random_lighting
 from ...scenes.nouns import object_name
 from ...scenes.objects import OBJECT_TYPES
 from ...scenes.objects.object_type import FOOTPRINT, TALLEST
 from ...scenes.palette import COLORS
-from ...scenes.random_stream import Draw
+from ...scenes.random_stream import RandomStream
 from ...scenes.scene import ARROW, Item, Scene
 from .belt import WALL_GAP, Belt, Carousel
 from .signs import ARROW_COLOR, ARROW_LENGTH, arrow, covered_by_markers, marker
-from .variant import Station
+from .variant import CarouselVariant
 
 CAPACITY = {"inner": 16, "outer": 24}
 BELT_HEIGHT = 0.3
@@ -38,15 +38,15 @@ BELTS = {
 BACKDROP_HEIGHT = {"landscape": 0.35, "square": 0.6, "portrait": 1.2}
 ARROWS = {"inner": 3, "outer": 5}
 # The length of belt kept for an object, in footprints.
-ELBOW_ROOM = 1.22
-MARKED_ELBOW_ROOM = 2.1
+SPACING = 1.22
+MARKED_SPACING = 2.1
 # How often the belts are loaded afresh while a marker lies over an object that is not its own.
 MARKER_TRIES = 60
 PAINT_THICKNESS = 0.004
 
 
 @dataclass(frozen=True)
-class Piece:
+class PlannedObject:
     type: str
     color: str
     marker: str = ""
@@ -54,23 +54,23 @@ class Piece:
     @property
     def room(self) -> float:
         """The length of belt that it needs at full size."""
-        return FOOTPRINT * (MARKED_ELBOW_ROOM if self.marker else ELBOW_ROOM)
+        return FOOTPRINT * (MARKED_SPACING if self.marker else SPACING)
 
 
 @dataclass(frozen=True)
 class CarouselPlan:
-    station: Station
+    variant: CarouselVariant
     # For each belt, in order along its arrows. Ids follow this order, inner belt first.
-    pieces: dict[str, list[Piece]]
+    loads: dict[str, list[PlannedObject]]
 
-    def build(self, size: tuple[int, int], draw: Draw, ease: float) -> Scene:
+    def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
         """`ease` runs from 0 to 1 over the retries, toward a higher view and more even spacing."""
         shape = "landscape" if size[0] > 1.15 * size[1] else "portrait" if size[1] > 1.15 * size[0] else "square"
-        layout = draw.stream("layout")
+        layout = rng.stream("layout")
         belts = tuple(
             replace(belt, direction=layout.choice(("clockwise", "counterclockwise"))) for belt in BELTS[shape]
         )
-        viewpoint = _viewpoint(shape, draw.stream("camera"), ease)
+        viewpoint = _viewpoint(shape, rng.stream("camera"), ease)
         # One scale for both belts, so that an object's size says nothing about which it is on.
         scale = min(1, *(self._scale_that_fits(belt) for belt in belts))
         subject = [_outline(BELTS[shape][-1]), _backdrop(belts[-1], viewpoint.azimuth, BACKDROP_HEIGHT[shape])]
@@ -83,46 +83,48 @@ class CarouselPlan:
             if not covered_by_markers(load, camera):
                 break
 
-        setting = self.station.furnish(belts, viewpoint.azimuth, draw.stream("look"))
-        lighting = draw_lighting(draw.stream("light"), viewpoint.azimuth, upright=False)
-        return Scene((*setting, *load), camera, lighting, Carousel(self.station.name, belts))
+        setting = self.variant.furnish(belts, viewpoint.azimuth, rng.stream("look"))
+        lighting = random_lighting(rng.stream("light"), viewpoint.azimuth, upright=False)
+        return Scene((*setting, *load), camera, lighting, Carousel(self.variant.name, belts))
 
     def _scale_that_fits(self, belt: Belt) -> float:
-        wanted = math.fsum(piece.room for piece in self.pieces[belt.key])
+        wanted = math.fsum(planned.room for planned in self.loads[belt.key])
         return 0.96 * (belt.length - ARROWS[belt.key] * ARROW_LENGTH) / max(wanted, FOOTPRINT)
 
-    def _load(self, belt: Belt, first_id: int, scale: float, view: Viewpoint, draw: Draw, ease: float) -> list[Item]:
+    def _load(
+        self, belt: Belt, first_id: int, scale: float, view: Viewpoint, rng: RandomStream, ease: float
+    ) -> list[Item]:
         """The belt's objects, with their markers, and arrows in the gaps between them."""
-        pieces, arrows = self.pieces[belt.key], ARROWS[belt.key]
-        ring: list[Piece | None] = list(pieces)
+        loads, arrows = self.loads[belt.key], ARROWS[belt.key]
+        ring: list[PlannedObject | None] = list(loads)
         for step in reversed(range(arrows)):
-            ring.insert(len(pieces) * step // arrows, None)
-        lengths = [piece.room * scale if piece else ARROW_LENGTH for piece in ring]
-        points, tangents = belt.at(_spread(lengths, belt.length, draw, ease) * belt.sense)
+            ring.insert(len(loads) * step // arrows, None)
+        lengths = [planned.room * scale if planned else ARROW_LENGTH for planned in ring]
+        points, tangents = belt.at(_spread(lengths, belt.length, rng, ease) * belt.sense)
 
         items: list[Item] = []
         number = first_id
-        for piece, (x, y), (along_x, along_y) in zip(
+        for planned, (x, y), (along_x, along_y) in zip(
             ring, points.tolist(), (tangents * belt.sense).tolist(), strict=True
         ):
-            if piece is None:
+            if planned is None:
                 heading = rotation(z=math.degrees(math.atan2(along_y, along_x)))
                 matrix = translation(x, y, belt.height + PAINT_THICKNESS) @ heading
                 name = f"{belt.name} arrow {1 + sum(item.sign == ARROW for item in items)}"
                 items.append(Item(name, arrow(), matrix, ARROW_COLOR, sign=ARROW))
                 continue
-            kind = OBJECT_TYPES[piece.type]
-            size, sway = scale * draw.uniform(0.9, 1), draw.around(0.02)
+            kind = OBJECT_TYPES[planned.type]
+            size, sway = scale * rng.uniform(0.9, 1), rng.around(0.02)
             place = translation(x + sway * along_y, y - sway * along_x, belt.height)
-            matrix = place @ rotation(z=view.azimuth + draw.around(kind.turn)) @ scaling(size, size, size)
+            matrix = place @ rotation(z=view.azimuth + rng.around(kind.turn)) @ scaling(size, size, size)
             items.append(
-                Item(object_name(kind.name, number), kind.mesh, matrix, COLORS[piece.color], number, kind.name)
+                Item(object_name(kind.name, number), kind.mesh, matrix, COLORS[planned.color], number, kind.name)
             )
-            if piece.marker:
+            if planned.marker:
                 above = place @ translation(z=size * kind.mesh.bounds[1, 2] + 0.03)
                 facing = above @ rotation(x=90 - view.elevation, z=view.azimuth)
                 items.append(
-                    Item(f"Marker {piece.marker}", marker(piece.marker), facing, sign=piece.marker, marks=number)
+                    Item(f"Marker {planned.marker}", marker(planned.marker), facing, sign=planned.marker, marks=number)
                 )
             number += 1
         return items
@@ -144,17 +146,17 @@ def _backdrop(outer: Belt, azimuth: float, height: float) -> Floats:
     return transform(rotation(z=turn), np.array([(0, deep + WALL_GAP, height)]))
 
 
-def _spread(lengths: list[float], total: float, draw: Draw, ease: float) -> Floats:
+def _spread(lengths: list[float], total: float, rng: RandomStream, ease: float) -> Floats:
     """The middles of `lengths` laid round a loop, with the slack shared out at random."""
-    weights = [0.25 + 2 * ease + draw.uniform(0, 1) for _ in lengths]
+    weights = [0.25 + 2 * ease + rng.uniform(0, 1) for _ in lengths]
     slack = (total - math.fsum(lengths)) / math.fsum(weights)
     ends = accumulate(length + weight * slack for length, weight in zip(lengths, weights, strict=True))
-    return np.asarray(draw.uniform(0, total) + np.array(list(ends)) - np.array(lengths) / 2)
+    return np.asarray(rng.uniform(0, total) + np.array(list(ends)) - np.array(lengths) / 2)
 
 
-def _viewpoint(shape: str, draw: Draw, ease: float) -> Viewpoint:
+def _viewpoint(shape: str, rng: RandomStream, ease: float) -> Viewpoint:
     """Across the long axis in a landscape image, and along it in the others."""
-    side = 0 if shape == "landscape" else draw.choice((-90, 90))
-    azimuth = side + draw.around({"landscape": 12, "square": 18, "portrait": 7}[shape])
-    elevation = draw.uniform(40, 50) + (5 if shape == "portrait" else 0) + 12 * ease
-    return Viewpoint(azimuth, elevation, draw.uniform(34, 46), fill=draw.uniform(0.95, 0.985))
+    side = 0 if shape == "landscape" else rng.choice((-90, 90))
+    azimuth = side + rng.around({"landscape": 12, "square": 18, "portrait": 7}[shape])
+    elevation = rng.uniform(40, 50) + (5 if shape == "portrait" else 0) + 12 * ease
+    return Viewpoint(azimuth, elevation, rng.uniform(34, 46), fill=rng.uniform(0.95, 0.985))

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ...scenes.random_stream import Draw
+from ...scenes.random_stream import RandomStream
 from ...scenes.scene import Item
 from .belt import Belt
 
 
 @dataclass(frozen=True)
-class Station:
+class CarouselVariant:
     """`furnish(belts, azimuth, draw)` gives the place, as seen from that side, with an item named for each belt."""
 
     name: str
-    furnish: Callable[[tuple[Belt, ...], float, Draw], list[Item]]
+    furnish: Callable[[tuple[Belt, ...], float, RandomStream], list[Item]]

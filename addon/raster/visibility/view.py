@@ -46,11 +46,11 @@ def look_at(scene: Scene) -> View:
     grid = Grid(camera.width * SAMPLES_ACROSS, camera.height, SAMPLES_ACROSS)
     item_of = np.append(soup.item[rasterizer.screen.source], NOTHING)
     support_of = _supports(scene)
-    is_thing = np.array([bool(item.id or item.sign) for item in scene.items], bool)
+    is_countable = np.array([bool(item.id or item.sign) for item in scene.items], bool)
     parts = []
     for band in rasterizer.bands(grid):
         start, item = _item_runs(band, item_of, camera.width)
-        hidden = _hidden(band.spans, item_of[band.spans.triangle], is_thing, support_of, start, item)
+        hidden = _hidden(band.spans, item_of[band.spans.triangle], is_countable, support_of, start, item)
         parts.append((band.start, band.triangle, start, item, *hidden))
     run_start, run_triangle, *pixels = (np.concatenate(part) for part in zip(*parts, strict=True))
     return View(scene, soup, rasterizer, Runs(grid, run_start, run_triangle), *pixels)
@@ -83,10 +83,10 @@ def _item_runs(band: Band, item_of: Ints, width: int) -> tuple[Ints, Ints]:
 
 
 def _hidden(
-    spans: Spans, span_item: Ints, is_thing: Bools, support_of: Ints, run_start: Ints, run_item: Ints
+    spans: Spans, span_item: Ints, is_countable: Bools, support_of: Ints, run_start: Ints, run_item: Ints
 ) -> tuple[Ints, Ints, Ints]:
     """The pixels that things would show with only their own support present, but do not: (pixel, item, hider)."""
-    span = np.flatnonzero(is_thing[span_item])
+    span = np.flatnonzero(is_countable[span_item])
     start, end = first_pixel(spans.start[span]), first_pixel(spans.end[span])
     first_run = np.searchsorted(run_start, start, side="right") - 1
     owner, run = expand(first_run, np.searchsorted(run_start, end) - first_run)

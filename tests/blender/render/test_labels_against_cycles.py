@@ -35,12 +35,12 @@ def test_masks_boxes_and_points_are_what_cycles_sees(bpy, tmp_path, task, option
     marks = {each: each["scenetally_id"] for each in scene.objects if "scenetally_id" in each}
     seen = surfaces_seen(bpy, tmp_path, marks)[..., MARK]
 
-    assert set(np.unique(seen)) - {0} == {thing["id"] for thing in labelled.objects.things}
-    for thing in labelled.objects.things:
-        theirs, ours = seen == thing["id"], labelled.labels.mask == thing["id"]
-        assert np.abs(np.subtract(thing["bbox"], box_of(theirs))).max() <= 1
+    assert set(np.unique(seen)) - {0} == {obj["id"] for obj in labelled.objects.members}
+    for obj in labelled.objects.members:
+        theirs, ours = seen == obj["id"], labelled.labels.mask == obj["id"]
+        assert np.abs(np.subtract(obj["bbox"], box_of(theirs))).max() <= 1
         assert (theirs ^ ours).sum() <= max(2, 0.02 * ours.sum())
-        assert theirs[thing["point"][1], thing["point"][0]]
+        assert theirs[obj["point"][1], obj["point"][0]]
 
 
 def delivered(labelled, origin, engine):
@@ -60,6 +60,6 @@ def test_the_image_lines_up_with_its_mask_and_shows_the_named_colours(bpy, engin
     assert max(shifts, key=lambda shift: chroma[np.roll(mask > 0, shift, (0, 1))].mean()) == (0, 0)
 
     named = {name: lab(linear_rgb(value)) for name, value in COLORS.items()}
-    for thing in labelled.objects.things:
-        shown = np.median(colours[mask == thing["id"]], axis=0)
-        assert min(named, key=lambda name: np.linalg.norm(named[name] - shown)) == thing["color"]
+    for obj in labelled.objects.members:
+        shown = np.median(colours[mask == obj["id"]], axis=0)
+        assert min(named, key=lambda name: np.linalg.norm(named[name] - shown)) == obj["color"]

@@ -5,13 +5,13 @@ from cycles_truth import INSTANCE, ISLAND, MARK, boxes_seen, surfaces_seen, wors
 
 
 def test_modifiers_count_as_they_render(studio):
-    monkey, torus, cone = things = studio.three()
+    monkey, torus, cone = countable = studio.three()
     smooth = monkey.modifiers.new("Smooth", "SUBSURF")
     smooth.levels, smooth.render_levels = 0, 2
     only_rendered = cone.modifiers.new("Twin", "ARRAY")
     only_rendered.relative_offset_displace, only_rendered.show_viewport = (0, 0, 1), False
     torus.modifiers.new("Preview", "ARRAY").show_render = False
-    studio.agrees(things, 3)
+    studio.agrees(countable, 3)
 
 
 def test_children_belong_to_their_parent(studio):
@@ -29,8 +29,8 @@ def test_a_collection_instance_is_one_thing(studio, bpy):
     empties = []
     for x in (-2.5, 0, 2.5):
         bpy.ops.object.collection_instance_add(collection="Parts", location=(x, 0, 0))
-        empties.append(studio.move(bpy.context.object, studio.things))
-    boxes = [thing["bbox"] for thing in studio.label().objects]
+        empties.append(studio.move(bpy.context.object, studio.countable))
+    boxes = [obj["bbox"] for obj in studio.label().objects]
 
     true_boxes = []
     for shown in empties:
@@ -73,7 +73,7 @@ def test_each_instance_from_geometry_nodes_is_a_thing(studio, bpy, as_instance):
 
 
 def test_only_what_the_render_hides_is_left_out(studio):
-    monkey, torus, cone = things = studio.three()
+    monkey, torus, cone = countable = studio.three()
     monkey.hide_render = True
     torus.hide_viewport = True
     cone.hide_set(True)
@@ -82,7 +82,7 @@ def test_only_what_the_render_hides_is_left_out(studio):
     switched_off = studio.collection("Off")
     switched_off.hide_render = True
     studio.add("cube", (2, -3, 0), switched_off, size=3)
-    studio.agrees([*things, unseen], 2)
+    studio.agrees([*countable, unseen], 2)
 
 
 def test_open_meshes_show_from_both_sides(studio, bpy):
@@ -94,9 +94,9 @@ def test_open_meshes_show_from_both_sides(studio, bpy):
 
 def test_text_and_curves_are_things(studio, bpy):
     bpy.ops.object.text_add(location=(-3, 0, 0), rotation=(1.2, 0, 0))
-    text = studio.move(bpy.context.object, studio.things)
+    text = studio.move(bpy.context.object, studio.countable)
     bpy.ops.curve.primitive_bezier_circle_add(location=(2, 0, 0))
-    ring = studio.move(bpy.context.object, studio.things)
+    ring = studio.move(bpy.context.object, studio.countable)
     ring.data.bevel_depth = 0.2
     studio.agrees([text, ring], 2)
 
@@ -106,7 +106,7 @@ def test_geometry_behind_the_camera_and_past_its_clipping_is_cut(studio):
     behind = studio.add("cube", (0, -20, 7))
     studio.camera.data.clip_end = 15
     stored = studio.agrees([floor, behind, *studio.three()], 4)
-    assert behind.name not in [thing["name"] for thing in stored.objects]
+    assert behind.name not in [obj["name"] for obj in stored.objects]
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,11 @@ def test_a_deleted_object_is_the_only_finding(studio, bpy):
 
 
 def test_labelling_changes_nothing_of_the_users(studio, bpy):
-    things = studio.three()
+    countable = studio.three()
     engine = studio.scene.render.engine
     studio.label(collection="Things", noun="{person}", plural="people")
     assert (len(bpy.data.scenes), studio.scene.render.engine, studio.scene.render.resolution_x) == (1, engine, 300)
-    assert not any(key.startswith("scenetally") for thing in things for key in thing.keys())  # noqa: SIM118
+    assert not any(key.startswith("scenetally") for obj in countable for key in obj.keys())  # noqa: SIM118
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_edit_mode_is_read_as_it_stands(studio, bpy):
     assert cone.mode == "EDIT"
     bpy.ops.object.mode_set(mode="OBJECT")
     assert editing.answer == 3
-    assert editing.annotation == [thing["bbox"] for thing in studio.label().objects]
+    assert editing.annotation == [obj["bbox"] for obj in studio.label().objects]
 
 
 def test_rigid_bodies_are_where_they_fell(studio, bpy):
@@ -118,7 +118,7 @@ def test_holdouts_and_shadow_catchers_hide_but_do_not_count(studio):
     monkey, _, cone = studio.three()
     monkey.is_shadow_catcher = True
     studio.add("cube", (0, -3, 1.2), size=2.4).is_holdout = True
-    assert [thing["name"] for thing in studio.label().objects] == [cone.name]
+    assert [obj["name"] for obj in studio.label().objects] == [cone.name]
 
 
 def test_islands_with_one_centre_keep_their_ids(studio, bpy):
@@ -218,12 +218,12 @@ def test_common_irregular_plurals_are_known(studio, noun, many):
 
 
 def test_a_camera_bound_to_a_marker_is_the_one_that_renders(studio):
-    things = studio.three()
+    countable = studio.three()
     bound = studio.camera.copy()
     bound.location.z += 1
     studio.scene.collection.objects.link(bound)
     studio.scene.timeline_markers.new("Shot", frame=1).camera = bound
-    studio.agrees(things, 3)
+    studio.agrees(countable, 3)
 
 
 def test_workbench_leaves_out_what_the_camera_does_not_see(studio, bpy):

@@ -71,14 +71,14 @@ def test_coco(export, records):
         assert image["instance_id"] == record["instance_id"]
         assert_same_image(folder / image["file_name"], record)
         found = coco.loadAnns(coco.getAnnIds(image["id"]))
-        for annotation, thing in zip(found, record["trace"]["objects"], strict=True):
+        for annotation, obj in zip(found, record["trace"]["objects"], strict=True):
             x, y, width, height = annotation["bbox"]
-            assert [x, y, x + width, y + height] == thing["bbox"]
-            assert np.array_equal(coco.annToMask(annotation), sample.mask == thing["id"])
+            assert [x, y, x + width, y + height] == obj["bbox"]
+            assert np.array_equal(coco.annToMask(annotation), sample.mask == obj["id"])
             assert masks.toBbox(annotation["segmentation"]).tolist() == annotation["bbox"]
             assert masks.area(annotation["segmentation"]) == annotation["area"]
-            assert coco.cats[annotation["category_id"]]["name"] == thing["type"]
-            assert annotation["is_target"] == (thing["id"] in record["trace"]["target_ids"])
+            assert coco.cats[annotation["category_id"]]["name"] == obj["type"]
+            assert annotation["is_target"] == (obj["id"] in record["trace"]["target_ids"])
     for split in SPLITS:
         part = coco_api.COCO(folder / f"annotations_{split}.json")
         assert list(part.imgs) == [record["index"] for record in in_split(records, split)]
@@ -110,10 +110,10 @@ def test_yolo(export, records):
         paths = folder / settings[split], folder / "labels" / split, folder / "data.yaml"
         loaded = supervision.DetectionDataset.from_yolo(*map(str, paths))
         for path, record in zip(sorted(loaded.image_paths), in_split(records, split), strict=True):
-            found, things = loaded.annotations[path], record["trace"]["objects"]
+            found, countable = loaded.annotations[path], record["trace"]["objects"]
             assert_same_image(path, record)
-            assert found.xyxy == pytest.approx(np.reshape([thing["bbox"] for thing in things], (-1, 4)), abs=1e-3)
-            assert [loaded.classes[number] for number in found.class_id] == [thing["type"] for thing in things]
+            assert found.xyxy == pytest.approx(np.reshape([obj["bbox"] for obj in countable], (-1, 4)), abs=1e-3)
+            assert [loaded.classes[number] for number in found.class_id] == [obj["type"] for obj in countable]
 
 
 def test_parquet(load_rows, export, records):

@@ -103,7 +103,7 @@ def test_labels_are_drawn_where_the_record_has_them(browser, small):
         expected = np.sort(np.reshape([mark for group in groups for mark in group], (-1, 2, 2)), axis=1)
         assert (drawn - corner) * scale == pytest.approx(expected, abs=0.2)
         trace = record["trace"]
-        others = [thing["bbox"] for thing in trace["objects"] if thing["id"] not in trace["target_ids"]]
+        others = [obj["bbox"] for obj in trace["objects"] if obj["id"] not in trace["target_ids"]]
         assert (edges(".other") - corner) * scale == pytest.approx(np.reshape(others, (-1, 2, 2)), abs=0.2)
         assert browser.each(f"{card} .number") == [str(rank + 1) for group in groups for rank in range(len(group))]
 

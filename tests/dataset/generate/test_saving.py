@@ -10,7 +10,7 @@ from scenetally.addon.dataset.generate.saving import append_sample
 from scenetally.addon.dataset.store.dataset import Dataset
 from scenetally.addon.dataset.store.folder import locked
 from scenetally.addon.errors import InputError
-from scenetally.addon.tasks.labelled import Asked, Labelled
+from scenetally.addon.tasks.labelled import Labelled, Query
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS
 from scenetally.addon.tasks.sampling import Origin, sample
@@ -18,10 +18,10 @@ from scenetally.addon.tasks.sampling import Origin, sample
 DRAFT = Engine("draft")
 
 
-def save(folder, seed=1, *, count=3, asked=None, edited=False, write_blend=None):
+def save(folder, seed=1, *, count=3, query=None, edited=False, write_blend=None):
     options = Options.parse({"size": "256x256", "count": count})
     labelled = sample(QUESTIONS["fixture.count"], seed, options)
-    labelled = Labelled(labelled.scene, asked) if asked else labelled
+    labelled = Labelled(labelled.scene, query) if query else labelled
     origin = Origin(seed, options.params(), edited=edited)
     return append_sample(folder, labelled, origin, DRAFT, render_draft(labelled, origin, DRAFT, None), write_blend)
 
@@ -49,7 +49,7 @@ def test_an_edited_sample_keeps_its_blend(bpy, tmp_path):
         save(folder, edited=True)
     assert not folder.exists()
     save(folder)
-    record = save(folder, asked=Asked("custom.count", "single", {"type": "thing"}), edited=True, write_blend=save_blend)
+    record = save(folder, query=Query("custom.count", "single", {"type": "thing"}), edited=True, write_blend=save_blend)
     assert (folder / record["blend"]).read_bytes().startswith(b"BLENDER")
     assert statuses(folder) == {}
 

@@ -146,7 +146,7 @@ def test_samples_that_always_fail_are_reported_and_tried_again(cli, reference, t
 def test_a_hung_worker_is_given_up(cli, tmp_path, alter_workers, monkeypatch):
     alter_workers(misbehaving(at_0="time.sleep(600)"))
     monkeypatch.setattr(worker, "ATTEMPTS", 1)
-    monkeypatch.setattr(worker.Crew, "_patience", lambda crew, job: 120 if job.index is None else 0.2)
+    monkeypatch.setattr(worker.WorkerGroup, "_timeout", lambda crew, job: 120 if job.index is None else 0.2)
     status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL, "--samples", 1, "--workers", 1)
     assert (status, "gave no answer" in error) == (1, True)
 

@@ -192,7 +192,7 @@ def places(value, path=()):
 
 
 def test_no_value_in_a_record_makes_a_check_raise_or_goes_unseen(pristine):
-    inspector, line = faults.Inspector(Dataset.open(pristine)), lines_of(pristine)[1]
+    checker, line = faults.RecordChecker(Dataset.open(pristine)), lines_of(pristine)[1]
     for *path, last in set(places(json.loads(line))) - {("index",)}:
         for value in (None, "é", [[]], {"a": 1}, -(10**400), float("nan")):
             owner = record = json.loads(line)
@@ -200,7 +200,7 @@ def test_no_value_in_a_record_makes_a_check_raise_or_goes_unseen(pristine):
                 owner = owner[key]
             if owner[last] != value:
                 owner[last] = value
-                assert inspector.faults(record), (path, last, value)
+                assert checker.faults(record), (path, last, value)
                 faults.Duplicates().add(record)
 
 

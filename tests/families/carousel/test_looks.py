@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenetally.addon.families.carousel.sampler import CarouselPlan, Piece
-from scenetally.addon.families.carousel.variants import STATIONS
+from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
+from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.geometry.camera import Viewpoint, framing
 from scenetally.addon.geometry.material import linear_rgb
 from scenetally.addon.geometry.mesh import join
@@ -14,11 +14,11 @@ from scenetally.addon.geometry.transform import rotation, translation
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.raster.visibility.labels import label
 from scenetally.addon.raster.visibility.view import look_at
-from scenetally.addon.scenes.lighting import draw_lighting
+from scenetally.addon.scenes.lighting import random_lighting
 from scenetally.addon.scenes.objects import OBJECT_TYPES
 from scenetally.addon.scenes.objects.object_type import FOOTPRINT, TALLEST
 from scenetally.addon.scenes.palette import COLORS, STANDS_OUT, color_distance, color_name, lab
-from scenetally.addon.scenes.random_stream import Draw
+from scenetally.addon.scenes.random_stream import RandomStream
 from scenetally.addon.scenes.scene import Item, Lighting, Scene
 
 SIZES = (480, 320), (320, 480), (384, 384), (512, 256), (256, 512)
@@ -26,12 +26,12 @@ LINEAR = np.array([linear_rgb(f"#{value:02X}0000")[0] for value in range(256)])
 EVEN_LIGHT = Lighting((), 1.0)
 
 each_type = pytest.mark.parametrize("kind", OBJECT_TYPES.values(), ids=OBJECT_TYPES)
-each_station = pytest.mark.parametrize("station", STATIONS.values(), ids=STATIONS)
+each_station = pytest.mark.parametrize("variant", CAROUSEL_VARIANTS.values(), ids=CAROUSEL_VARIANTS)
 
 
-def carousel(station, seed, pieces=()):
-    plan = CarouselPlan(station, {"inner": list(pieces), "outer": list(pieces)})
-    return plan.build(SIZES[seed % len(SIZES)], Draw(seed), 0)
+def carousel(variant, seed, pieces=()):
+    plan = CarouselPlan(variant, {"inner": list(pieces), "outer": list(pieces)})
+    return plan.build(SIZES[seed % len(SIZES)], RandomStream(seed), 0)
 
 
 def portraits(mesh, turns, elevation, tint="#2D75E6"):
@@ -41,7 +41,7 @@ def portraits(mesh, turns, elevation, tint="#2D75E6"):
     )
     subject = np.concatenate([item.world_vertices for item in items])
     camera = framing(subject, Viewpoint(0, elevation, 10), 100 * len(items), 110)
-    return Scene(items, camera, draw_lighting(Draw(1), 0, upright=False))
+    return Scene(items, camera, random_lighting(RandomStream(1), 0, upright=False))
 
 
 def lab_image(scene):
@@ -83,7 +83,7 @@ def shared_planes(items):
 def test_the_catalogue_is_complete():
     assert len(OBJECT_TYPES) == 40
     assert sum(kind.broad_color for kind in OBJECT_TYPES.values()) == 27
-    assert list(STATIONS) == ["airport_carousel", "inspection_carousel", "warehouse_carousel"]
+    assert list(CAROUSEL_VARIANTS) == ["airport_carousel", "inspection_carousel", "warehouse_carousel"]
 
 
 def test_an_open_surface_and_a_shared_plane_are_noticed():
@@ -128,9 +128,9 @@ def test_a_color_type_shows_its_color_and_no_other(name):
 
 
 @each_station
-def test_a_station_is_light_sound_and_fills_the_image(station):
+def test_a_variant_is_light_sound_and_fills_the_image(variant):
     for seed in range(len(SIZES)):
-        scene = carousel(station, seed)
+        scene = carousel(variant, seed)
         assert sum(len(item.mesh.triangles) for item in scene.items) <= 4000
         assert not scene.stage.faults(scene)
         assert not any(color_name(item.tint) for item in scene.items if "line" not in item.name)
@@ -140,30 +140,32 @@ def test_a_station_is_light_sound_and_fills_the_image(station):
 
 
 @each_station
-def test_the_carousel_fills_the_frame(station):
+def test_the_carousel_fills_the_frame(variant):
     for seed in range(10):
-        scene = carousel(station, seed)
+        scene = carousel(variant, seed)
         outline = scene.camera.project(scene.find("Housing").world_vertices)
         assert (np.ptp(outline, axis=0) / (scene.camera.width, scene.camera.height)).max() > 0.72
 
 
 @each_station
-def test_every_color_stands_out_from_what_is_behind_it(station):
+def test_every_color_stands_out_from_what_is_behind_it(variant):
     for seed in range(10):
-        scene = carousel(station, seed, [Piece("cylinder", color) for color in Draw(seed).shuffled(COLORS)])
+        scene = carousel(
+            variant, seed, [PlannedObject("cylinder", color) for color in RandomStream(seed).shuffled(COLORS)]
+        )
         mask, loaded = label(look_at(scene)).mask, lab_image(scene)
         empty = lab_image(replace(scene, items=tuple(item for item in scene.items if not item.id)))
-        for thing in scene.things:
-            seen = mask == thing.id
+        for obj in scene.countable:
+            seen = mask == obj.id
             distances = np.linalg.norm(empty[seen] - np.median(loaded[seen], axis=0), axis=1)
             # The rest are rails, joints and the edges between belt and deck.
-            assert (distances >= STANDS_OUT).mean() >= 0.75, (seed, thing.color)
+            assert (distances >= STANDS_OUT).mean() >= 0.75, (seed, obj.color)
 
 
 @each_station
-def test_the_deck_parts_the_belts_on_all_sides(station):
+def test_the_deck_parts_the_belts_on_all_sides(variant):
     for seed in range(len(SIZES)):
-        scene = carousel(station, seed)
+        scene = carousel(variant, seed)
         inner, outer = scene.stage.belts
         image = lab_image(replace(scene, items=tuple(item for item in scene.items if not item.sign)))
         directions = np.exp(1j * np.linspace(0, 2 * np.pi, 60)).view(float).reshape(-1, 2)
@@ -174,7 +176,7 @@ def test_the_deck_parts_the_belts_on_all_sides(station):
 
 def test_the_top_of_a_tall_object_on_the_outer_belt_stays_clear_of_the_inner_one():
     for seed in range(30):
-        scene = carousel(STATIONS["airport_carousel"], seed)
+        scene = carousel(CAROUSEL_VARIANTS["airport_carousel"], seed)
         inner, outer = scene.stage.belts
         tops = at_height(outer.at(np.linspace(0, outer.length, 60))[0], outer.height + TALLEST)
         rays = tops - scene.camera.position
@@ -183,9 +185,9 @@ def test_the_top_of_a_tall_object_on_the_outer_belt_stays_clear_of_the_inner_one
 
 
 @each_station
-def test_no_furniture_hides_or_shades_a_belt(station):
+def test_no_furniture_hides_or_shades_a_belt(variant):
     for seed in range(30):
-        scene = carousel(station, seed)
+        scene = carousel(variant, seed)
         belts = [replace(scene.find(belt.name), id=n) for n, belt in enumerate(scene.stage.belts, 1)]
         furniture = [item for item in scene.items if "belt" not in item.name and item.name != "Housing"]
         x, y, z = scene.lighting.suns[0].toward_light
@@ -196,7 +198,7 @@ def test_no_furniture_hides_or_shades_a_belt(station):
 
 
 @each_station
-def test_a_station_varies(station):
-    scenes = [carousel(station, seed) for seed in range(40)]
+def test_a_station_varies(variant):
+    scenes = [carousel(variant, seed) for seed in range(40)]
     for name in ("Floor", "Housing", "Outer belt"):
         assert len({scene.find(name).tint for scene in scenes}) >= 3

@@ -26,7 +26,7 @@ class Table:
     """A stage on which every thing rests on the item named Support."""
 
     def places(self, scene):
-        return {thing.id: Place("Support") for thing in scene.things}
+        return {obj.id: Place("Support") for obj in scene.countable}
 
 
 def labels_of(items, camera=FROM_ABOVE, stage=None):

@@ -2,4 +2,4 @@
 
 from . import airport, inspection, warehouse
 
-STATIONS = {place.STATION.name: place.STATION for place in (airport, inspection, warehouse)}
+CAROUSEL_VARIANTS = {place.VARIANT.name: place.VARIANT for place in (airport, inspection, warehouse)}

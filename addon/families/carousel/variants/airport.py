@@ -7,10 +7,10 @@ from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import rectangle
 from ....geometry.shapes import cylinder, extrude, quad, sweep
 from ....scenes.materials import BLACK, CONCRETE, DARK_STEEL, MATTE, METAL, PAINT, PLASTIC, STEEL
-from ....scenes.random_stream import Draw
+from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item
 from ..belt import Belt
-from ..variant import Station
+from ..variant import CarouselVariant
 from . import conveyor
 from .conveyor import hub, outside, patterned, rim, skin
 from .room import COAT, HALF_WIDTH, WALL_HEIGHT, Room, bar, in_row, tiled_floor, wall
@@ -95,23 +95,23 @@ def trolley() -> Mesh:
     return join(join(frame, *rungs).of(STEEL), bed, wheels, grip)
 
 
-def furnish(belts: tuple[Belt, ...], azimuth: float, draw: Draw) -> list[Item]:
-    room, side = Room.facing(belts, azimuth), draw.choice((-1, 1))
-    rubber, upholstery = draw.choice(SLATS), draw.choice(UPHOLSTERY)
+def furnish(belts: tuple[Belt, ...], azimuth: float, rng: RandomStream) -> list[Item]:
+    room, side = Room.facing(belts, azimuth), rng.choice((-1, 1))
+    rubber, upholstery = rng.choice(SLATS), rng.choice(UPHOLSTERY)
     return [
-        room.at_wall("Floor", tiled_floor(CONCRETE, *draw.choice(TILINGS)), draw.choice(FLOORS)),
-        room.at_wall("Glazing", glazing(), draw.choice(SKIES), draw.around(0.5)),
+        room.at_wall("Floor", tiled_floor(CONCRETE, *rng.choice(TILINGS)), rng.choice(FLOORS)),
+        room.at_wall("Glazing", glazing(), rng.choice(SKIES), rng.around(0.5)),
         *(
             room.at_wall(f"{name} pillar", pillar(), "#ECEAE5", way * (0.45 * room.across + 0.5), 0.15)
             for name, way in (("Left", -1), ("Right", 1))
         ),
-        room.in_corner("Seats", seats(), upholstery, side, draw.uniform(22, 34)),
-        room.in_corner("Trolley", trolley(), upholstery, -side, draw.uniform(10, 50)),
+        room.in_corner("Seats", seats(), upholstery, side, rng.uniform(22, 34)),
+        room.in_corner("Trolley", trolley(), upholstery, -side, rng.uniform(10, 50)),
         *room.beside("Side seats", seats(), upholstery, -side),
-        Item("Waiting line", waiting_line(belts[-1]), tint=draw.choice(("#F4F2EA", "#A9ADB3", "#E6D9A8"))),
-        Item("Housing", housing(belts), tint=draw.choice(STEELS)),
+        Item("Waiting line", waiting_line(belts[-1]), tint=rng.choice(("#F4F2EA", "#A9ADB3", "#E6D9A8"))),
+        Item("Housing", housing(belts), tint=rng.choice(STEELS)),
         *(Item(belt.name, slats(belt), tint=rubber) for belt in belts),
     ]
 
 
-STATION = Station("airport_carousel", furnish)
+VARIANT = CarouselVariant("airport_carousel", furnish)

@@ -7,10 +7,10 @@ from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import rectangle
 from ....geometry.shapes import box, extrude, quad, sheet, sweep
 from ....scenes.materials import BLACK, MATTE, PAINT, STEEL
-from ....scenes.random_stream import Draw
+from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item
 from ..belt import Belt
-from ..variant import Station
+from ..variant import CarouselVariant
 from . import conveyor
 from .conveyor import hub, outside, patterned, rim, skin
 from .room import COAT, HALF_WIDTH, WALL_HEIGHT, Room, bar, in_row, jointed_floor, panel, wall
@@ -122,20 +122,20 @@ def mat() -> Mesh:
     return join(quad(1.7, 0.7).moved(z=2 * COAT).of(MATTE.shaded(2)), ribs.of(MATTE.shaded(3)))
 
 
-def furnish(belts: tuple[Belt, ...], azimuth: float, draw: Draw) -> list[Item]:
-    room, side = Room.facing(belts, azimuth), draw.choice((-1, 1))
-    trim = draw.choice(TRIMS)
+def furnish(belts: tuple[Belt, ...], azimuth: float, rng: RandomStream) -> list[Item]:
+    room, side = Room.facing(belts, azimuth), rng.choice((-1, 1))
+    trim = rng.choice(TRIMS)
     return [
-        room.at_wall("Floor", jointed_floor(PAINT, draw.choice((1.6, 1.92)), 0.018, 0.72), draw.choice(FLOORS)),
-        room.at_wall("Partition", partition(), draw.choice(WALLS), draw.around(0.7)),
-        room.in_corner("Scanner", scanner(), trim, side, draw.uniform(30, 45)),
-        room.in_corner("Bench", bench(), trim, -side, draw.uniform(20, 32)),
+        room.at_wall("Floor", jointed_floor(PAINT, rng.choice((1.6, 1.92)), 0.018, 0.72), rng.choice(FLOORS)),
+        room.at_wall("Partition", partition(), rng.choice(WALLS), rng.around(0.7)),
+        room.in_corner("Scanner", scanner(), trim, side, rng.uniform(30, 45)),
+        room.in_corner("Bench", bench(), trim, -side, rng.uniform(20, 32)),
         *room.beside("Side bench", bench(), trim, side),
-        room.in_front("Mat", mat(), trim, draw.around(0.8), 1.1),
+        room.in_front("Mat", mat(), trim, rng.around(0.8), 1.1),
         Item("Keep-clear line", keep_clear_line(belts[-1]), tint=trim),
         Item("Housing", housing(belts), tint=trim),
         *(Item(belt.name, links(belt), tint=trim) for belt in belts),
     ]
 
 
-STATION = Station("inspection_carousel", furnish)
+VARIANT = CarouselVariant("inspection_carousel", furnish)

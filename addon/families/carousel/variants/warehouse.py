@@ -8,10 +8,10 @@ from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.shapes import quad, sheet, sweep
 from ....scenes.materials import BLACK, CONCRETE, DARK_STEEL, MATTE, PAINT, STEEL
-from ....scenes.random_stream import Draw
+from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item
 from ..belt import Belt
-from ..variant import Station
+from ..variant import CarouselVariant
 from . import conveyor
 from .conveyor import hub, outside, rim, skin
 from .room import COAT, HALF_WIDTH, Room, bar, in_row, jointed_floor, panel, wall
@@ -110,22 +110,22 @@ def floor_lines(across: float, deep: float) -> Mesh:
     ).of(MATTE)
 
 
-def furnish(belts: tuple[Belt, ...], azimuth: float, draw: Draw) -> list[Item]:
-    room, side = Room.facing(belts, azimuth), draw.choice((-1, 1))
-    frame, steel = draw.choice(FRAMES), draw.choice(ROLLERS)
+def furnish(belts: tuple[Belt, ...], azimuth: float, rng: RandomStream) -> list[Item]:
+    room, side = Room.facing(belts, azimuth), rng.choice((-1, 1))
+    frame, steel = rng.choice(FRAMES), rng.choice(ROLLERS)
     return [
-        room.at_wall("Floor", jointed_floor(CONCRETE, draw.choice((2.4, 3.2)), 0.025, 0.6), draw.choice(FLOORS)),
-        room.at_wall("Cladding", cladding(), draw.choice(WALLS), draw.around(0.6)),
-        room.in_corner("Rack", rack(), frame, side, draw.uniform(18, 28)),
-        room.in_corner("Pallets", pallets(), frame, -side, draw.uniform(10, 40)),
+        room.at_wall("Floor", jointed_floor(CONCRETE, rng.choice((2.4, 3.2)), 0.025, 0.6), rng.choice(FLOORS)),
+        room.at_wall("Cladding", cladding(), rng.choice(WALLS), rng.around(0.6)),
+        room.in_corner("Rack", rack(), frame, side, rng.uniform(18, 28)),
+        room.in_corner("Pallets", pallets(), frame, -side, rng.uniform(10, 40)),
         room.at_wall("Wall rack", rack(), frame, -side * (room.across + 0.3), 0.38),
         *room.beside("Side pallets", pallets(), frame, side),
         room.in_front(
-            "Floor lines", floor_lines(room.across, room.deep), draw.choice(("#EBCB5A", "#EBCB5A", "#F3F1EA"))
+            "Floor lines", floor_lines(room.across, room.deep), rng.choice(("#EBCB5A", "#EBCB5A", "#F3F1EA"))
         ),
         Item("Housing", housing(belts), tint=frame),
         *(Item(belt.name, rollers(belt), tint=steel) for belt in belts),
     ]
 
 
-STATION = Station("warehouse_carousel", furnish)
+VARIANT = CarouselVariant("warehouse_carousel", furnish)
