@@ -17,7 +17,7 @@ import numpy as np
 import scenetally
 from mathutils import Euler, Vector, kdtree
 from scenetally.addon.blender.blendfile import open_empty
-from scenetally.addon.blender.wall.report import stored_report
+from scenetally.addon.blender.ui.reports import report_of
 from scenetally.addon.console import quiet_stdout
 from scenetally.addon.wall.cuboids import SIDES
 from scenetally.addon.wall.table.write import write_table
@@ -112,7 +112,7 @@ def import_and_check(table: Path, failing: list[str], repeats: int) -> tuple[flo
     times = best_times(
         lambda: operators.import_wall(filepath=str(table)), lambda: operators.check_wall(strict=False), repeats
     )
-    assert [check.id for check in stored_report(bpy.context.scene).failed] == failing
+    assert [check.id for check in report_of(bpy.context.scene, "wall").failed] == failing
     return times
 
 

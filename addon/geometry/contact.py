@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from .arrays import Floats, Ints, expand
+from .arrays import Floats, Ints
+from .boxtree import meeting_boxes
 
 TESTS_AT_ONCE = 250_000
 SLACK = 1e-6
@@ -16,18 +17,14 @@ def touching_pairs(meshes: Sequence[tuple[Floats, Ints]]) -> Iterator[tuple[int,
         return
     by_axis = [np.ascontiguousarray(vertices.T) for vertices, _ in meshes]
     low, high = np.array([axes.min(axis=1) for axes in by_axis]), np.array([axes.max(axis=1) for axes in by_axis])
-    order = np.argsort(low[:, 0], kind="stable")
-    following = np.arange(1, len(order) + 1)
-    first, second = expand(following, np.searchsorted(low[order, 0], high[order, 0], side="right") - following)
-    first, second = order[first], order[second]
-    shared_low, shared_high = np.maximum(low[first], low[second]), np.minimum(high[first], high[second])
-    for pair in np.flatnonzero((shared_low <= shared_high).all(axis=1)):
-        indices = int(first[pair]), int(second[pair])
-        if _apart(*(meshes[index][0] for index in indices)):
+    near = [pair for batch in meeting_boxes(low.T, high.T) for pair in np.sort(batch, axis=0).T.tolist()]
+    for first, second in sorted(near):
+        if _apart(meshes[first][0], meshes[second][0]):
             continue
-        one, other = (_within(*meshes[index], shared_low[pair], shared_high[pair]) for index in indices)
+        shared = np.maximum(low[first], low[second]), np.minimum(high[first], high[second])
+        one, other = (_within(*meshes[index], *shared) for index in (first, second))
         if _pierces(one, other) or _pierces(other, one):
-            yield min(indices), max(indices)
+            yield first, second
 
 
 def _apart(one: Floats, other: Floats) -> bool:

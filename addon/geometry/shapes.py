@@ -48,6 +48,21 @@ def sheet(outline: ArrayLike) -> Mesh:
     return Mesh.plain(at_height(points, 0), triangulate(points), smooth=False)
 
 
+def disc(radius: float, points: int = 12) -> Mesh:
+    """A flat circle facing +Z."""
+    return sheet(circle(radius, points))
+
+
+def stroke(points: ArrayLike, width: float) -> Mesh:
+    """A flat line through (x, y) points, facing +Z."""
+    path = np.asarray(points, float)
+    steps = unit(np.diff(path, axis=0))
+    left = unit(np.concatenate([steps[:1], steps[:-1] + steps[1:], steps[-1:]]))[:, ::-1] * (-width / 2, width / 2)
+    corners = 2 * np.arange(len(steps))[:, None] + (0, 2, 3, 0, 3, 1)
+    edges = np.stack([path - left, path + left], axis=1).reshape(-1, 2)
+    return Mesh.plain(at_height(edges, 0), corners.reshape(-1, 3), smooth=False)
+
+
 def extrude(outline: ArrayLike, height: float, bevel: float = 0) -> Mesh:
     """Raise any simple outline, with its top edge bevelled."""
     points = anticlockwise(outline)

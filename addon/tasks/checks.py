@@ -150,6 +150,7 @@ def _change(item: Item, original: Item) -> str | None:
     vertices, before = item.mesh.vertices, original.mesh.vertices
     if len(item.mesh.triangles) != len(original.mesh.triangles) or vertices.shape != before.shape:
         return "has another shape"
-    if not np.allclose(vertices, before, atol=PLACE_TOLERANCE):
+    # Sorted, because a release may list the same vertices in another order.
+    if not np.allclose(np.sort(vertices, axis=0), np.sort(before, axis=0), atol=PLACE_TOLERANCE):
         return "has another shape"
     return "has another colour" if item.id and item.color != original.color else None

@@ -22,11 +22,11 @@ def wall(bpy, table):
 
 @pytest.fixture
 def run_check(bpy):
-    from scenetally.addon.blender.wall.report import stored_report
+    from scenetally.addon.blender.ui.reports import report_of
 
     def run(**options):
         bpy.ops.scenetally.check_wall(strict=False, **options)
-        return stored_report(bpy.context.scene)
+        return report_of(bpy.context.scene, "wall")
 
     return run
 

@@ -16,11 +16,6 @@ def store_report(scene: bpy.types.Scene, checked: WallScene, report: Report) -> 
     scene[REPORT_PROPERTY] = {"report": report.dumps(), "name": checked.name, "fingerprint": fingerprint(checked)}
 
 
-def stored_report(scene: Any) -> Report | None:
-    stored = scene.get(REPORT_PROPERTY)
-    return Report.loads(stored["report"]) if stored else None
-
-
 def changed_since_report(scene: Any) -> bool:
     """Safe to call while drawing. Edits cannot be read then, so a wall in Edit Mode counts as changed."""
     stored = scene.get(REPORT_PROPERTY)

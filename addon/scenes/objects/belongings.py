@@ -4,24 +4,9 @@ import numpy as np
 
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc, circle, rectangle
-from ...geometry.shapes import at_height, box, curve, extrude, lathe, loft, quad, sheet, sweep, torus
+from ...geometry.shapes import at_height, box, curve, disc, extrude, lathe, loft, quad, sheet, stroke, sweep, torus
 from ..materials import MATTE, PAINT, PLASTIC, WHITE
-from .modelling import (
-    GRAPHITE,
-    INK,
-    IVORY,
-    SILVER,
-    banded,
-    bead,
-    cushion,
-    disc,
-    mirrored,
-    pair,
-    propped,
-    stroke,
-    upright,
-    wire,
-)
+from .modelling import GRAPHITE, INK, IVORY, SILVER, banded, bead, cushion, mirrored, pair, propped, upright, wire
 from .object_type import ObjectType
 
 

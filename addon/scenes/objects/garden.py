@@ -5,9 +5,9 @@ import numpy as np
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc
-from ...geometry.shapes import curve, lathe, sweep
+from ...geometry.shapes import curve, lathe, stroke, sweep
 from ..materials import PAINT, PLASTIC, WHITE
-from .modelling import FOLIAGE, INK, IVORY, banded, blade, cushion, mirrored, pair, propped, stroke
+from .modelling import FOLIAGE, INK, IVORY, banded, blade, cushion, mirrored, pair, propped
 from .object_type import ObjectType
 
 # Grey enough that a flower has one colour only.

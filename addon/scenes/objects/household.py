@@ -3,9 +3,9 @@
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc, rectangle
-from ...geometry.shapes import box, curve, cylinder, extrude, lathe, quad, sheet, sweep, torus
+from ...geometry.shapes import box, curve, cylinder, disc, extrude, lathe, quad, sheet, stroke, sweep, torus
 from ..materials import PAINT, PLASTIC, WHITE
-from .modelling import FLAME, INK, SILVER, banded, cushion, disc, pair, propped, stroke, upright, wire
+from .modelling import FLAME, INK, SILVER, banded, cushion, pair, propped, upright, wire
 from .object_type import ObjectType
 
 DISPLAY = Material("#C9D6C2", "paint")
@@ -66,8 +66,8 @@ def calculator() -> Mesh:
 def remote_control() -> Mesh:
     body = extrude(rectangle(1.15, 3.5, 0.36), 0.3, bevel=0.07).of(PLASTIC)
     top = 0.31
-    power = disc(0.14).moved(-0.26, 1.36, top).of(WHITE)
-    wheel = join(disc(0.42, 16).of(INK), disc(0.17).moved(z=0.01).of(WHITE)).moved(0, 0.62, top)
+    power = disc(0.14, 10).moved(-0.26, 1.36, top).of(WHITE)
+    wheel = join(disc(0.42, 16).of(INK), disc(0.17, 10).moved(z=0.01).of(WHITE)).moved(0, 0.62, top)
     digits = disc(0.105, 8).repeated([(x, y, top) for x in (-0.3, 0, 0.3) for y in (-0.62, -0.95, -1.28)]).of(WHITE)
     rockers = sheet(rectangle(0.36, 0.18, 0.09, 3)).repeated(
         [(-0.23, -0.15, top), (0.23, -0.15, top), (0.22, 1.36, top)]

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...geometry.arrays import Floats, unit
+from ...geometry.arrays import Floats
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
-from ...geometry.outlines import anticlockwise, circle, triangulate
-from ...geometry.shapes import at_height, lathe, loft, sheet, sphere, sweep
+from ...geometry.outlines import anticlockwise, triangulate
+from ...geometry.shapes import at_height, lathe, loft, sphere, sweep
 from ..materials import DARK_STEEL
 
 IVORY = Material("#F3EDDD", "matte")
@@ -17,10 +17,6 @@ SILVER = Material("#DADDE2", "metal")
 FLAME = Material("#FFE3A6", "lamp")
 # Only for the types that colour questions leave out.
 FOLIAGE = Material("#4C9A3F", "paint")
-
-
-def disc(radius: float, points: int = 10) -> Mesh:
-    return sheet(circle(radius, points))
 
 
 def mirrored(half: ArrayLike) -> Floats:
@@ -46,13 +42,6 @@ def bead(radius: float) -> Mesh:
 def wire(path: ArrayLike, radius: float, sides: int = 6) -> Mesh:
     """A tube along (x, y) points."""
     return sweep(at_height(np.asarray(path, float), 0), radius, sides)
-
-
-def stroke(path: ArrayLike, width: float) -> Mesh:
-    """A flat line along (x, y) points, facing +Z."""
-    points = np.asarray(path, float)
-    side = unit(np.gradient(points, axis=0))[:, ::-1] * (width / 2, -width / 2)
-    return sheet(np.concatenate([points + side, (points - side)[::-1]]))
 
 
 def cushion(outline: ArrayLike, profile: ArrayLike) -> Mesh:

@@ -5,9 +5,9 @@ import numpy as np
 from ...geometry import shapes
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc, rectangle, star
-from ...geometry.shapes import curve, extrude, lathe, rounded_box, sheet, sweep
+from ...geometry.shapes import curve, disc, extrude, lathe, rounded_box, sheet, sweep
 from ..materials import PAINT, PLASTIC, WHITE
-from .modelling import INK, cushion, disc, mirrored, propped, upright
+from .modelling import INK, cushion, mirrored, propped, upright
 from .object_type import ObjectType
 
 
@@ -81,7 +81,7 @@ def chess_piece() -> Mesh:
     head = join(
         cheek.of(PLASTIC),
         extrude([*crest, (0.2, 0.4)], 0.06).moved(z=0.001).of(PLASTIC.shaded(0.7)),
-        disc(0.065).moved(-0.26, 1.32, 0.205).of(INK),
+        disc(0.065, 10).moved(-0.26, 1.32, 0.205).of(INK),
     )
     return join(lathe(foot, 18).of(PLASTIC), join(head, head.scaled(z=-1)).turned(x=76).moved(z=0.5))
 
