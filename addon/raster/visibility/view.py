@@ -1,6 +1,7 @@
 """A scene as its camera sees it: the one pass from which labels and the draft image are made."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -31,6 +32,20 @@ class View:
     hidden_pixel: Ints
     hidden_item: Ints
     hidden_by: Ints
+
+    @cached_property
+    def item_map(self) -> Ints:
+        """The index in `scene.items` of the item at each pixel's centre, or -1: (height, width) int32."""
+        return self._per_pixel(self.soup.item[self.rasterizer.screen.source])
+
+    @cached_property
+    def face_map(self) -> Ints:
+        """The index in its item's mesh of the triangle at each pixel's centre, or -1: (height, width) int32."""
+        source = self.rasterizer.screen.source
+        return self._per_pixel(source - np.searchsorted(self.soup.item, self.soup.item[source]))
+
+    def _per_pixel(self, values: Ints) -> Ints:
+        return np.append(values, NOTHING).astype(np.int32)[self.triangle_map()].reshape(self.scene.camera.height, -1)
 
     def triangle_map(self) -> Ints:
         """The screen triangle at each pixel's centre, or -1, as a flat array."""

@@ -123,3 +123,10 @@ def test_a_thing_over_the_edge_is_not_in_frame():
 @pytest.mark.parametrize("items", [[], [Item("Far away", box(1, 1, 1), translation(x=99), id=1)]])
 def test_an_empty_view_has_an_empty_mask(items):
     assert not labels_of(items).mask.any()
+
+
+def test_the_maps_name_the_item_and_the_face_at_each_pixel():
+    items = patch("Lid", 40, 0, 50, 10), patch("Card", 10, 10, 30, 20, number=1)
+    view = look_at(Scene(items, FROM_ABOVE, Lighting((), 1)))
+    assert (view.item_map[5, 45], view.item_map[15, 20], view.item_map[0, 0], view.face_map[0, 0]) == (0, 1, -1, -1)
+    assert set(view.face_map[view.item_map == 1].tolist()) == {0, 1}

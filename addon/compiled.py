@@ -1,0 +1,138 @@
+"""Choose between the two back ends, numba and plain numpy, and compile numba's kernels when they are first called.
+
+A step that has both forms is written as
+
+    @kernel
+    def _total_compiled(values): ...  # loops over scalars
+
+    total = _total_compiled(values) if use_numba() else values.sum()
+
+Importing this module, or one that declares kernels, does not import numba.
+"""
+
+import hashlib
+import importlib.util
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, wraps
+from types import CodeType, FunctionType
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from .errors import InputError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+VARIABLE = "SCENETALLY_BACKEND"
+BACKENDS = ("numba", "numpy")
+NOTICE = "Compiling Scene Tally's kernels for this machine. It takes some seconds, and the result is kept."
+
+# Each formula that is not yet known to numba, with its options.
+_waiting: dict[Callable[..., Any], dict[str, Any]] = {}
+
+
+def use_numba() -> bool:
+    """Whether to run the compiled kernels: by default wherever numba is installed, except inside Blender."""
+    chosen = os.environ.get(VARIABLE)
+    if not chosen:
+        in_blender = getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", "")
+        return not in_blender and _has_numba()
+    if chosen not in BACKENDS:
+        raise InputError(f"{VARIABLE} is {chosen!r}. Set it to {' or '.join(BACKENDS)}.")
+    if chosen == "numba" and not _has_numba():
+        raise InputError(f"{VARIABLE} is numba, which is not installed. Run `pip install numba`, or set it to numpy.")
+    return chosen == "numba"
+
+
+@contextmanager
+def backend(name: str) -> Iterator[None]:
+    """Use the named back end within the block, and in the processes that it starts."""
+    before = os.environ.get(VARIABLE)
+    os.environ[VARIABLE] = name
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[VARIABLE]
+        else:
+            os.environ[VARIABLE] = before
+
+
+def formula(function: Function) -> Function:
+    """Let kernels call a function. It stays plain Python too, so numpy code can give it whole arrays."""
+    _waiting[function] = {"forceinline": True}
+    return function
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function on its first call. It may call formulas, but not other kernels.
+
+    Its arithmetic is exactly numpy's, and dividing by zero gives infinity. Each new combination of argument types
+    (dtype, dimensions, contiguity, writability) is compiled afresh, so always pass the same ones.
+    """
+    compiled = cache(lambda: _compile(function))
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return compiled()(*arguments)
+
+    return cast(Function, call)
+
+
+@cache
+def _has_numba() -> bool:
+    return importlib.util.find_spec("numba") is not None
+
+
+def _compile(function: Any) -> Any:
+    import numba
+    from numba.extending import register_jitable
+
+    while _waiting:
+        waiting, options = _waiting.popitem()
+        register_jitable(error_model="numpy", **options)(waiting)
+    # numba's cache watches only the kernel's own file. This name changes with every formula and constant it uses.
+    function.__qualname__ += "_" + hashlib.sha256(repr(list(_ingredients(function))).encode()).hexdigest()[:12]
+    try:
+        dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+    except RuntimeError:
+        # Neither the package's folder nor the user's cache folder can be written.
+        dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+    _listen().dispatchers.append(dispatcher)
+    return dispatcher
+
+
+def _ingredients(function: FunctionType) -> Iterator[Any]:
+    code = function.__code__
+    yield code.co_code, code.co_names, [each for each in code.co_consts if not isinstance(each, CodeType)]
+    for name in code.co_names:
+        value = function.__globals__.get(name)
+        if isinstance(value, FunctionType) and value is not function:
+            yield from _ingredients(value)
+        elif isinstance(value, int | float | tuple | np.ndarray | np.generic):
+            yield np.asarray(value, object).tolist()
+
+
+@cache
+def _listen() -> Any:
+    """Start to watch for the first of our kernels that is not in the cache."""
+    from numba.core import event
+
+    class Announcer(event.Listener):  # type: ignore[misc]
+        dispatchers: list[Any] = []
+        announced = False
+
+        def on_start(self, started: Any) -> None:
+            if not self.announced and started.data["dispatcher"] in self.dispatchers:
+                self.announced = True
+                print(NOTICE, file=sys.stderr, flush=True)
+
+        def on_end(self, ended: Any) -> None:
+            pass
+
+    announcer = Announcer()
+    event.register("numba:compile", announcer)
+    return announcer

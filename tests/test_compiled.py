@@ -1,0 +1,53 @@
+"""The choice of back end, and the cache of compiled kernels."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from scenetally.addon import compiled
+from scenetally.addon.compiled import NOTICE, VARIABLE, backend, use_numba
+from scenetally.addon.errors import InputError
+
+PACKAGE = str(Path(compiled.__file__).parent.parent / "__init__.py")
+LOAD = f"""
+import importlib.util, sys
+spec = importlib.util.spec_from_file_location("scenetally", {PACKAGE!r})
+sys.modules["scenetally"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["scenetally"])
+"""
+FORMULA = """
+from scenetally.addon.compiled import formula
+@formula
+def scaled(value):
+    return value * {}
+"""
+KERNEL = """
+from scenetally.addon.compiled import kernel
+from formulas import scaled
+@kernel
+def one_more(value):
+    return scaled(value) + 1
+"""
+
+
+def test_the_variable_chooses_the_back_end():
+    with backend("numpy"):
+        assert not use_numba()
+    with backend("fortran"), pytest.raises(InputError, match=VARIABLE):
+        use_numba()
+
+
+def test_a_kernel_is_compiled_once_and_again_when_a_formula_in_another_file_changes(tmp_path):
+    pytest.importorskip("numba")
+    (tmp_path / "kernels.py").write_text(KERNEL)
+
+    def run(factor):
+        (tmp_path / "formulas.py").write_text(FORMULA.format(factor))
+        script = LOAD + "import kernels; assert 'numba' not in sys.modules; print(kernels.one_more(10))"
+        environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+        done = subprocess.run([sys.executable, "-B", "-c", script], env=environment, capture_output=True, text=True)
+        return done.stdout.strip(), done.stderr.strip()
+
+    assert [run(2), run(2), run(3)] == [("21", NOTICE), ("21", ""), ("31", NOTICE)]
