@@ -1,6 +1,13 @@
 """How prompts and object names spell a type."""
 
-_SPOKEN = {"u_bolt": "U-bolt", "dice": "die", "mail_envelope": "envelope"}
+_SPOKEN = {
+    "u_bolt": "U-bolt",
+    "dice": "die",
+    "mail_envelope": "envelope",
+    "cross_head_screw": "cross-head screw",
+    "two_hole_button": "two-hole button",
+    "four_hole_button": "four-hole button",
+}
 # By a noun's last word. Beyond the catalogues' own, those that users are likely to count.
 _PLURALS = {
     "die": "dice",

@@ -1,10 +1,44 @@
 """The object catalogue: every object type, by name."""
 
+from dataclasses import dataclass
+
 from . import belongings, garden, household, solids, tableware
+from .small import fasteners, hardware, sundries
 
 OBJECT_TYPES = {
     kind.name: kind for family in (solids, tableware, belongings, garden, household) for kind in family.OBJECT_TYPES
 }
+
+# The types that can be poured into a pile.
+LOOSE_TYPES = {kind.name: kind for module in (fasteners, hardware, sundries) for kind in module.OBJECT_TYPES}
+
+
+@dataclass(frozen=True)
+class LookAlikeSet:
+    """Types that differ in one feature. `convention` is a sentence that tells a prompt's reader which."""
+
+    types: tuple[str, ...]
+    convention: str
+
+
+LOOK_ALIKE_SETS = (
+    LookAlikeSet(("hex_nut", "square_nut"), "A hex nut has six sides, and a square nut has four."),
+    LookAlikeSet(
+        ("slotted_screw", "cross_head_screw"),
+        "A slotted screw has one straight slot in its head, and a cross-head screw has two that cross.",
+    ),
+    LookAlikeSet(("long_bolt", "short_bolt"), "A long bolt is about twice as long as a short one."),
+    LookAlikeSet(("long_nail", "short_nail"), "A long nail is about twice as long as a short one."),
+    LookAlikeSet(
+        ("plain_washer", "toothed_washer"), "A toothed washer has teeth round its rim, and a plain washer has none."
+    ),
+    LookAlikeSet(("plain_coin", "holed_coin"), "A holed coin has a hole in its middle, and a plain coin has none."),
+    LookAlikeSet(
+        ("plain_tablet", "scored_tablet"), "A scored tablet has a groove across each face, and a plain tablet has none."
+    ),
+    LookAlikeSet(("round_bead", "cube_bead"), "A round bead is a ball, and a cube bead has flat sides."),
+    LookAlikeSet(("two_hole_button", "four_hole_button"), "The buttons differ only in having two holes or four."),
+)
 
 # Where type decides the answer, the other members of a named type's groups stay out.
 TYPE_LOOK_ALIKES = (

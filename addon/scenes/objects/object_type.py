@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from ...geometry.mesh import Mesh
+from ...geometry.transform import rotation
 from ..palette import COLORS
+from .loose_shape import LooseShape
 
 # Every object fits in a cylinder of this diameter and height, in metres.
 FOOTPRINT = 0.61
@@ -27,6 +29,21 @@ class ObjectType:
     # Whether it shows enough of one colour for colour questions.
     broad_color: bool = True
     colors: tuple[str, ...] = tuple(COLORS)
+    # The #RRGGBB tints that it has where no question names a colour. None of them is a named colour.
+    natural_colors: tuple[str, ...] = ()
+    # The form in which it lies in a pile, if it can.
+    loose: LooseShape | None = None
+
+    @classmethod
+    def from_loose(
+        cls, name: str, loose: LooseShape, natural_colors: tuple[str, ...], size: float = 0.9, heading: float = 0
+    ) -> "ObjectType":
+        """A type that lies on a carousel in its usual resting pose, turned by `heading` degrees."""
+
+        def shape() -> Mesh:
+            return loose.mesh.placed([rotation(z=heading) @ loose.poses[0].rotation])
+
+        return cls(name, shape, size, 25, natural_colors=natural_colors, loose=loose)
 
     @cached_property
     def mesh(self) -> Mesh:

@@ -1,0 +1,1 @@
+"""The small objects that people count by the handful. They are modelled in millimetres."""

@@ -1,0 +1,134 @@
+"""Screws, bolts and nails. Each is modelled along Z, with the underside of its head at z = 0 and its tip below."""
+
+import math
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ....geometry.arrays import Bools
+from ....geometry.mesh import Mesh, join
+from ....geometry.outlines import arc, triangulate
+from ....geometry.shapes import at_height, lathe, loft
+from ...materials import METAL
+from ..loose_shape import Faces, LooseShape
+from ..object_type import ObjectType
+from .parts import BRASS, COPPER, STAINLESS, STEELS, ZINC, on_its_side, painted, polygon_radii, stacked
+
+# Hollows are darker than the light alone would make them, so that they also show in the draft engine.
+RECESS = METAL.shaded(0.06)
+GROOVE = METAL.shaded(0.55)
+THREAD_SIDES = 10
+
+
+def thread(tip: float, turns: int, pitch: float, section: ArrayLike, core: ArrayLike, depth: ArrayLike) -> Mesh:
+    """A closed right-hand thread that winds up from z = `tip`.
+
+    `section` gives one pitch as (share of the pitch, share of the depth) points. `core` and `depth` give the core's
+    radius and the thread's depth as (height above the tip, millimetres) points.
+    """
+    along, out = np.asarray(section, float).T
+    step = np.arange(turns * THREAD_SIDES + 1)[:, None]
+    height = pitch * (step / THREAD_SIDES + along)
+    radius = np.interp(height, *np.asarray(core).T) + out * np.interp(height, *np.asarray(depth).T)
+    angle = 2 * np.pi * step / THREAD_SIDES
+    spiral = np.stack([radius * np.cos(angle), radius * np.sin(angle), tip + height], axis=-1).reshape(-1, 3)
+    index = np.arange(len(spiral)).reshape(height.shape)
+    # The section's last point is joined to the first point of the next turn.
+    strips = [(index[:, point], index[:, point + 1]) for point in range(len(along) - 1)]
+    strips.append((index[:-THREAD_SIDES, -1], index[THREAD_SIDES:, 0]))
+    bands = [np.stack([low[:-1], low[1:], high[1:], low[:-1], high[1:], high[:-1]], axis=1) for low, high in strips]
+    bottom = np.concatenate([index[: THREAD_SIDES + 1, 0], index[0, :0:-1]])[::-1]
+    top = np.concatenate([index[-THREAD_SIDES - 1 :, -1], index[-1, -2::-1]])
+    fans = [
+        np.stack([loop, np.roll(loop, -1), np.full(len(loop), len(spiral) + end)], axis=1)
+        for end, loop in enumerate((bottom, top))
+    ]
+    triangles = np.concatenate([*(band.reshape(-1, 3) for band in bands), *fans])
+    ends = [(0, 0, tip), (0, 0, tip + height.max())]
+    solid = Mesh.plain(np.concatenate([spiral, ends]), triangles).of(METAL)
+    order = np.arange(len(triangles)) - 2 * sum(map(len, bands[:-1]))
+    return painted(solid, (order >= 0) & (order < 2 * len(bands[-1])), GROOVE)
+
+
+def wood_thread(length: float, turns: int, pitch: float) -> Mesh:
+    """A sharp, coarse thread that tapers to a point at z = −`length` and runs out into a shank of radius 2."""
+    end = turns * pitch
+    core = [(0, 0.12), (2.2 * pitch, 1.5), (end, 1.7)]
+    depth = [(0, 0.1), (1.6 * pitch, 1.1), (end - 0.6 * pitch, 1.1), (end + 0.3 * pitch, 0.1)]
+    return thread(-length, turns, pitch, [(0, 0), (0.3, 1), (0.6, 0)], core, depth)
+
+
+def wood_screw() -> Mesh:
+    """A countersunk screw with a cross recess."""
+    arm = np.array([(3.3, 0), (3.3, 0.6), (0.9, 0.9), (0.6, 3.3)]) @ (1, 1j)
+    cross = np.concatenate([arm * 1j**turn for turn in range(4)]).view(float).reshape(-1, 2)
+    rings = (0, -7.5), (2, -7.5), (2, 0), (4.8, 2.8), (4.8, 3.3), (cross, 3.3), (0.4 * cross, 1), (0, 0.8)
+    head = stacked(*rings, points=16).of(METAL)
+    faces = Faces.of(head)
+    return join(
+        painted(head, (faces.z > 0.7) & (faces.z < 3.29) & (faces.upward > 0.01), RECESS), wood_thread(25, 8, 2.3)
+    )
+
+
+def round_head_screw(slots: int) -> Mesh:
+    """A screw with one slot or two crossed ones, cut right through its dome so that they also show from the side."""
+    half_slot, floor = 0.8, 0.7
+    rings = []
+    for radius, z in ((5.5, floor), (5.2, 2), (4.1, 3.2), (2, 4)):
+        edge = math.degrees(math.asin(half_slot / radius))
+        rim = arc(radius, edge, 180 / slots - edge, 9 if slots == 1 else 5)
+        rings.append(at_height(rim if slots == 1 else np.array([*rim, (half_slot, half_slot)]), z))
+    segment = loft(rings, caps=triangulate(rings[0][:, :2])).of(METAL)
+    faces = Faces.of(segment)
+    dome = painted(segment, (np.abs(faces.upward) < 0.01), RECESS).around(2 * slots)
+    base = lathe([(0, -5), (2, -5), (2, 0), (5.5, 0), (5.5, floor), (0, floor)], 16).of(METAL)
+    return join(painted(base, Faces.of(base).upward > 0.9, RECESS), dome, wood_thread(18, 6, 2.3))
+
+
+def crown(faces: Faces) -> list[Bools]:
+    """The top of a round head, where the slots meet."""
+    return [(faces.z > 3.2) & (faces.upward > 0.5)]
+
+
+def bolt(turns: int) -> Mesh:
+    """A hex bolt, threaded up to its head."""
+    pitch = 2.0
+    length = turns * pitch + 0.4
+    flats = polygon_radii(6, 13, 12)
+    head = stacked((0, 0), (flats, 0), (flats, 4.5), (6.2, 5.3), (0, 5.3), points=12).of(METAL)
+    shank = thread(-length, turns + 1, pitch, [(0, 0), (0.5, 1)], [(0, 2.9), (2, 3.1)], [(0, 0.2), (2.5, 1)])
+    return join(head, shank)
+
+
+def nail(length: float) -> Mesh:
+    # The rings along the shank part its ends from its middle.
+    shank = [(1.6, 9 - length), (1.6, -6), (1.6, -0.6)]
+    return lathe([(0, -length), (1.6, 5 - length), *shank, (2.2, 0), (4, 0), (4, 0.8), (3.5, 1.2), (0, 1.3)], 12).of(
+        METAL
+    )
+
+
+def both_ends(faces: Faces) -> list[Bools]:
+    """The head and the tip, which together show a length. The flat ends are left out, so an end-on view fails."""
+    side = np.abs(faces.upward) < 0.95
+    return [side & (faces.z > -6), side & (faces.z < faces.z.min() + 5.5)]
+
+
+def _row(name: str, loose: LooseShape, colors: tuple[str, ...] = STEELS, size: float = 1) -> ObjectType:
+    return ObjectType.from_loose(name, loose, colors, size, heading=-40)
+
+
+_ROLLING = on_its_side(8, 1, start=45)
+_ON_A_FLAT = on_its_side(6, 1, start=90)
+_NAIL_COLORS = (ZINC, STAINLESS, COPPER)
+
+OBJECT_TYPES = (
+    _row("wood_screw", LooseShape(wood_screw, _ROLLING, 28), (BRASS, ZINC, STAINLESS)),
+    _row("slotted_screw", LooseShape(partial(round_head_screw, 1), _ROLLING, 40, crown, 0.35)),
+    _row("cross_head_screw", LooseShape(partial(round_head_screw, 2), _ROLLING, 40, crown, 0.35)),
+    _row("long_bolt", LooseShape(partial(bolt, 15), _ON_A_FLAT, 40, both_ends, 0.5)),
+    _row("short_bolt", LooseShape(partial(bolt, 6), _ON_A_FLAT, 20, both_ends, 0.5), size=0.7),
+    _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 56, both_ends, 0.5), _NAIL_COLORS),
+    _row("short_nail", LooseShape(partial(nail, 24), _ROLLING, 28, both_ends, 0.5), _NAIL_COLORS, 0.7),
+)
