@@ -5,6 +5,8 @@ _SPOKEN = {
     "dice": "die",
     "mail_envelope": "envelope",
     "cross_head_screw": "cross-head screw",
+    "four_stud_brick": "four-stud toy brick",
+    "six_stud_brick": "six-stud toy brick",
     "two_hole_button": "two-hole button",
     "four_hole_button": "four-hole button",
 }

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 
 from . import belongings, garden, household, solids, tableware
-from .small import fasteners, hardware, sundries
+from .small import crafts, fasteners, hardware, sundries
 
 OBJECT_TYPES = {
     kind.name: kind for family in (solids, tableware, belongings, garden, household) for kind in family.OBJECT_TYPES
 }
 
 # The types that can be poured into a pile.
-LOOSE_TYPES = {kind.name: kind for module in (fasteners, hardware, sundries) for kind in module.OBJECT_TYPES}
+LOOSE_TYPES = {
+    **{kind.name: kind for module in (fasteners, hardware, sundries, crafts) for kind in module.OBJECT_TYPES},
+    **{name: kind for name, kind in OBJECT_TYPES.items() if kind.loose},
+}
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ LOOK_ALIKE_SETS = (
     ),
     LookAlikeSet(("round_bead", "cube_bead"), "A round bead is a ball, and a cube bead has flat sides."),
     LookAlikeSet(("two_hole_button", "four_hole_button"), "The buttons differ only in having two holes or four."),
+    LookAlikeSet(("four_stud_brick", "six_stud_brick"), "A four-stud brick is square, and a six-stud brick is oblong."),
 )
 
 # Where type decides the answer, the other members of a named type's groups stay out.

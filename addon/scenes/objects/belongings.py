@@ -5,9 +5,12 @@ import numpy as np
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc, circle, rectangle
 from ...geometry.shapes import at_height, box, curve, disc, extrude, lathe, loft, quad, sheet, stroke, sweep, torus
-from ..materials import MATTE, PAINT, PLASTIC, WHITE
+from ..materials import MATTE, METAL, PAINT, PLASTIC, WHITE
+from .loose_shape import LooseShape
 from .modelling import GRAPHITE, INK, IVORY, SILVER, banded, bead, cushion, mirrored, pair, propped, upright, wire
 from .object_type import ObjectType
+from .small.parts import EITHER_FACE, PLASTICS, STEELS, enlarged
+from .small.sundries import FOUR_HOLE_BUTTON
 
 
 def hat() -> Mesh:
@@ -71,12 +74,16 @@ def button() -> Mesh:
     return propped(join(blank, holes.of(INK)), 26)
 
 
-def key() -> Mesh:
+def flat_key() -> Mesh:
     bow = lathe([(0.27, 0), (0.62, 0), (0.62, 0.15), (0.56, 0.2), (0.32, 0.2), (0.27, 0.15)], 18, closed=True)
     teeth = [(2.25, -0.58), (2.02, -0.58), (2.02, -0.34), (1.84, -0.34), (1.84, -0.58), (1.6, -0.58), (1.6, -0.14)]
     shank = extrude([(0.5, 0.14), (2.36, 0.14), (2.42, 0), (2.25, -0.14), *teeth, (0.5, -0.14)], 0.18, bevel=0.03)
     collar = box(0.14, 0.44, 0.22, bevel=0.04).moved(0.8)
-    return propped(join(bow, shank, collar).of(PLASTIC).moved(-0.85).turned(z=-24), 26)
+    return join(bow, shank, collar)
+
+
+def key() -> Mesh:
+    return propped(flat_key().of(PLASTIC).moved(-0.85).turned(z=-24), 26)
 
 
 def shield() -> Mesh:
@@ -124,12 +131,14 @@ def open_book() -> Mesh:
     return propped(join(cover, pair(join(block, text)), ribbon), 20)
 
 
+_KEY = LooseShape(enlarged(lambda: flat_key().of(METAL), 16), EITHER_FACE, 32)
+
 OBJECT_TYPES = (
     ObjectType("hat", hat),
     ObjectType("umbrella", umbrella, turn=15),
     ObjectType("glove", glove, turn=25),
-    ObjectType("button", button, 0.88),
-    ObjectType("key", key, turn=22),
+    ObjectType("button", button, 0.88, natural_colors=PLASTICS, loose=FOUR_HOLE_BUTTON),
+    ObjectType("key", key, turn=22, natural_colors=STEELS, loose=_KEY),
     ObjectType("shield", shield, turn=20),
     ObjectType("trophy", trophy, turn=22),
     ObjectType("bell", bell, 0.92, turn=25),

@@ -7,8 +7,11 @@ from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc, rectangle, star
 from ...geometry.shapes import curve, disc, extrude, lathe, rounded_box, sheet, sweep
 from ..materials import PAINT, PLASTIC, WHITE
+from .loose_shape import LooseShape
 from .modelling import INK, cushion, mirrored, propped, upright
 from .object_type import ObjectType
+from .small.crafts import DIE
+from .small.parts import EITHER_FACE, PLASTICS, UPRIGHT, WOODS, enlarged, on_its_side
 
 
 def sphere() -> Mesh:
@@ -42,18 +45,26 @@ def star_prism() -> Mesh:
     return extrude(star(1, 0.47), 0.42, bevel=0.04).of(PLASTIC)
 
 
-def heart() -> Mesh:
+def flat_heart() -> Mesh:
     half = curve([(0, -1), (0.45, -0.58), (1.08, 0.08), (1, 0.82), (0.28, 0.98), (0, 0.5)])
-    return propped(cushion(mirrored(half), [(0.5, -0.26), *arc(1, -30, 85, 6) * (1, 0.36)]).of(PLASTIC), 38)
+    return cushion(mirrored(half), [(0.5, -0.26), *arc(1, -30, 85, 6) * (1, 0.36)]).of(PLASTIC)
 
 
-def puzzle_piece() -> Mesh:
+def heart() -> Mesh:
+    return propped(flat_heart(), 38)
+
+
+def flat_puzzle_piece() -> Mesh:
     knob = np.array([(-0.2, 0), *arc(0.36, 232, -52, 10, (0, 0.42)), (0.2, 0)])
     outline = []
     for turn, outward in enumerate((1, 1, -1, -1)):
         side = [complex(-1, 1), *(complex(x, 1 + outward * y) for x, y in knob)]
         outline += [point * (-1j) ** turn for point in side]
-    return propped(extrude([(point.real, point.imag) for point in outline], 0.26, bevel=0.04).of(PLASTIC), 16)
+    return extrude([(point.real, point.imag) for point in outline], 0.26, bevel=0.04).of(PLASTIC)
+
+
+def puzzle_piece() -> Mesh:
+    return propped(flat_puzzle_piece(), 16)
 
 
 def dice() -> Mesh:
@@ -96,17 +107,26 @@ def card() -> Mesh:
     return propped(join(stock, sheet(rectangle(1.82, 2.62, 0.13)).moved(z=0.06).of(PAINT), face), 32)
 
 
+_BALL = LooseShape(enlarged(sphere, 8), UPRIGHT, 12)
+_BLOCK = LooseShape(enlarged(cube, 16), UPRIGHT, 14)
+_ROD = LooseShape(enlarged(cylinder, 7), (*on_its_side(2, 2), *EITHER_FACE), 16)
+_RING = LooseShape(enlarged(torus, 7), EITHER_FACE, 16)
+_STAR = LooseShape(enlarged(star_prism, 11), EITHER_FACE, 20)
+_HEART = LooseShape(enlarged(flat_heart, 10), UPRIGHT, 20)
+_PUZZLE_PIECE = LooseShape(enlarged(flat_puzzle_piece, 10), EITHER_FACE, 26)
+_TOYS = (*WOODS, *PLASTICS)
+
 OBJECT_TYPES = (
-    ObjectType("sphere", sphere, 0.84),
-    ObjectType("cube", cube, 0.92, turn=25),
-    ObjectType("cylinder", cylinder, 0.76),
+    ObjectType("sphere", sphere, 0.84, natural_colors=_TOYS, loose=_BALL),
+    ObjectType("cube", cube, 0.92, turn=25, natural_colors=_TOYS, loose=_BLOCK),
+    ObjectType("cylinder", cylinder, 0.76, natural_colors=_TOYS, loose=_ROD),
     ObjectType("cone", cone, 0.88),
-    ObjectType("torus", torus, 0.96),
+    ObjectType("torus", torus, 0.96, natural_colors=_TOYS, loose=_RING),
     ObjectType("pyramid", pyramid, turn=22),
-    ObjectType("star_prism", star_prism),
-    ObjectType("heart", heart, turn=20),
-    ObjectType("puzzle_piece", puzzle_piece),
-    ObjectType("dice", dice, 0.92, turn=25),
+    ObjectType("star_prism", star_prism, natural_colors=_TOYS, loose=_STAR),
+    ObjectType("heart", heart, turn=20, natural_colors=PLASTICS, loose=_HEART),
+    ObjectType("puzzle_piece", puzzle_piece, natural_colors=_TOYS, loose=_PUZZLE_PIECE),
+    ObjectType("dice", dice, 0.92, turn=25, natural_colors=PLASTICS, loose=DIE),
     ObjectType("chess_piece", chess_piece, turn=16),
     ObjectType("card", card, turn=22),
 )

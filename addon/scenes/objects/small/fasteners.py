@@ -93,26 +93,26 @@ def crown(faces: Faces) -> list[Bools]:
 
 def bolt(turns: int) -> Mesh:
     """A hex bolt, threaded up to its head."""
-    pitch = 2.0
+    pitch = 1.9
     length = turns * pitch + 0.4
-    flats = polygon_radii(6, 13, 12)
-    head = stacked((0, 0), (flats, 0), (flats, 4.5), (6.2, 5.3), (0, 5.3), points=12).of(METAL)
-    shank = thread(-length, turns + 1, pitch, [(0, 0), (0.5, 1)], [(0, 2.9), (2, 3.1)], [(0, 0.2), (2.5, 1)])
-    return join(head, shank)
+    flats = polygon_radii(6, 10.5, 12)
+    head = stacked((0, 0), (flats, 0), (flats, 3.6), (5, 4.3), (0, 4.3), points=12).of(METAL)
+    shank = thread(-length, turns + 1, pitch, [(0, 0), (0.5, 1)], [(0, 2.2), (2, 2.5)], [(0, 0.1), (2.5, 0.8)])
+    # The chamfered end covers the start of the thread.
+    end = lathe([(0, -0.3), (2.2, -0.3), (2.8, 0.4), (2.6, 1.9), (0, 1.9)], THREAD_SIDES).moved(z=-length).of(METAL)
+    return join(head, shank, end)
 
 
 def nail(length: float) -> Mesh:
-    # The rings along the shank part its ends from its middle.
-    shank = [(1.6, 9 - length), (1.6, -6), (1.6, -0.6)]
-    return lathe([(0, -length), (1.6, 5 - length), *shank, (2.2, 0), (4, 0), (4, 0.8), (3.5, 1.2), (0, 1.3)], 12).of(
-        METAL
-    )
+    return lathe(
+        [(0, -length), (1.6, 5 - length), (1.6, -0.6), (2.2, 0), (4, 0), (4, 1.1), (3.6, 1.4), (0, 1.5)], 12
+    ).of(METAL)
 
 
 def both_ends(faces: Faces) -> list[Bools]:
     """The head and the tip, which together show a length. The flat ends are left out, so an end-on view fails."""
     side = np.abs(faces.upward) < 0.95
-    return [side & (faces.z > -6), side & (faces.z < faces.z.min() + 5.5)]
+    return [side & (faces.z > 0) & (faces.radius > 3.5), side & (faces.z < faces.z.min() + 5.5)]
 
 
 def _row(name: str, loose: LooseShape, colors: tuple[str, ...] = STEELS, size: float = 1) -> ObjectType:
@@ -124,11 +124,11 @@ _ON_A_FLAT = on_its_side(6, 1, start=90)
 _NAIL_COLORS = (ZINC, STAINLESS, COPPER)
 
 OBJECT_TYPES = (
-    _row("wood_screw", LooseShape(wood_screw, _ROLLING, 28), (BRASS, ZINC, STAINLESS)),
-    _row("slotted_screw", LooseShape(partial(round_head_screw, 1), _ROLLING, 40, crown, 0.35)),
-    _row("cross_head_screw", LooseShape(partial(round_head_screw, 2), _ROLLING, 40, crown, 0.35)),
-    _row("long_bolt", LooseShape(partial(bolt, 15), _ON_A_FLAT, 40, both_ends, 0.5)),
-    _row("short_bolt", LooseShape(partial(bolt, 6), _ON_A_FLAT, 20, both_ends, 0.5), size=0.7),
-    _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 56, both_ends, 0.5), _NAIL_COLORS),
-    _row("short_nail", LooseShape(partial(nail, 24), _ROLLING, 28, both_ends, 0.5), _NAIL_COLORS, 0.7),
+    _row("wood_screw", LooseShape(wood_screw, _ROLLING, 32), (BRASS, ZINC, STAINLESS)),
+    _row("slotted_screw", LooseShape(partial(round_head_screw, 1), _ROLLING, 48, crown, 0.4)),
+    _row("cross_head_screw", LooseShape(partial(round_head_screw, 2), _ROLLING, 48, crown, 0.4)),
+    _row("long_bolt", LooseShape(partial(bolt, 16), _ON_A_FLAT, 50, both_ends, 0.55)),
+    _row("short_bolt", LooseShape(partial(bolt, 7), _ON_A_FLAT, 26, both_ends, 0.55), size=0.7),
+    _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 68, both_ends, 0.55), _NAIL_COLORS),
+    _row("short_nail", LooseShape(partial(nail, 24), _ROLLING, 34, both_ends, 0.55), _NAIL_COLORS, 0.7),
 )

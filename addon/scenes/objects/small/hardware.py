@@ -6,7 +6,7 @@ import numpy as np
 
 from ....geometry.arrays import Bools, Floats
 from ....geometry.mesh import Mesh, join
-from ....geometry.outlines import arc, circle
+from ....geometry.outlines import arc, circle, inset
 from ....geometry.shapes import curve, extrude, lathe, loft
 from ...materials import METAL
 from ..loose_shape import Faces, LooseShape
@@ -26,7 +26,8 @@ from .parts import (
 )
 
 BORE = METAL.shaded(0.4)
-EDGE = METAL.shaded(0.7)
+# A dark bevel parts an object from a neighbour of the same tint that lies flat beneath it.
+EDGE = METAL.shaded(0.5)
 
 
 def threaded_bore(radius: float, height: float) -> list[tuple[float, float]]:
@@ -37,11 +38,11 @@ def threaded_bore(radius: float, height: float) -> list[tuple[float, float]]:
 def nut(sides: int, across_flats: float) -> Mesh:
     height, flats = 6.0, polygon_radii(sides, across_flats, 24)
     # The chamfer takes off the corners only.
-    face = np.minimum(flats - 0.25, 0.9 * flats.max())
+    face = np.minimum(flats - 0.45, 0.9 * flats.max())
     rings = (face, 0), (flats, 0.6), (flats, height - 0.6), (face, height), *threaded_bore(3.3, height)
     solid = stacked(*rings, points=24, closed=True).of(METAL)
     faces = Faces.of(solid)
-    return painted(painted(solid, faces.radius < 3.9, BORE), (faces.radius > 4) & (abs(faces.upward) < 0.1), EDGE)
+    return painted(painted(solid, faces.radius < 3.9, BORE), (faces.radius > 4) & (np.abs(faces.upward) < 0.99), EDGE)
 
 
 def nut_faces(faces: Faces) -> list[Bools]:
@@ -58,13 +59,14 @@ def wing_nut() -> Mesh:
 def washer(teeth: int) -> Mesh:
     """A flat washer, whose rim is plain if it has no teeth."""
     points = 4 * teeth or 28
-    rim = np.resize((9, 9, 6.7, 6.7), points) if teeth else np.full(points, 9.0)
+    rim = np.resize((9, 9, 7.1, 7.1), points) if teeth else np.full(points, 9.0)
     # Pairs of points close up, which makes the flanks of the teeth steep.
     angles = 2 * np.pi * (np.arange(points) + np.resize((-0.3, 0.3), points) * bool(teeth)) / points
     outline = rim[:, None] * np.stack([np.cos(angles), np.sin(angles)], axis=1)
-    rings = (4.2, 0), (outline, 0), (outline, 1.6), (4.2, 1.6)
+    face = inset(outline, 0.35)
+    rings = (5, 0), (face, 0), (outline, 0.75), (face, 1.5), (5, 1.5), (4.6, 0.75)
     solid = stacked(*rings, points=points, closed=True).of(METAL)
-    return painted(solid, np.abs(Faces.of(solid).upward) < 0.5, EDGE)
+    return painted(solid, np.abs(Faces.of(solid).upward) < 0.99, EDGE)
 
 
 def pipe_end() -> Mesh:
@@ -94,11 +96,11 @@ _PIPE_COLORS = (COPPER, STAINLESS)
 _row = ObjectType.from_loose
 
 OBJECT_TYPES = (
-    _row("hex_nut", LooseShape(partial(nut, 6, 13), EITHER_FACE, 20, nut_faces, 0.5), STEELS),
-    _row("square_nut", LooseShape(partial(nut, 4, 12.2), EITHER_FACE, 23, nut_faces, 0.5), STEELS),
+    _row("hex_nut", LooseShape(partial(nut, 6, 13), EITHER_FACE, 28, nut_faces, 0.6), STEELS),
+    _row("square_nut", LooseShape(partial(nut, 4, 12.2), EITHER_FACE, 32, nut_faces, 0.6), STEELS),
     _row("wing_nut", LooseShape(wing_nut, (*UPRIGHT, *on_its_side(2, 2, start=90)), 28), STEELS, 1),
-    _row("plain_washer", LooseShape(partial(washer, 0), EITHER_FACE, 22, flat_faces, 0.35), STEELS),
-    _row("toothed_washer", LooseShape(partial(washer, 10), EITHER_FACE, 22, flat_faces, 0.35), STEELS),
+    _row("plain_washer", LooseShape(partial(washer, 0), EITHER_FACE, 30, flat_faces, 0.45), STEELS),
+    _row("toothed_washer", LooseShape(partial(washer, 12), EITHER_FACE, 30, flat_faces, 0.45), STEELS),
     _row(
         "pipe_end", LooseShape(pipe_end, (*on_its_side(4, 0.9, 81), ((0, 0, -1), 0.1)), 22), _PIPE_COLORS, heading=-40
     ),

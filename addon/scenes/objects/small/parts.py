@@ -1,6 +1,7 @@
 """Tints, ways of resting and modelling steps that the small objects share."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -30,9 +31,17 @@ def on_its_side(count: int, weight: float, start: float = 0) -> Rests:
     return tuple(((math.cos(angle), math.sin(angle), 0), weight / count) for angle in angles)
 
 
+ANY_FACE: Rests = (*EITHER_FACE, *on_its_side(4, 4))
+
+
 def flat_faces(faces: Faces) -> list[Bools]:
     """The deciding part of a type that its outline tells."""
     return [np.abs(faces.upward) > 0.7]
+
+
+def enlarged(shape: Callable[[], Mesh], millimetres: float) -> Callable[[], Mesh]:
+    """A model in millimetres, from a shape in which one unit stands for so many."""
+    return lambda: shape().scaled(millimetres, millimetres, millimetres)
 
 
 def painted(mesh: Mesh, chosen: Bools, material: Material) -> Mesh:
