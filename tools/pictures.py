@@ -4,15 +4,23 @@ import io
 import sys
 from pathlib import Path
 
-import bpy  # noqa: F401
+import bpy
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
+from scenetally.addon.blender.convert.build_scene import build_scene
+from scenetally.addon.blender.render.image import render_png
 from scenetally.addon.blender.samples.sample_scene import render_sample
 from scenetally.addon.dataset.format.engine import Engine
 from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.families.fixture.variants import VARIANTS
-from scenetally.addon.scenes.objects import OBJECT_TYPES
+from scenetally.addon.geometry.camera import Viewpoint, framing
+from scenetally.addon.geometry.shapes import quad, sphere
+from scenetally.addon.geometry.transform import rotation, scaling, transform, translation
+from scenetally.addon.scenes.lighting import random_lighting
+from scenetally.addon.scenes.objects import LOOK_ALIKE_SETS, LOOSE_TYPES, OBJECT_TYPES
 from scenetally.addon.scenes.random_stream import RandomStream
+from scenetally.addon.scenes.scene import Item, Scene
 from scenetally.addon.tasks.labelled import Labelled, Query
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS
@@ -33,7 +41,7 @@ def rendered(labelled, engine="cycles"):
 
 def annotated(labelled):
     image, result = rendered(labelled), labelled.result
-    pen, font = ImageDraw.RandomStream(image), ImageFont.load_default(15)
+    pen, font = ImageDraw.Draw(image), ImageFont.load_default(15)
     groups = result.annotation.values() if isinstance(result.annotation, dict) else [result.annotation]
     for number, shape in enumerate((shape for group in groups for shape in group), 1):
         if result.annotation_type == "segment_set":
@@ -52,7 +60,7 @@ def sheet(captioned, columns, cell, font_size=14):
     """A grid of (caption, image)."""
     width, height = cell[0] + GAP, cell[1] + 2 * font_size
     page = Image.new("RGB", (columns * width + GAP, -(-len(captioned) // columns) * height + GAP), PAPER)
-    pen, font = ImageDraw.RandomStream(page), ImageFont.load_default(font_size)
+    pen, font = ImageDraw.Draw(page), ImageFont.load_default(font_size)
     for index, (caption, image) in enumerate(captioned):
         left, top = GAP + index % columns * width, GAP + index // columns * height
         page.paste(image.resize(cell, Image.LANCZOS), (left, top))
@@ -107,6 +115,34 @@ def objects():
     return sheet(list(object_crops()), 10, (140, 140))
 
 
+def loose_portrait(kind, extent, size):
+    """One object in its usual pose, in a square that is `extent` metres wide."""
+    loose = kind.loose
+    posed = rotation(z=-128) @ loose.poses[0].rotation
+    matrix = scaling(*[1 / extent] * 3) @ posed
+    ground = translation(z=transform(matrix, loose.mesh.vertices)[:, 2].min())
+    items = Item(kind.name, loose.mesh, matrix, kind.natural_colors[0]), Item("Table", quad(20, 20), ground, "#4A4F57")
+    vertices = items[0].world_vertices
+    frame = sphere(0.5).vertices + (vertices.min(axis=0) + vertices.max(axis=0)) / 2
+    camera = framing(frame, Viewpoint(0, 50, 14, fill=1), size, size)
+    scene = bpy.data.scenes.new(kind.name)
+    build_scene(Scene(items, camera, random_lighting(RandomStream(1), 0, upright=False)), scene)
+    return Image.open(io.BytesIO(render_png(scene, Engine("cycles"))))
+
+
+def loose_objects():
+    """Every type that can be poured. Look-alikes come first, side by side and at one scale."""
+    groups = [each.types for each in LOOK_ALIKE_SETS]
+    # A loose button is the four-hole one.
+    groups += [(name,) for name in LOOSE_TYPES if name != "button" and not any(name in group for group in groups)]
+    portraits = []
+    for group in groups:
+        kinds = [LOOSE_TYPES[name] for name in group]
+        extent = 1.04 * max(np.linalg.norm(np.ptp(kind.loose.mesh.bounds, axis=0)) for kind in kinds)
+        portraits += [(kind.name, loose_portrait(kind, extent, 180)) for kind in kinds]
+    return sheet(portraits, 8, (180, 180))
+
+
 def engines():
     scenes = [
         sampled("fixture.count", 6, "900x600", variant="window_grid", count=13),
@@ -121,7 +157,7 @@ def questions():
 
 
 if __name__ == "__main__":
-    for picture in (front_page, fixtures, stations, objects, engines, questions):
+    for picture in (front_page, fixtures, stations, objects, loose_objects, engines, questions):
         if picture.__name__ in sys.argv or len(sys.argv) == 1:
             path = IMAGES / f"{picture.__name__.replace('_', '-')}.jpg"
             picture().save(path, quality=82, optimize=True)

@@ -7,6 +7,7 @@ _SPOKEN = {
     "cross_head_screw": "cross-head screw",
     "four_stud_brick": "four-stud toy brick",
     "six_stud_brick": "six-stud toy brick",
+    "round_head_screw": "round-head screw",
     "two_hole_button": "two-hole button",
     "four_hole_button": "four-hole button",
 }

@@ -22,6 +22,8 @@ class LookAlikeSet:
 
     types: tuple[str, ...]
     convention: str
+    # The lowest and the highest camera, in degrees above the floor, from which the feature can be read.
+    elevations: tuple[float, float] = (55, 90)
 
 
 LOOK_ALIKE_SETS = (
@@ -29,6 +31,11 @@ LOOK_ALIKE_SETS = (
     LookAlikeSet(
         ("slotted_screw", "cross_head_screw"),
         "A slotted screw has one straight slot in its head, and a cross-head screw has two that cross.",
+        (40, 65),
+    ),
+    LookAlikeSet(
+        ("countersunk_screw", "round_head_screw"),
+        "A countersunk screw has a flat head that tapers underneath, and a round-head screw has a dome.",
     ),
     LookAlikeSet(("long_bolt", "short_bolt"), "A long bolt is about twice as long as a short one."),
     LookAlikeSet(("long_nail", "short_nail"), "A long nail is about twice as long as a short one."),

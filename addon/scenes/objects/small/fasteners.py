@@ -17,7 +17,7 @@ from .parts import BRASS, COPPER, STAINLESS, STEELS, ZINC, on_its_side, painted,
 
 # Hollows are darker than the light alone would make them, so that they also show in the draft engine.
 RECESS = METAL.shaded(0.06)
-GROOVE = METAL.shaded(0.55)
+GROOVE = METAL.shaded(0.45)
 THREAD_SIDES = 10
 
 
@@ -51,23 +51,24 @@ def thread(tip: float, turns: int, pitch: float, section: ArrayLike, core: Array
     return painted(solid, (order >= 0) & (order < 2 * len(bands[-1])), GROOVE)
 
 
-def wood_thread(length: float, turns: int, pitch: float) -> Mesh:
-    """A sharp, coarse thread that tapers to a point at z = −`length` and runs out into a shank of radius 2."""
+def wood_thread(shank: float, turns: int) -> Mesh:
+    """A sharp, coarse thread that tapers to a point, and runs out into a shank of radius 2 at z = −`shank`."""
+    pitch = 2.3
     end = turns * pitch
     core = [(0, 0.12), (2.2 * pitch, 1.5), (end, 1.7)]
     depth = [(0, 0.1), (1.6 * pitch, 1.1), (end - 0.6 * pitch, 1.1), (end + 0.3 * pitch, 0.1)]
-    return thread(-length, turns, pitch, [(0, 0), (0.3, 1), (0.6, 0)], core, depth)
+    return thread(0.8 - shank - end, turns, pitch, [(0, 0), (0.3, 1), (0.6, 0)], core, depth)
 
 
-def wood_screw() -> Mesh:
-    """A countersunk screw with a cross recess."""
+def countersunk_screw(turns: int, shank: float) -> Mesh:
+    """A screw with a flat head and a cross recess, and `shank` millimetres without thread."""
     arm = np.array([(3.3, 0), (3.3, 0.6), (0.9, 0.9), (0.6, 3.3)]) @ (1, 1j)
     cross = np.concatenate([arm * 1j**turn for turn in range(4)]).view(float).reshape(-1, 2)
-    rings = (0, -7.5), (2, -7.5), (2, 0), (4.8, 2.8), (4.8, 3.3), (cross, 3.3), (0.4 * cross, 1), (0, 0.8)
+    rings = (0, -shank), (2, -shank), (2, 0), (4.8, 2.8), (4.8, 3.3), (cross, 3.3), (0.4 * cross, 1), (0, 0.8)
     head = stacked(*rings, points=16).of(METAL)
     faces = Faces.of(head)
     return join(
-        painted(head, (faces.z > 0.7) & (faces.z < 3.29) & (faces.upward > 0.01), RECESS), wood_thread(25, 8, 2.3)
+        painted(head, (faces.z > 0.7) & (faces.z < 3.29) & (faces.upward > 0.01), RECESS), wood_thread(shank, turns)
     )
 
 
@@ -83,12 +84,18 @@ def round_head_screw(slots: int) -> Mesh:
     faces = Faces.of(segment)
     dome = painted(segment, (np.abs(faces.upward) < 0.01), RECESS).around(2 * slots)
     base = lathe([(0, -5), (2, -5), (2, 0), (5.5, 0), (5.5, floor), (0, floor)], 16).of(METAL)
-    return join(painted(base, Faces.of(base).upward > 0.9, RECESS), dome, wood_thread(18, 6, 2.3))
+    return join(painted(base, Faces.of(base).upward > 0.9, RECESS), dome, wood_thread(5, 6))
 
 
 def crown(faces: Faces) -> list[Bools]:
     """The top of a round head, where the slots meet."""
     return [(faces.z > 3.2) & (faces.upward > 0.5)]
+
+
+def head_outline(faces: Faces) -> list[Bools]:
+    """The outside of a screw's head."""
+    inner_floor = (faces.z < 0.8) & (np.abs(faces.upward) > 0.99)
+    return [(faces.z > 0.1) & (faces.radius > 2.5) & ~inner_floor]
 
 
 def bolt(turns: int) -> Mesh:
@@ -99,7 +106,7 @@ def bolt(turns: int) -> Mesh:
     head = stacked((0, 0), (flats, 0), (flats, 3.6), (5, 4.3), (0, 4.3), points=12).of(METAL)
     shank = thread(-length, turns + 1, pitch, [(0, 0), (0.5, 1)], [(0, 2.2), (2, 2.5)], [(0, 0.1), (2.5, 0.8)])
     # The chamfered end covers the start of the thread.
-    end = lathe([(0, -0.3), (2.2, -0.3), (2.8, 0.4), (2.6, 1.9), (0, 1.9)], THREAD_SIDES).moved(z=-length).of(METAL)
+    end = lathe([(0, -1.6), (2.2, -1.6), (2.7, -1.1), (2.7, 1), (0, 1)], THREAD_SIDES).moved(z=-length).of(METAL)
     return join(head, shank, end)
 
 
@@ -109,10 +116,10 @@ def nail(length: float) -> Mesh:
     ).of(METAL)
 
 
-def both_ends(faces: Faces) -> list[Bools]:
-    """The head and the tip, which together show a length. The flat ends are left out, so an end-on view fails."""
-    side = np.abs(faces.upward) < 0.95
-    return [side & (faces.z > 0) & (faces.radius > 3.5), side & (faces.z < faces.z.min() + 5.5)]
+def both_ends(tip: float, faces: Faces) -> list[Bools]:
+    """The head and the last `tip` millimetres, which show a length. Only sides count, so an end-on view fails."""
+    side = np.abs(faces.upward) < 0.4
+    return [side & (faces.z > 0) & (faces.radius > 3.5), side & (faces.z < faces.z.min() + tip)]
 
 
 def _row(name: str, loose: LooseShape, colors: tuple[str, ...] = STEELS, size: float = 1) -> ObjectType:
@@ -121,14 +128,17 @@ def _row(name: str, loose: LooseShape, colors: tuple[str, ...] = STEELS, size: f
 
 _ROLLING = on_its_side(8, 1, start=45)
 _ON_A_FLAT = on_its_side(6, 1, start=90)
+_BOLT_ENDS, _NAIL_ENDS = partial(both_ends, 2), partial(both_ends, 5)
 _NAIL_COLORS = (ZINC, STAINLESS, COPPER)
 
 OBJECT_TYPES = (
-    _row("wood_screw", LooseShape(wood_screw, _ROLLING, 32), (BRASS, ZINC, STAINLESS)),
+    _row("wood_screw", LooseShape(partial(countersunk_screw, 8, 7.5), _ROLLING, 32), (BRASS, ZINC, STAINLESS)),
     _row("slotted_screw", LooseShape(partial(round_head_screw, 1), _ROLLING, 48, crown, 0.4)),
     _row("cross_head_screw", LooseShape(partial(round_head_screw, 2), _ROLLING, 48, crown, 0.4)),
-    _row("long_bolt", LooseShape(partial(bolt, 16), _ON_A_FLAT, 50, both_ends, 0.55)),
-    _row("short_bolt", LooseShape(partial(bolt, 7), _ON_A_FLAT, 26, both_ends, 0.55), size=0.7),
-    _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 68, both_ends, 0.55), _NAIL_COLORS),
-    _row("short_nail", LooseShape(partial(nail, 24), _ROLLING, 34, both_ends, 0.55), _NAIL_COLORS, 0.7),
+    _row("countersunk_screw", LooseShape(partial(countersunk_screw, 6, 5.7), _ROLLING, 42, head_outline, 0.22)),
+    _row("round_head_screw", LooseShape(partial(round_head_screw, 2), _ROLLING, 42, head_outline, 0.35)),
+    _row("long_bolt", LooseShape(partial(bolt, 17), _ON_A_FLAT, 50, _BOLT_ENDS, 0.5)),
+    _row("short_bolt", LooseShape(partial(bolt, 7), _ON_A_FLAT, 26, _BOLT_ENDS, 0.5), size=0.7),
+    _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 68, _NAIL_ENDS, 0.5), _NAIL_COLORS),
+    _row("short_nail", LooseShape(partial(nail, 24), _ROLLING, 34, _NAIL_ENDS, 0.5), _NAIL_COLORS, 0.7),
 )
