@@ -28,10 +28,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 VARIABLE = "SCENETALLY_BACKEND"
 BACKENDS = ("numba", "numpy")
+OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 NOTICE = "Compiling Scene Tally's kernels for this machine. It takes some seconds, and the result is kept."
 
-# Each formula that is not yet known to numba, with its options.
-_waiting: dict[Callable[..., Any], dict[str, Any]] = {}
+# Each formula that is not yet known to numba, with the function that kernels run in its place.
+_waiting: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
 def use_numba() -> bool:
@@ -63,8 +64,18 @@ def backend(name: str) -> Iterator[None]:
 
 def formula(function: Function) -> Function:
     """Let kernels call a function. It stays plain Python too, so numpy code can give it whole arrays."""
-    _waiting[function] = {"forceinline": True}
+    _waiting[function] = function
     return function
+
+
+def on_scalars(scalar_form: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Like `formula`, for a function of arrays that kernels must spell another way."""
+
+    def declare(function: Function) -> Function:
+        _waiting[function] = scalar_form
+        return function
+
+    return declare
 
 
 def kernel(function: Function) -> Function:
@@ -89,20 +100,24 @@ def _has_numba() -> bool:
 
 def _compile(function: Any) -> Any:
     import numba
-    from numba.extending import register_jitable
+    from numba.extending import overload
 
     while _waiting:
-        waiting, options = _waiting.popitem()
-        register_jitable(error_model="numpy", **options)(waiting)
+        name, body = _waiting.popitem()
+        overload(name, {**OPTIONS, "forceinline": True}, strict=False)(_always(body))
     # numba's cache watches only the kernel's own file. This name changes with every formula and constant it uses.
     function.__qualname__ += "_" + hashlib.sha256(repr(list(_ingredients(function))).encode()).hexdigest()[:12]
     try:
-        dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        dispatcher = numba.njit(cache=True, **OPTIONS)(function)
     except RuntimeError:
         # Neither the package's folder nor the user's cache folder can be written.
-        dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+        dispatcher = numba.njit(**OPTIONS)(function)
     _listen().dispatchers.append(dispatcher)
     return dispatcher
+
+
+def _always(body: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *types: body
 
 
 def _ingredients(function: FunctionType) -> Iterator[Any]:

@@ -31,24 +31,33 @@ def encode_mask(mask: NDArray[Any]) -> bytes:
 
 def decode_mask(data: bytes) -> NDArray[np.uint16]:
     """Read a 16-bit grey PNG, whichever program saved it."""
+    return _decode(data, 16, GREY, 2, "16-bit grey").view(">u2")[..., 0].astype(np.uint16)
+
+
+def decode_image(data: bytes) -> NDArray[np.uint8]:
+    """Read an 8-bit RGB PNG as (height, width, 3), whichever program saved it."""
+    return _decode(data, 8, RGB, 3, "8-bit RGB")
+
+
+def _decode(data: bytes, depth: int, color_type: int, pixel_bytes: int, kind: str) -> NDArray[np.uint8]:
     chunks = list(_chunks(data))
-    width, height, depth, color_type, _, _, interlaced = _header(chunks)
-    if (depth, color_type, interlaced) != (16, GREY, 0) or width * height > MAX_PIXELS:
-        raise BrokenPng("is not a plain 16-bit grey PNG")
-    size = height * (1 + 2 * width)
+    width, height, *form, _, _, interlaced = _header(chunks)
+    if (*form, interlaced) != (depth, color_type, 0) or width * height > MAX_PIXELS:
+        raise BrokenPng(f"is not a plain {kind} PNG")
+    size = height * (1 + pixel_bytes * width)
     try:
-        raw = zlib.decompressobj().decompress(b"".join(body for kind, body in chunks if kind == b"IDAT"), size + 1)
+        raw = zlib.decompressobj().decompress(b"".join(body for name, body in chunks if name == b"IDAT"), size + 1)
     except zlib.error as error:
         raise BrokenPng("has damaged pixel data") from error
     if len(raw) != size:
         raise BrokenPng("has damaged pixel data")
     rows = np.frombuffer(raw, np.uint8).reshape(height, -1)
-    pixels = rows[:, 1:].copy()
-    above = np.zeros(2 * width, np.uint8)
+    pixels = rows[:, 1:].copy().reshape(height, width, pixel_bytes)
+    above = np.zeros_like(pixels[0])
     for method, row in zip(rows[:, 0].tolist(), pixels, strict=True):
         _unfilter(method, row, above)
         above = row
-    return pixels.view(">u2").astype(np.uint16)
+    return pixels
 
 
 def png_size(data: bytes) -> tuple[int, int]:
@@ -104,15 +113,16 @@ def _unfilter(method: int, row: NDArray[np.uint8], above: NDArray[np.uint8]) -> 
     if method == UP:
         row += above
     elif method == SUB:
-        np.cumsum(row.reshape(-1, 2), axis=0, dtype=np.uint8, out=row.reshape(-1, 2))
+        np.cumsum(row, axis=0, dtype=np.uint8, out=row)
     elif method in (AVERAGE, PAETH):
-        values, ups = [0, 0, *row.tolist()], [0, 0, *above.tolist()]
-        for index in range(2, len(values)):
-            left, up, corner = values[index - 2], ups[index], ups[index - 2]
+        step = row.shape[1]
+        values, ups = ([0] * step + each.ravel().tolist() for each in (row, above))
+        for index in range(step, len(values)):
+            left, up, corner = values[index - step], ups[index], ups[index - step]
             paeth = min(
                 (abs(up - corner), 0, left), (abs(left - corner), 1, up), (abs(left + up - 2 * corner), 2, corner)
             )
             values[index] = (values[index] + ((left + up) // 2 if method == AVERAGE else paeth[2])) % 256
-        row[:] = values[2:]
+        row[:] = np.reshape(values[step:], row.shape)
     elif method != NO_FILTER:
         raise BrokenPng("has damaged pixel data")

@@ -37,7 +37,7 @@ def growth():
 
     def with_count(count):
         batch = [(task, seed, replace(options, count=range(count, count + 1))) for task, seed, options in usual[:24]]
-        triangles = sum(whole_sample(*request).view.soup.triangles.shape[1] for request in batch)
+        triangles = sum(whole_sample(*request).view.instances.triangle_count for request in batch)
         return np.array([triangles, sum(cpu_seconds(whole_sample, *request) for request in batch)])
 
     yield "triangles (count 100 against 10)", *(with_count(100) / with_count(10))

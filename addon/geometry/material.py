@@ -1,11 +1,12 @@
 """What a surface is made of, in terms that every engine can draw."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import numpy as np
 
 from .arrays import Floats
+from .texture import Texture
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,8 @@ FINISHES = {
     "glass": Finish(0.12),
     # Only part metal: a full mirror would show its surroundings instead of its named colour.
     "metal": Finish(0.36, metallic=0.45),
+    # Bare metal, for objects whose colour no question names.
+    "steel": Finish(0.3, metallic=1.0),
     "lamp": Finish(0.2, glow=0.55),
     "masonry": Finish(0.95, grain=0.2, grain_scale=(45, 45, 45)),
     "concrete": Finish(0.85, grain=0.08, grain_scale=(3, 3, 3)),
@@ -40,6 +43,8 @@ class Material:
     color: str | None = None
     finish: str = "paint"
     shade: float = 1.0
+    # An image that multiplies the colour, placed by the mesh's UVs. Stored fingerprints hold the repr without it.
+    texture: Texture | None = field(default=None, repr=False)
 
     def shaded(self, shade: float) -> "Material":
         """The same, with its linear colour multiplied by `shade`."""

@@ -15,17 +15,15 @@ def triangle_islands(mesh: Mesh) -> Ints:
 
 def split(mesh: Mesh, group: Ints) -> list[Mesh]:
     """One mesh for each `group` of triangles."""
-    pieces = []
-    for members in np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1]):
-        used, triangles = np.unique(mesh.triangles[members], return_inverse=True)
-        pieces.append(
-            Mesh(
-                mesh.vertices[used],
-                triangles.reshape(-1, 3),
-                mesh.slots[members],
-                mesh.materials,
-                mesh.two_sided,
-                mesh.smooth,
-            )
-        )
-    return pieces
+    groups = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
+    return [_subset(mesh, members) for members in groups]
+
+
+def _subset(mesh: Mesh, members: Ints) -> Mesh:
+    used, triangles = np.unique(mesh.triangles[members], return_inverse=True)
+    return mesh.with_corners(
+        lambda values: values[members],
+        vertices=mesh.vertices[used],
+        triangles=triangles.reshape(-1, 3),
+        slots=mesh.slots[members],
+    )

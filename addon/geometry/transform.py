@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, unit
 
 
 def translation(x: float = 0, y: float = 0, z: float = 0) -> Floats:
@@ -37,8 +37,7 @@ def transform(matrix: Floats, points: Floats) -> Floats:
     return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
 
 
-def transform_columns(matrix: Floats, points: Floats) -> Floats:
-    """For (3, n) points. On a whole scene, `@` would wake BLAS's threads, whose spinning doubles the CPU time."""
-    moved: Floats = np.einsum("ij,jn->in", matrix[:3, :3], points)
-    moved += matrix[:3, 3:]
-    return moved
+def transform_normals(matrix: Floats, normals: Floats) -> Floats:
+    """Turn unit normals as their faces turn. A mirror reverses a face's winding, and so its normal too."""
+    x, y, z = matrix[:3, :3].T
+    return unit(normals @ np.array([np.cross(y, z), np.cross(z, x), np.cross(x, y)]))

@@ -7,10 +7,11 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints, Pixels, expand, fill_runs
 from ...geometry.material import linear_rgb, srgb
-from ..visibility.view import SAMPLES_ACROSS, View, at_centres
+from ..visibility import view as visibility
 from .shading import LEVELS, corner_light, ramps, wardrobe
 from .shadows import shadow_cover
 from .smoothing import smooth_shallow_edges
+from .view import SAMPLES_ACROSS, View, at_centres, look_at
 
 # While samples are summed, each channel has 16 bits of an int64, so that one addition serves all four.
 CHANNELS = 1 << 16 * np.arange(4, dtype=np.int64)
@@ -22,8 +23,9 @@ SIDE_FALLOFF = 7
 DOWN_FALLOFF = 7
 
 
-def draft_image(view: View) -> Pixels:
+def draft_image(seen: visibility.View) -> Pixels:
     """(height, width, 3) sRGB."""
+    view = look_at(seen.scene)
     width, height = view.scene.camera.width, view.scene.camera.height
     start, color = _pieces(view)
     first, central = at_centres(start, color, width * height)

@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry.arrays import Floats, Ints, unit
 from ...geometry.material import FINISHES, Material, linear_rgb, srgb
 from ...scenes.scene import Item, Lighting
-from ..visibility.view import View
+from .view import View
 
 LEVELS = 448
 # Brightness 1 shows a material's own colour. Past HIGHLIGHT, the ramp turns toward white.

@@ -4,9 +4,9 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints, Pixels, fill_runs, unit
 from ...geometry.camera import Camera
-from ..visibility.triangles import project
-from ..visibility.view import View
-from ..visibility.zbuffer import Grid, Rasterizer
+from .triangles import project
+from .view import View
+from .zbuffer import Grid, Rasterizer
 
 # Shadows are tested once in each block of this many pixels a side, then smoothed.
 BLOCK = 3

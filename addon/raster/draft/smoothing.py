@@ -7,7 +7,7 @@ two centres the edge passes, and so how much of one pixel belongs to the other's
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints
-from ..visibility.triangles import ScreenTriangles
+from .triangles import ScreenTriangles
 
 # The bits of each colour channel in which a difference is worth smoothing.
 NOTICEABLE = 0xF8F8F8

@@ -1,135 +1,74 @@
-"""A scene as its camera sees it: the one pass from which labels and the draft image are made."""
+"""A scene as its camera sees it: the one pass from which labels, layers and the draft image are made."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, expand, fill_runs, firsts
+from ...compiled import use_numba
+from ...geometry.arrays import Bools, Floats, Ints, fill_runs
 from ...scenes.scene import Scene
-from .triangles import Soup, gather, project
-from .zbuffer import Band, Grid, Rasterizer, Runs, Spans, nearest
-
-# Odd, so that one sample lies on the pixel's centre. Labels use that one; the others smooth the draft's edges.
-SAMPLES_ACROSS = 3
-NOTHING = -1
-
-# Once glibc has freed a block this large, it keeps smaller ones for reuse. Without that, every picture
-# takes its memory afresh from the kernel, which is a quarter of its cost.
-np.empty(30 << 20, np.uint8)
+from . import projection, projection_kernel, scan, scan_kernel
+from .cutouts import find_cutouts
+from .instances import Instances, gather
+from .screen import NOTHING, Hidden, Lens, Runs, Screen, first_pixel
 
 
 @dataclass(frozen=True)
 class View:
+    """What the z-buffer found. Its maps are (height, width) int32, at pixel centres, with -1 for nothing."""
+
     scene: Scene
-    soup: Soup
-    rasterizer: Rasterizer
+    # Whether numba made it. Whatever is computed from a view uses the same back end.
+    compiled: bool
+    instances: Instances
+    lens: Lens
+    # (items, 3, 4), from each item's axes to the camera's.
+    matrices: Floats
+    screen: Screen
     runs: Runs
-    # The item seen at pixel centres, as runs: the first pixel of each (row · width + column), and the item's index.
-    pixel_start: Ints
-    pixel_item: Ints
-    # Each pixel at which something other than its own support hides a thing, with that thing's item index.
-    hidden_pixel: Ints
-    hidden_item: Ints
-    hidden_by: Ints
+    hidden: Hidden
+    # For each item: whether it is an object or a sign, and whether all of it is in frame.
+    labelled: Bools
+    in_frame: Bools
 
     @cached_property
     def item_map(self) -> Ints:
-        """The index in `scene.items` of the item at each pixel's centre, or -1: (height, width) int32."""
-        return self._per_pixel(self.soup.item[self.rasterizer.screen.source])
+        """The index in `scene.items` of the item at each pixel."""
+        return self.map_of(self.screen.item)
 
     @cached_property
     def face_map(self) -> Ints:
-        """The index in its item's mesh of the triangle at each pixel's centre, or -1: (height, width) int32."""
-        source = self.rasterizer.screen.source
-        return self._per_pixel(source - np.searchsorted(self.soup.item, self.soup.item[source]))
+        """The index in its item's mesh of the triangle at each pixel."""
+        geometry = self.instances.geometry
+        return self.map_of(self.screen.face - geometry.first_face[geometry.mesh_of[self.screen.item]])
 
-    def _per_pixel(self, values: Ints) -> Ints:
-        return np.append(values, NOTHING).astype(np.int32)[self.triangle_map()].reshape(self.scene.camera.height, -1)
+    def map_of(self, values: Ints) -> Ints:
+        """Spread a value for each screen triangle over the pixels that show it."""
+        start = first_pixel(self.runs.start)
+        run = np.flatnonzero(np.diff(start) > 0)
+        seen = np.append(values, NOTHING).astype(np.int32)[self.runs.triangle[run]]
+        return fill_runs(start[run], seen, int(start[-1])).reshape(self.lens.height, self.lens.width)
 
-    def triangle_map(self) -> Ints:
-        """The screen triangle at each pixel's centre, or -1, as a flat array."""
-        size = self.runs.grid.size // SAMPLES_ACROSS
-        start, triangle = at_centres(self.runs.start, self.runs.triangle, size)
-        return fill_runs(start, triangle.astype(np.int32), size)
+    def item_runs(self) -> tuple[Ints, Ints, Ints]:
+        """Return the first pixel, the length and the item of each longest run of one item within a row."""
+        item_of = np.append(self.screen.item, NOTHING)
+        start, item = scan.item_runs(self.runs.start, item_of[self.runs.triangle], self.lens.width)
+        return start, np.diff(start, append=self.lens.width * self.lens.height), item
 
 
 def look_at(scene: Scene) -> View:
-    camera = scene.camera
-    soup = gather(scene.items)
-    rasterizer = Rasterizer(project(soup, camera))
-    grid = Grid(camera.width * SAMPLES_ACROSS, camera.height, SAMPLES_ACROSS)
-    item_of = np.append(soup.item[rasterizer.screen.source], NOTHING)
-    support_of = _supports(scene)
-    is_countable = np.array([bool(item.id or item.sign) for item in scene.items], bool)
-    parts = []
-    for band in rasterizer.bands(grid):
-        start, item = _item_runs(band, item_of, camera.width)
-        hidden = _hidden(band.spans, item_of[band.spans.triangle], is_countable, support_of, start, item)
-        parts.append((band.start, band.triangle, start, item, *hidden))
-    run_start, run_triangle, *pixels = (np.concatenate(part) for part in zip(*parts, strict=True))
-    return View(scene, soup, rasterizer, Runs(grid, run_start, run_triangle), *pixels)
-
-
-def first_pixel(sample: Ints) -> Ints:
-    """The first pixel whose centre is at or after `sample`."""
-    return (sample + SAMPLES_ACROSS // 2) // SAMPLES_ACROSS
+    compiled, instances, lens = use_numba(), gather(scene.items), Lens.of(scene.camera)
+    project, find = (projection_kernel.project, scan_kernel.scan) if compiled else (projection.project, scan.scan)
+    matrices = instances.matrices(scene.camera.world_to_camera)
+    labelled = np.array([bool(item.id or item.sign) for item in scene.items], bool)
+    screen, in_frame = project(instances, matrices, lens)
+    runs, hidden = find(screen, find_cutouts(instances, matrices, lens, screen), lens, labelled, _supports(scene))
+    return View(scene, compiled, instances, lens, matrices, screen, runs, hidden, labelled, in_frame)
 
 
 def _supports(scene: Scene) -> Ints:
-    """For each item, the index of its support; its own index when it has none."""
+    """Return the index of each item's support, or its own index when it has none."""
     index_of: dict[str | None, int] = {item.name: index for index, item in enumerate(scene.items)}
     supports = (scene.places[item.id].support if item.id else None for item in scene.items)
-    return np.array([index_of.get(name, index) for index, name in enumerate(supports)], np.intp)
-
-
-def at_centres(start: Ints, values: Ints, end: int) -> tuple[Ints, Ints]:
-    """From runs of samples to runs of pixels, which stop at the pixel `end`."""
-    start = first_pixel(start)
-    holds_a_centre = np.flatnonzero(np.diff(start, append=end) > 0)
-    return start[holds_a_centre], values[holds_a_centre]
-
-
-def _item_runs(band: Band, item_of: Ints, width: int) -> tuple[Ints, Ints]:
-    start, triangle = at_centres(band.start, band.triangle, band.last // SAMPLES_ACROSS)
-    item = item_of[triangle]
-    merged = firsts(item + (start // width << 32))
-    return start[merged], item[merged]
-
-
-def _hidden(
-    spans: Spans, span_item: Ints, is_countable: Bools, support_of: Ints, run_start: Ints, run_item: Ints
-) -> tuple[Ints, Ints, Ints]:
-    """The pixels that things would show with only their own support present, but do not: (pixel, item, hider)."""
-    span = np.flatnonzero(is_countable[span_item])
-    start, end = first_pixel(spans.start[span]), first_pixel(spans.end[span])
-    first_run = np.searchsorted(run_start, start, side="right") - 1
-    owner, run = expand(first_run, np.searchsorted(run_start, end) - first_run)
-    item, winner = span_item[span[owner]], run_item[run]
-    lost = np.flatnonzero((winner != item) & (winner != support_of[item]))
-    if not len(lost):
-        return lost, lost, lost
-    owner, run = owner[lost], run[lost]
-    low = np.maximum(start[owner], run_start[run])
-    high = np.minimum(end[owner], np.append(run_start[1:], end.max())[run])
-    stretch, pixel = expand(low, high - low)
-    span, hider = span[owner[stretch]], run_item[run[stretch]]
-    item = span_item[span]
-
-    support = support_of[item]
-    in_front = spans.nearness(span, _centre(pixel)) > _nearness_of(spans, span_item, support, pixel)
-    shown = np.flatnonzero(in_front | (support == item))
-    shown = shown[np.unique((item << 32 | pixel)[shown], return_index=True)[1]]
-    return pixel[shown], item[shown], hider[shown]
-
-
-def _nearness_of(spans: Spans, span_item: Ints, item: Ints, pixel: Ints) -> Floats:
-    """How near each `item` is at its `pixel`; 0 where it does not cover that pixel."""
-    asked, question = np.unique(item << 32 | pixel, return_inverse=True)
-    low, high = (np.searchsorted(asked, span_item << 32 | first_pixel(side)) for side in (spans.start, spans.end))
-    span, place = expand(low, high - low)
-    return nearest(len(asked), place, spans.nearness(span, _centre(asked[place] & 0xFFFFFFFF)))[1][question]
-
-
-def _centre(pixel: Ints) -> Ints:
-    return pixel * SAMPLES_ACROSS + SAMPLES_ACROSS // 2
+    return np.array([index_of.get(name, index) for index, name in enumerate(supports)], np.int64)

@@ -1,7 +1,7 @@
-"""The z-buffer. It works on stretches of a row, never on single pixels, so large faces cost little.
+"""The z-buffer in numpy. It works on stretches of a row, never on single pixels, so large faces cost little.
 
-Each triangle becomes one span a row. Rows are cut wherever a span starts or ends, and the spans
-that cover a piece compete for it. The winners, in order, are the image as runs.
+Each triangle becomes one span a row. Rows are cut wherever a span starts or ends, and the spans that cover an
+interval compete for it; of two that tie, the later wins. The winners, in order, are the image as runs.
 """
 
 from collections.abc import Iterator
@@ -11,34 +11,17 @@ from itertools import pairwise
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, expand, firsts
-from .triangles import ScreenTriangles
+from .cutouts import Cutouts, is_solid
+from .screen import PLANE, Lens, Screen, X, Y, edge_line, just_nearer, row_at, sample_at, samples_won, span_line
 
 # Rows are handled in bands of about this many spans and samples, which keeps the work in the CPU's cache.
 BAND_SPANS = 24_000
 BAND_SAMPLES = 400_000
-# Surfaces whose nearness differs by less than this share count as one.
-TIE = 1e-9
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Where the screen is sampled: `per_pixel` times across each pixel, on its centre line.
-
-    Samples are numbered along each row, then down.
-    """
-
-    columns: int
-    rows: int
-    per_pixel: int = 1
-
-    @property
-    def size(self) -> int:
-        return self.columns * self.rows
 
 
 @dataclass(frozen=True)
 class Spans:
-    """Each covers the samples [start, end) of one row, with nearness `offset` + `slope` · sample."""
+    """Parts of triangles: the samples [start, end) of one row, with nearness `offset` + `slope` · sample."""
 
     start: Ints
     end: Ints
@@ -54,19 +37,6 @@ class Spans:
 
 
 @dataclass(frozen=True)
-class Runs:
-    """The nearest triangle from each `start` to the next, or -1. A run never crosses the end of a row."""
-
-    grid: Grid
-    start: Ints
-    triangle: Ints
-
-    @property
-    def lengths(self) -> Ints:
-        return np.diff(self.start, append=self.grid.size)
-
-
-@dataclass(frozen=True)
 class Band:
     """Some whole rows: the samples [first, last), every span on them, and the winners as runs."""
 
@@ -77,41 +47,29 @@ class Band:
     triangle: Ints
 
 
-class Rasterizer:
-    def __init__(self, screen: ScreenTriangles) -> None:
-        self.screen = screen
-        self.depth_plane = screen.plane(screen.nearness)
-        self._heights, self._edges = _trapezoids(screen)
-
-    def runs(self, grid: Grid) -> Runs:
-        starts, triangles = zip(*((band.start, band.triangle) for band in self.bands(grid)), strict=True)
-        return Runs(grid, np.concatenate(starts), np.concatenate(triangles))
-
-    def bands(self, grid: Grid) -> Iterator[Band]:
-        tops, bottoms = np.ceil(self._heights - 0.5).clip(0, grid.rows).astype(np.intp)
-        edges = self._edges * grid.per_pixel
-        edges[1::2] -= 0.5
-        for top, bottom in _band_limits(tops, bottoms, grid):
-            present = np.flatnonzero((tops < bottom) & (bottoms > top))
-            first_row = np.maximum(tops[present], top)
-            owner, row = expand(first_row, np.minimum(bottoms[present], bottom) - first_row)
-            spans = self._spans(grid, edges, present[owner], row)
-            first, last = top * grid.columns, bottom * grid.columns
-            start, winner = _resolve(spans, first, last, grid.columns)
-            yield Band(first, last, spans, start, np.append(spans.triangle, -1)[winner])
-
-    def _spans(self, grid: Grid, edges: Floats, trapezoid: Ints, row: Ints) -> Spans:
-        y = row + 0.5
-        left, right = (np.ceil(edges[side][trapezoid] * y + edges[side + 1][trapezoid]) for side in (0, 2))
+def bands(screen: Screen, cutouts: Cutouts, lens: Lens, samples: int) -> Iterator[Band]:
+    """Rasterize the screen from the top down, with `samples` samples across each pixel."""
+    columns, table = lens.width * samples, screen.table.T
+    order = _far_to_near(table)
+    heights, edges = _trapezoids(table.take(order, axis=1))
+    tops, bottoms = row_at(heights, lens.height)
+    for top, bottom in _band_limits(tops, bottoms, lens.height, columns):
+        present = np.flatnonzero((tops < bottom) & (bottoms > top))
+        first_row = np.maximum(tops[present], top)
+        owner, row = expand(first_row, np.minimum(bottoms[present], bottom) - first_row)
+        trapezoid, y = present[owner], row + 0.5
+        left, right = (sample_at(edges[side][trapezoid], edges[side + 1][trapezoid], y, samples) for side in (0, 2))
         np.maximum(left, 0, out=left)
-        np.minimum(right, grid.columns, out=right)
+        np.minimum(right, columns, out=right)
         kept = np.flatnonzero(left < right)
-        triangle, row_start = trapezoid[kept] >> 1, row[kept] * grid.columns
-        along_x, along_y, constant = (part[triangle] for part in self.depth_plane)
-        slope = along_x / grid.per_pixel
-        offset = along_y * y[kept] + constant + slope * (0.5 - row_start)
-        start, end = (side[kept].astype(np.intp) + row_start for side in (left, right))
-        return Spans(start, end, triangle, offset, slope)
+        stretches = order[trapezoid[kept] >> 1], row[kept], left[kept].astype(np.intp), right[kept].astype(np.intp)
+        triangle, row, left, right = _without_holes(cutouts, samples, *stretches) if len(cutouts.row) else stretches
+        a, b, c = (part[triangle] for part in table[PLANE:])
+        row_start = row * columns
+        spans = Spans(left + row_start, right + row_start, triangle, *span_line((a, b, c), row, row_start, samples))
+        first, last = top * columns, bottom * columns
+        start, winner = _resolve(spans, first, last, columns)
+        yield Band(first, last, spans, start, np.append(triangle, -1)[winner])
 
 
 def nearest(places: int, place: Ints, nearness: Floats) -> tuple[Ints, Floats]:
@@ -131,76 +89,90 @@ def nearest(places: int, place: Ints, nearness: Floats) -> tuple[Ints, Floats]:
     return winner, best
 
 
-def _trapezoids(screen: ScreenTriangles) -> tuple[Floats, Floats]:
+def _far_to_near(table: Floats) -> Ints:
+    """Order triangles roughly, which saves `nearest` most of its rounds. numpy sorts 16 bits by radix."""
+    a, b, c = table[PLANE:]
+    farthest = (a * table[X : X + 3] + b * table[Y : Y + 3] + c).min(axis=0, initial=np.inf).clip(0)
+    return np.argsort((farthest * (65_535 / farthest.max(initial=1e-30))).astype(np.uint16), kind="stable")
+
+
+def _trapezoids(table: Floats) -> tuple[Floats, Floats]:
     """Cut each triangle at its middle corner: (top, bottom), and x = slope · y + offset on the left and right."""
-    count = screen.y.shape[1]
-    y0, y1, y2 = screen.y
-    highest = np.where(y0 <= np.minimum(y1, y2), 0, np.where(y1 <= y2, 1, 2))
-    lowest = np.where(y2 >= np.maximum(y0, y1), 2, np.where(y1 >= y0, 1, 0))
-    corners = np.array([highest, 3 - highest - lowest, lowest]) * count + np.arange(count)
-    x, y = screen.x.ravel()[corners], screen.y.ravel()[corners]
-
-    def edge(upper: int, lower: int) -> Floats:
-        # Both triangles on an edge get the very same numbers, so no sample falls between them.
-        slope = (x[lower] - x[upper]) / np.maximum(y[lower] - y[upper], 1e-9)
-        return np.array([slope, x[upper] - slope * y[upper]])
-
-    long = edge(0, 2)
+    x, y, count = table[X : X + 3], table[Y : Y + 3], table.shape[1]
+    long = np.array(edge_line(x[0], y[0], x[2], y[2]))
     long_is_left = long[0] * y[1] + long[1] < x[1]
     heights, edges = np.empty((2, count, 2)), np.empty((4, count, 2))
     for half in (0, 1):
-        short = edge(half, half + 1)
+        short = np.array(edge_line(x[half], y[half], x[half + 1], y[half + 1]))
         heights[..., half] = y[half : half + 2]
         edges[:2, :, half] = np.where(long_is_left, long, short)
         edges[2:, :, half] = np.where(long_is_left, short, long)
     return heights.reshape(2, -1), edges.reshape(4, -1)
 
 
-def _band_limits(tops: Ints, bottoms: Ints, grid: Grid) -> Iterator[tuple[int, int]]:
-    changes = np.bincount(tops, minlength=grid.rows + 1) - np.bincount(bottoms, minlength=grid.rows + 1)
-    cost = np.maximum(np.cumsum(changes[:-1]) / BAND_SPANS, grid.columns / BAND_SAMPLES)
-    limits = [*firsts(np.cumsum(cost).astype(int)).tolist(), grid.rows]
-    return pairwise(limits)
+def _band_limits(tops: Ints, bottoms: Ints, rows: int, columns: int) -> Iterator[tuple[int, int]]:
+    changes = np.bincount(tops, minlength=rows + 1) - np.bincount(bottoms, minlength=rows + 1)
+    cost = np.maximum(np.cumsum(changes[:-1]) / BAND_SPANS, columns / BAND_SAMPLES)
+    return pairwise([*firsts(np.cumsum(cost).astype(np.intp)).tolist(), rows])
+
+
+def _without_holes(
+    cutouts: Cutouts, samples: int, triangle: Ints, row: Ints, left: Ints, right: Ints
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """Replace each span of a cut-out triangle with its solid stretches."""
+    cutout = cutouts.row[triangle]
+    cut, uncut = np.flatnonzero(cutout >= 0), np.flatnonzero(cutout < 0)
+    owner, sample = expand(left[cut], right[cut] - left[cut])
+    span = cut[owner]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        solid = is_solid(cutouts, cutout[span], (sample + 0.5) / samples, row[span] + 0.5)
+    starts = solid & (~np.roll(solid, 1) | (sample == left[span]))
+    ends = solid & (~np.roll(solid, -1) | (sample + 1 == right[span]))
+    span = np.append(uncut, span[starts])
+    order = np.argsort(span, kind="stable")
+    left, right = np.append(left[uncut], sample[starts]), np.append(right[uncut], sample[ends] + 1)
+    return triangle[span[order]], row[span[order]], left[order], right[order]
 
 
 def _resolve(spans: Spans, first: int, last: int, columns: int) -> tuple[Ints, Ints]:
-    """The visible runs among the samples [first, last): where each starts, and its span or -1."""
+    """Return the visible runs among the samples [first, last): where each starts, and its span or -1."""
     start, end = spans.start - first, spans.end - first
     is_cut = np.zeros(last - first + 1, bool)
     is_cut[start] = is_cut[end] = is_cut[::columns] = True
     cuts = np.flatnonzero(is_cut)
     rank = np.empty(len(is_cut), np.int32)
     rank[cuts] = np.arange(len(cuts))
-    first_piece = rank[start]
-    span, piece = expand(first_piece, rank[end] - first_piece)
+    first_interval = rank[start]
+    span, interval = expand(first_interval, rank[end] - first_interval)
     left, right = cuts[:-1] + float(first), cuts[1:] + (first - 1.0)
 
     starts, winners = [], []
     while True:
-        at_left = spans.nearness(span, left[piece])
-        entry, best = nearest(len(left), piece, at_left)
+        at_left = spans.nearness(span, left[interval])
+        entry, best = nearest(len(left), interval, at_left)
         winner = np.append(span, -1)[entry]
         starts.append(left)
         winners.append(winner)
         if not len(span):
             break
-        # Where surfaces cut through each other, a span overtakes the winner within the piece.
-        to_beat = spans.nearness(winner, right) * (1 + TIE)
-        at_right = spans.nearness(span, right[piece])
-        ahead = np.flatnonzero(at_right > to_beat[piece])
+        # Where surfaces cut through each other, a span overtakes the winner within the interval.
+        to_beat = just_nearer(spans.nearness(winner, right))
+        at_right = spans.nearness(span, right[interval])
+        ahead = np.flatnonzero(at_right > to_beat[interval])
         if not len(ahead):
             break
-        span, piece = span[ahead], piece[ahead]
-        behind, lead = best[piece] - at_left[ahead], at_right[ahead] - to_beat[piece]
-        length = (right - left)[piece]
-        remaining = np.maximum(np.ceil(length * lead / (lead + behind)), 1)
-        contested, piece = np.unique(piece, return_inverse=True)
+        span, interval = span[ahead], interval[ahead]
+        remaining = samples_won(
+            (right - left)[interval], best[interval] - at_left[ahead], at_right[ahead] - to_beat[interval]
+        )
+        contested, interval = np.unique(interval, return_inverse=True)
         right = right[contested]
-        left = right + 1 - nearest(len(contested), piece, remaining)[1]
+        left = right + 1 - nearest(len(contested), interval, remaining)[1]
 
     run_start, run_span = np.concatenate(starts).astype(np.intp), np.concatenate(winners)
     if len(starts) > 1:
         order = np.argsort(run_start, kind="stable")
+        order = order[np.diff(run_start[order], append=last) > 0]
         run_start, run_span = run_start[order], run_span[order]
     # Empty runs of different rows must not merge.
     empty = np.flatnonzero(run_span < 0)

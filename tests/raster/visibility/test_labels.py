@@ -16,6 +16,8 @@ from scenetally.addon.raster.visibility.labels import label
 from scenetally.addon.raster.visibility.view import look_at
 from scenetally.addon.scenes.scene import Item, Lighting, Place, Scene
 
+pytestmark = pytest.mark.usefixtures("each_backend")
+
 WIDTH, HEIGHT = 64, 48
 # Looks down from z = 10, at ten pixels a metre, with the world's origin at the image's top left corner.
 FROM_ABOVE = Camera(WIDTH, HEIGHT, (10, 10), (0, 0), np.diag([1.0, -1, -1, 1]) @ translation(z=-10), orthographic=True)

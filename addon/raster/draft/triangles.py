@@ -7,7 +7,6 @@ import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.camera import Camera
-from ...geometry.transform import transform_columns
 from ...scenes.scene import Item
 
 # Vertices snap to this many steps a pixel, so that a last-bit difference between platforms moves nothing.
@@ -113,3 +112,10 @@ def _clip(points: Floats, triangles: Ints, source: Ints, distance: Floats) -> tu
     )
     origins = np.concatenate([whole, crossing[has_tip], crossing[~has_tip], crossing[~has_tip]])
     return np.concatenate([points, *cuts], axis=1), np.concatenate(pieces, axis=1), source[origins]
+
+
+def transform_columns(matrix: Floats, points: Floats) -> Floats:
+    """For (3, n) points. On a whole scene, `@` would wake BLAS's threads, whose spinning doubles the CPU time."""
+    moved: Floats = np.einsum("ij,jn->in", matrix[:3, :3], points)
+    moved += matrix[:3, 3:]
+    return moved
