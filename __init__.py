@@ -8,19 +8,14 @@ from typing import Any
 
 __version__ = "0.1.0"
 
-_PUBLIC_MODULES = {
-    "InputError": ".addon.errors",
-    "compute_score": ".addon.scoring.reward",
-    "make_sample": ".addon.api",
-    "score_reply": ".addon.scoring.reward",
-}
-__all__ = ["register", "unregister", *_PUBLIC_MODULES]
+_API_NAMES = ("InputError", "add_question", "compute_score", "make_sample", "score_reply")
+__all__ = ["register", "unregister", *_API_NAMES]
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _PUBLIC_MODULES:
+    if name not in _API_NAMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_PUBLIC_MODULES[name], __name__), name)
+    return getattr(import_module(".addon.api", __name__), name)
 
 
 def register() -> None:

@@ -18,7 +18,7 @@ def requests(first_seed=0, each=24):
         variants = QUESTIONS[task].choices["variant"]
         for step in range(each):
             size = DEFAULT_SIZES[(step + step // len(variants) + first_seed) % len(DEFAULT_SIZES)]
-            yield task, first_seed + step, Options(size, named={"variant": (variants[step % len(variants)],)})
+            yield task, first_seed + step, Options({"size": size, "variant": (variants[step % len(variants)],)})
 
 
 def draft(labelled, origin):

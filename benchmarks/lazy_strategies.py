@@ -19,56 +19,55 @@ def objects_of(plan, seed):
     """Retries move things but never change them, so there is no need to draw the picture."""
     scene = plan.build(DEFAULT_SIZES[0], RandomStream(seed), 0)
     unseen = {"bbox": None, "center": None}
-    return everything(
-        [
-            {"id": it.id, "type": it.type, "color": it.color, **vars(scene.places[it.id]), **unseen}
-            for it in scene.countable
-        ]
-    )
+    objects = [{"id": it.id, "type": it.type, "color": it.color, **scene.places[it.id].keys} for it in scene.countable]
+    return everything({"objects": [each | unseen for each in objects]})
 
 
-def lazy_answers(question, objects, query):
+def lazy_answers(question, objects, operands):
     def run(**changed):
-        return question.program(objects, **query | changed).answer
+        return question.program(objects, **operands | changed).answer
 
     def without(key):
-        return question.program(objects, **{name: value for name, value in query.items() if name != key}).answer
+        return question.program(objects, **{name: value for name, value in operands.items() if name != key}).answer
 
     key = "color" if "color" in question.name else "type"
-    if "first" in query:
-        first, second, belt = query["first"], query["second"], objects.where(belt=query["belt"])
+    if "first" in operands:
+        first, second, belt = operands["first"], operands["second"], objects.where(belt=operands["belt"])
         backward = run(first=second, second=first)
         yield "count the first kind only", len(belt.where(**{key: first}))
         yield "count the second kind only", len(belt.where(**{key: second}))
         yield "ignore the direction", run() + backward
         yield "go against the arrows", backward
         yield "ignore the belt", sum(run(belt=each) for each in BELTS)
-    elif "start_id" in query:
-        backward = run(start_id=query["end_id"], end_id=query["start_id"])
+    elif "start_id" in operands:
+        backward = run(start_id=operands["end_id"], end_id=operands["start_id"])
         yield "ignore the direction", run() + backward
         yield "go against the arrows", backward
-    elif "steps" in query:
+    elif "steps" in operands:
         yield "ignore the steps", run(steps=[])
-        yield "ignore the steps' colours", run(steps=[step | {"color": query["color"]} for step in query["steps"]])
-        yield "ignore the colour", len(objects) + sum(step["change"] for step in query["steps"])
-    elif "source" in query:
-        staying = len(objects.where(belt=query["destination"]))
+        yield (
+            "ignore the steps' colours",
+            run(steps=[step | {"color": operands["color"]} for step in operands["steps"]]),
+        )
+        yield "ignore the colour", len(objects) + sum(step["change"] for step in operands["steps"])
+    elif "source" in operands:
+        staying = len(objects.where(belt=operands["destination"]))
         yield f"ignore the {FILTERS[key]}", without(key)
-        yield "ignore the belt", staying + len(objects.where(**{key: query[key]}))
+        yield "ignore the belt", staying + len(objects.where(**{key: operands[key]}))
         yield "ignore the move", staying
-    elif "operation" in query:
+    elif "operation" in operands:
         inner, outer = (len(objects.where(belt=belt)) for belt in BELTS)
-        yield "ignore the type", inner + outer if query["operation"] == "total" else abs(inner - outer)
-        yield "count one belt only", max(len(objects.where(belt=belt, type=query["type"])) for belt in BELTS)
+        yield "ignore the type", inner + outer if operands["operation"] == "total" else abs(inner - outer)
+        yield "count one belt only", max(len(objects.where(belt=belt, type=operands["type"])) for belt in BELTS)
     elif question.name != "fixture.count":
-        for name in query:
+        for name in operands:
             yield f"ignore the {FILTERS[name]}", without(name)
 
 
 def main():
     worst = 0
     print(f"Lazy strategies: share of {SEEDS} seeds answered rightly (limit {LIMIT:.0%})")
-    for question in QUESTIONS.values():
+    for question in (each for each in QUESTIONS.values() if each.family.name in ("fixture", "carousel")):
         right, answers = defaultdict(int), Counter()
         for seed in range(SEEDS):
             plan, query, answer = plan_sample(question, seed, Options())

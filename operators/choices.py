@@ -1,4 +1,4 @@
-"""Enum properties whose items come from the registry of questions."""
+"""The items of the sidebar's menus, which come from the registry."""
 
 import zlib
 from collections.abc import Iterable
@@ -9,26 +9,22 @@ from bpy.props import EnumProperty
 from ..addon.dataset.format.engine import ENGINES
 from ..addon.tasks.options import AUTO
 from ..addon.tasks.question import Question
-from ..addon.tasks.registry import QUESTIONS
+from ..addon.tasks.registry import generated_families
 
 EnumItem = tuple[str, str, str, Any, int]
 
-OPTION_NOTES = {
-    "variant": "The kind of place",
-    "layout_style": "How the elements are arranged",
-    "belt": "The belt that is asked about",
-    "object_type": "The type of object",
-}
 ENGINE_NOTES = {
     "cycles": "Path traced: the best images, and the slowest",
     "eevee": "Real-time rendering, on the GPU",
     "workbench": "As the viewport's Solid mode",
-    "draft": "Scene Tally's own engine: plain shading, many images a second",
+    "draft": "Scene Tally's own engine: many images a second",
 }
+# The numbers under which release 0.1 stored the Scene panel's family.
+RELEASED_FAMILY_NUMBERS = {"fixture": 0, "carousel": 1}
 
 
 def number(name: str) -> int:
-    """A .blend stores an enum's number, so it must not change when a catalogue grows. Menus hold it as a float32."""
+    """Give a menu item's number. A .blend stores it, so it depends on the name alone. It must fit a float32."""
     return 0 if name == AUTO else 1 + zlib.crc32(name.encode()) % (2**24 - 1)
 
 
@@ -36,9 +32,17 @@ def title(name: str) -> str:
     return name.rpartition(".")[2].replace("_", " ").title()
 
 
-def questions_of(family: str) -> list[Question]:
-    """The plain count comes first."""
-    return [question for question in QUESTIONS.values() if question.family.name == family]
+def family_items() -> list[EnumItem]:
+    return [
+        (
+            each.name,
+            title(each.name),
+            each.summary,
+            each.icon,
+            RELEASED_FAMILY_NUMBERS.get(each.name, number(each.name)),
+        )
+        for each in generated_families()
+    ]
 
 
 def question_items(questions: Iterable[Question]) -> list[EnumItem]:
@@ -46,21 +50,15 @@ def question_items(questions: Iterable[Question]) -> list[EnumItem]:
 
 
 def choice_items(questions: Iterable[Question], key: str) -> list[EnumItem]:
-    names = dict.fromkeys(name for question in questions for name in question.choices.get(key, ()))
+    notes = {
+        name: question.family.value_notes.get(key, {}).get(name, "")
+        for question in questions
+        for name in question.choices.get(key, ())
+    }
     anything = AUTO, f"Any {title(key).split()[-1]}", "Drawn from the seed", "NONE", 0
-    return [anything, *((name, title(name), "", "NONE", number(name)) for name in names)]
+    return [anything, *((name, title(name), note, "NONE", number(name)) for name, note in notes.items())]
 
 
 def engine_property(**more: Any) -> Any:
     items = [(name, "EEVEE" if name == "eevee" else title(name), ENGINE_NOTES.get(name, "")) for name in ENGINES]
     return EnumProperty(name="Engine", description="What draws the images", items=items, **more)
-
-
-def task_property(family: str) -> Any:
-    items = [(AUTO, "Auto", "The plain count", "NONE", 0), *question_items(questions_of(family))]
-    return EnumProperty(name="Question", description="What is asked", items=items, options={"SKIP_SAVE"})
-
-
-def choice_property(family: str, key: str) -> Any:
-    items = choice_items(questions_of(family), key)
-    return EnumProperty(name=title(key), description=OPTION_NOTES[key], items=items, options={"SKIP_SAVE"})

@@ -14,11 +14,12 @@ from ..addon.cli.background import BackgroundRun, RunStatus, generate_command
 from ..addon.dataset.format.engine import Engine
 from ..addon.dataset.format.recipe import Recipe
 from ..addon.errors import InputError
+from ..addon.plugins.loading import LOADED_FILES
 from ..addon.tasks.options import AUTO, parse_words
 from ..addon.tasks.registry import find_question
 from .base import PATH_OPTIONS, Operator, outside_object_mode, resolve_path, without_labels
 from .choices import engine_property
-from .scene import switching_to_sample
+from .generate import switching_to_sample
 
 POLL_SECONDS = 0.25
 GALLERY = "index.html"
@@ -157,6 +158,7 @@ class GenerateDataset(FolderOperator):
             engine=request.engine,
             size=options.pop("size", None),
             options=[f"{key}={value}" for key, value in options.items()],
+            plugins=LOADED_FILES,
             blend=request.blend,
             workers=request.workers or None,
         )

@@ -28,7 +28,7 @@ class LabelScene(Operator):
 
     def run(self, context: Any) -> None:
         labelled = read_own(context.scene, ask_about(self.collection, self.object, self.noun, self.plural))
-        snapshot = Snapshot.of(labelled, Origin(0, {}, edited=True))
+        snapshot = Snapshot.of(labelled, Origin(0, {}, labelled.query.question.version, edited=True))
         store_snapshot(context.scene, snapshot)
         report = check_scene(labelled, snapshot)
         store_scene_report(context.scene, report)

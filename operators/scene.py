@@ -1,13 +1,9 @@
-"""Generate, check and relabel a counting scene."""
+"""Check and relabel a counting scene, and leave it."""
 
-import random
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, ClassVar
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 
 from ..addon.blender.render.image import apply_settings
 from ..addon.blender.samples.relabel import relabel
@@ -15,18 +11,13 @@ from ..addon.blender.samples.sample_scene import (
     activate,
     check_sample,
     is_sample_scene,
-    show_sample,
     stored_snapshot,
-    user_objects,
 )
 from ..addon.blender.ui.reports import REPORT_KEYS, report_of, store_scene_report
 from ..addon.blender.ui.viewport import leave_camera, look_through_camera
 from ..addon.errors import InputError
 from ..addon.files import write_report
 from ..addon.report import Report
-from ..addon.tasks.options import AUTO, Options, parse_words
-from ..addon.tasks.registry import find_question, share_options
-from ..addon.tasks.sampling import Origin, sample
 from .base import (
     PATH_OPTIONS,
     CheckOperator,
@@ -37,112 +28,7 @@ from .base import (
     strict_property,
     without_labels,
 )
-from .choices import choice_property, questions_of, task_property
-from .settings import remember_request, shared_settings
-
-RANDOM_SEEDS = 100_000
-STEPS = {
-    "same": "",
-    "previous": "Generate the scene of the seed before",
-    "next": "Generate the scene of the next seed",
-    "random": "Generate the scene of a random seed",
-}
-
-
-@contextmanager
-def switching_to_sample(context: Any, operator: bpy.types.Operator) -> Iterator[None]:
-    """Round a step that makes a sample the active scene, and that may remove the scene that was."""
-    settings = shared_settings(context.scene)
-    yield
-    apply_settings(context.scene, settings)
-    look_through_camera(context)
-    if theirs := user_objects(context.scene):
-        names = theirs[0].name + (f" and {len(theirs) - 1} more" if theirs[1:] else "")
-        operator.report({"WARNING"}, f"Your own objects are still in this scene ({names}). Remove them, or Relabel")
-
-
-class Generate(Operator):
-    """Subclasses add `task`, and a property for each option in `named`."""
-
-    bl_options = {"REGISTER", "UNDO"}
-    family: ClassVar[str]
-    named: ClassVar[tuple[str, ...]]
-
-    seed: IntProperty(name="Seed", description="The same seed gives the same scene", soft_min=0, options={"SKIP_SAVE"})
-    count: IntProperty(
-        name="Count",
-        description="The answer; -1 draws it from the seed",
-        default=-1,
-        soft_min=-1,
-        options={"SKIP_SAVE"},
-    )
-    size: StringProperty(name="Size", description="WIDTHxHEIGHT in pixels", default=AUTO, options={"SKIP_SAVE"})
-    options: StringProperty(name="Options", description="KEY=VALUE words", options={"SKIP_SAVE"})
-    step: EnumProperty(items=[(step, step.title(), "") for step in STEPS], options={"SKIP_SAVE", "HIDDEN"})
-
-    @classmethod
-    def obstacle(cls, context: Any) -> str | None:
-        return outside_object_mode(context)
-
-    @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
-        return STEPS[properties.step] or str(cls.__doc__)
-
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("task", *self.named, "count", "seed", "size", "options"):
-            layout.prop(self.properties, name)
-
-    def run(self, context: Any) -> None:
-        request: Any = self.properties
-        steps = {"previous": request.seed - 1, "next": request.seed + 1, "random": random.randrange(RANDOM_SEEDS)}
-        # Once only: Adjust Last Operation runs this again.
-        request.seed, request.step = steps.get(request.step, request.seed), "same"
-        question = questions_of(self.family)[0] if request.task == AUTO else find_question(request.task)
-        seed, options = self._parse(request)
-        (options,) = share_options([question], options)
-        with switching_to_sample(context, self):
-            show_sample(sample(question, seed, options), Origin(seed, options.params()))
-        remember_request(context.scene.scenetally, request, question, self.named)
-
-    def _parse(self, request: Any) -> tuple[int, Options]:
-        """Blender's integers have 32 bits, so a record's seed comes as the option `seed`."""
-        given = {key: str(getattr(request, key)).strip() for key in ("count", "size", *self.named)}
-        words = [f"{key}={value}" for key, value in given.items() if value.lower() not in (AUTO, "-1", "")]
-        words += [f"seed={request.seed}"] if request.seed else []
-        values = parse_words([*words, *request.options.split()])
-        seed = values.pop("seed", "0")
-        if not re.fullmatch(r"-?[0-9]{1,30}", seed):
-            raise InputError(f"The seed is a whole number, not {seed!r}.")
-        return int(seed), Options.parse(values)
-
-
-class GenerateFixture(Generate):
-    """Build a surface with repeated elements, in a scene of its own, and label it"""
-
-    bl_idname = "scenetally.generate_fixture"
-    bl_label = "Generate Fixture"
-    family = "fixture"
-    named = ("variant", "layout_style")
-
-    task: task_property(family)
-    variant: choice_property(family, "variant")
-    layout_style: choice_property(family, "layout_style")
-
-
-class GenerateCarousel(Generate):
-    """Build two conveyor belts with objects, in a scene of their own, and label them"""
-
-    bl_idname = "scenetally.generate_carousel"
-    bl_label = "Generate Carousel"
-    family = "carousel"
-    named = ("variant", "object_type", "belt")
-
-    task: task_property(family)
-    variant: choice_property(family, "variant")
-    object_type: choice_property(family, "object_type")
-    belt: choice_property(family, "belt")
+from .settings import shared_settings
 
 
 class CheckScene(CheckOperator):
@@ -248,5 +134,4 @@ def own_scene(scene: Any) -> Any:
     return next((each for each in theirs if each.name == scene.scenetally.came_from), theirs[0] if theirs else None)
 
 
-GENERATORS = {generator.family: generator for generator in (GenerateFixture, GenerateCarousel)}
-CLASSES = (*GENERATORS.values(), CheckScene, Relabel, SaveReport, ViewSample, LeaveSample)
+CLASSES = (CheckScene, Relabel, SaveReport, ViewSample, LeaveSample)

@@ -6,11 +6,10 @@ import bpy
 
 from ..addon.cli.progress import spell_duration
 from ..addon.tasks.options import AUTO
-from ..addon.tasks.registry import QUESTIONS
+from ..addon.tasks.registry import QUESTIONS, generated_families, questions_of
 from ..operators import dataset as operators
-from ..operators.choices import questions_of, title
+from ..operators.choices import title
 from ..operators.dataset import current_run
-from ..operators.scene import GENERATORS
 from .base import SidebarPanel, main_row
 from .text import paragraph
 
@@ -48,14 +47,14 @@ class QuestionsPopover(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "HEADER"
     bl_label = "Questions"
-    bl_ui_units_x = 16
+    bl_ui_units_x = 24
 
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         chosen, columns = context.scene.scenetally_dataset.chosen_tasks, layout.row()
-        for family in GENERATORS:
+        for family in generated_families():
             column = columns.column(align=True)
-            column.label(text=title(family))
+            column.label(text=title(family.name))
             for question in questions_of(family):
                 is_on = question.name in chosen
                 icon = "CHECKBOX_HLT" if is_on else "CHECKBOX_DEHLT"

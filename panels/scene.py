@@ -6,13 +6,15 @@ from typing import Any
 from ..addon.blender.samples.sample_scene import snapshot_or_none
 from ..addon.blender.ui.pen import FONT_SIZE, text_width, ui_scale
 from ..addon.blender.ui.staleness import stale
-from ..addon.blender.ui.thumbnails import PAINTERS
-from ..addon.tasks.options import AUTO
+from ..addon.tasks.options import AUTO, COUNT, NameOption, Option
 from ..addon.tasks.snapshot import Snapshot
 from ..operators.base import outside_object_mode
 from ..operators.choices import title
+from ..operators.controls import controls, option_words
+from ..operators.generate import GenerateScene
 from ..operators.label import LabelScene
-from ..operators.scene import GENERATORS, LeaveSample, Relabel, ViewSample, own_scene
+from ..operators.plugins import LoadPlugin
+from ..operators.scene import LeaveSample, Relabel, ViewSample, own_scene
 from .base import SidebarPanel, greyed_button, main_row
 from .text import BOX_MARGIN, paragraph
 
@@ -20,9 +22,19 @@ THUMBNAIL_ROWS = 4.5
 ROW_PIXELS = 20
 
 
-def _options(settings: Any) -> list[str]:
-    """Those of the generator's options that this question takes."""
-    return [key for key in GENERATORS[settings.family].named if key in settings.question.choices]
+def _has_thumbnails(option: Option[Any]) -> bool:
+    return isinstance(option, NameOption) and option.thumbnails
+
+
+def _draw_control(layout: Any, settings: Any, option: Option[Any]) -> None:
+    if isinstance(option, NameOption):
+        layout.prop(settings, option.name)
+        return
+    row = layout.row(heading=title(option.name), align=True)
+    row.prop(settings, f"use_{option.name}", text="")
+    number = row.row()
+    number.active = getattr(settings, f"use_{option.name}")
+    number.prop(settings, option.name, text="")
 
 
 def _popup_rows(names: Sequence[str]) -> float:
@@ -32,12 +44,9 @@ def _popup_rows(names: Sequence[str]) -> float:
 
 
 def _generate_button(layout: Any, settings: Any, step: str, text: str, icon: str) -> None:
-    button = layout.operator(GENERATORS[settings.family].bl_idname, text=text, icon=icon)
+    button = layout.operator(GenerateScene.bl_idname, text=text, icon=icon)
     button.step, button.seed, button.task = step, settings.seed, settings.question.name
-    button.count = settings.count if settings.use_count else -1
-    button.size, button.options = settings.size or AUTO, settings.options
-    for key in _options(settings):
-        setattr(button, key, getattr(settings, key))
+    button.size, button.options = settings.size or AUTO, " ".join([*option_words(settings), *settings.options.split()])
 
 
 def _draw_sample(layout: Any, context: Any, snapshot: Snapshot) -> None:
@@ -68,23 +77,19 @@ class ScenePanel(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally, self.split_layout()
-        kinds = layout.row()
+        kinds = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         kinds.use_property_split = False
         kinds.prop(settings, "family", expand=True)
         layout.prop(settings, "task")
 
         pictures = layout.row()
-        for key in filter(PAINTERS.__contains__, _options(settings)):
+        for key in (option.name for option in controls(settings) if _has_thumbnails(option)):
             column = pictures.column(align=True)
             popup = _popup_rows(settings.question.choices[key])
             column.template_icon_view(settings, key, show_labels=True, scale=THUMBNAIL_ROWS, scale_popup=popup)
             column.prop(settings, key, text="")
 
-        count = layout.row(heading="Count", align=True)
-        count.prop(settings, "use_count", text="")
-        number = count.row()
-        number.active = settings.use_count
-        number.prop(settings, "count", text="")
+        _draw_control(layout, settings, COUNT)
         layout.prop(settings, "seed")
         row = main_row(layout)
         _generate_button(row, settings, "same", "Generate", "NONE")
@@ -105,11 +110,12 @@ class SceneOptionsPanel(SidebarPanel):
 
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally, self.split_layout()
-        for key in _options(settings):
-            if key not in PAINTERS:
-                layout.prop(settings, key)
+        for option in controls(settings):
+            if option is not COUNT and not _has_thumbnails(option):
+                _draw_control(layout, settings, option)
         layout.prop(settings, "size", placeholder="Auto")
         layout.prop(settings, "options", placeholder="key=value")
+        layout.operator(LoadPlugin.bl_idname, icon="PLUGIN")
 
 
 class LabelPanel(SidebarPanel):

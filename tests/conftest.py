@@ -2,6 +2,7 @@
 
 import importlib.util
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,28 @@ def bpy(extension):
 
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     return bpy
+
+
+@pytest.fixture(autouse=True)
+def restore_registry():
+    """Take away the questions, families, options and plug-ins that a test has added."""
+    from scenetally.addon.plugins import loading
+    from scenetally.addon.tasks import options, registry
+
+    tables = registry.FAMILIES, registry.QUESTIONS, registry._BY_NAME_OR_ID, options.OPTIONS
+    before = [(table, dict(table)) for table in (*tables, loading.LOADED_FILES, loading._added)]
+    yield
+    for table, content in before:
+        table.clear()
+        table.update(content)
+
+
+@pytest.fixture
+def raise_version():
+    """Make this process act as a later release, in which a task's seeds give other scenes."""
+    from scenetally.addon.tasks.registry import find_question, register_question
+
+    return lambda task: register_question(replace(find_question(task), version=find_question(task).version + 1))
 
 
 @pytest.fixture

@@ -17,7 +17,9 @@ LAYERS = [
     {"addon.blender"},
     {"addon.api"},
     {"addon.dataset", "addon.scoring"},
-    {"addon.families", "addon.tasks"},
+    {"addon.plugins"},
+    {"addon.families"},
+    {"addon.tasks"},
     {"addon.raster"},
     {"addon.scenes", "addon.wall"},
     {"addon.geometry"},
@@ -88,7 +90,8 @@ def faults_in(root: Path) -> Iterator[str]:
     for file in sorted(files):
         name = file.relative_to(root)
         path = list(name.with_suffix("").parts)
-        part = part_of(path, root)
+        # addon/__init__.py registers the families, so it stands with them.
+        part = "addon.families" if path == ["addon", "__init__"] else part_of(path, root)
         if part not in DEPTHS:
             yield f"{name.as_posix()}:1: {part} has no layer: add it to LAYERS in tools/check_layers.py"
             continue

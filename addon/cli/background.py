@@ -28,6 +28,7 @@ def generate_command(
     engine: str = "cycles",
     size: str | None = None,
     options: Iterable[str] = (),
+    plugins: Iterable[str] = (),
     blend: bool = False,
     quality: str = "fast",
     device: str = "auto",
@@ -37,6 +38,7 @@ def generate_command(
     flags = {"output": directory, "samples": samples, "seed": seed, "engine": engine, "size": size}
     flags |= {"quality": quality, "device": device, "workers": workers}
     pairs = [*flags.items(), *(("task", task) for task in tasks), *(("set", word) for word in options)]
+    pairs += [("plugin", path) for path in plugins]
     words = [f"--{flag}={value}" for flag, value in pairs if value is not None]
     return launch.own_command("generate", "--supervised", *words, *(["--blend"] if blend else []))
 

@@ -1,13 +1,15 @@
-"""What every command shares: exit statuses, printing a report, and finding Blender."""
+"""What every command shares: exit statuses, loading plug-ins, printing a report, and finding Blender."""
 
 import argparse
 import importlib
 import platform
 import sys
+from pathlib import Path
 from typing import TypeAlias
 
 from ..console import quiet_stdout
 from ..errors import InputError
+from ..plugins.loading import PluginFile, load_file, load_installed
 from ..report import Report
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
@@ -20,6 +22,20 @@ INTERRUPTED = 130
 DEBIAN_LIBRARIES = "libx11-6 libxrender1 libxxf86vm1 libxfixes3 libxi6 libxkbcommon0 libsm6 libgl1 libgomp1"
 _USE_EXTENSION = "Install the extension in Blender, and run `blender --command scenetally`."
 _OR_USE_EXTENSION = "Or install the extension in Blender, and run `blender --command scenetally`."
+
+
+def add_plugin_flag(parser: argparse.ArgumentParser) -> None:
+    help_text = "repeatable; run this Python file first, for the questions that it adds"
+    parser.add_argument("--plugin", type=Path, action="append", default=[], metavar="FILE.py", help=help_text)
+
+
+def load_plugins(arguments: argparse.Namespace) -> list[PluginFile]:
+    """Load the installed plug-ins and those of `--plugin`, and list the latter."""
+    plugins = [PluginFile.read(path) for path in arguments.plugin]
+    load_installed()
+    for plugin in plugins:
+        load_file(plugin)
+    return plugins
 
 
 def print_report(report: Report, *, as_json: bool) -> int:

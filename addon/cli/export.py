@@ -8,7 +8,7 @@ from ..dataset.exports.export import DEFAULT_VAL_FRACTION, WRITERS, export_datas
 from ..dataset.store.dataset import Dataset
 from ..scoring.reward import DEFAULT_MODE
 from ..tasks.prompts import MODES
-from .common import DONE, Commands
+from .common import DONE, Commands, add_plugin_flag, load_plugins
 
 
 def add_commands(commands: Commands) -> None:
@@ -26,10 +26,12 @@ def add_commands(commands: Commands) -> None:
         help="each sample's chance of being kept for validation (default: %(default)s)",
     )
     parser.add_argument("--mode", choices=MODES, help=f"for verl: the prompt and its reward (default: {DEFAULT_MODE})")
+    add_plugin_flag(parser)
     parser.set_defaults(run=_export)
 
 
 def _export(arguments: argparse.Namespace) -> int:
+    load_plugins(arguments)
     dataset, fraction = Dataset.open(arguments.directory), arguments.val_fraction
     sizes = export_dataset(dataset, arguments.format, arguments.output, fraction, arguments.mode)
     if sizes.total() < dataset.samples:

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import FrameType
 
 from ..dataset.format.engine import DEVICES, ENGINES, QUALITIES, Engine
+from ..dataset.format.layers import LAYERS
 from ..dataset.format.recipe import Recipe
 from ..dataset.generate.cluster import ClusterPool
 from ..dataset.generate.pool import LocalPool, Pool, default_workers
@@ -18,11 +19,11 @@ from ..dataset.generate.run import DEFAULT_SAMPLES, Run, Summary
 from ..dataset.generate.worker import Job
 from ..dataset.store.folder import FAILURES_FILE
 from ..errors import InputError
+from ..families import DEFAULT_TASKS
 from ..launch import take_over
 from ..tasks.options import parse_words
-from ..tasks.registry import DEFAULT_TASKS
 from ..wall.bricks import counted
-from .common import CHECK_FAILED, DONE, INTERRUPTED, Commands
+from .common import CHECK_FAILED, DONE, INTERRUPTED, Commands, add_plugin_flag, load_plugins
 from .progress import JsonLines, meter_for_people
 
 RESUME = "The same command goes on from there."
@@ -43,21 +44,25 @@ def add_commands(commands: Commands) -> None:
     add("--size", metavar="WxH", help="of every image (default: drawn from the seed)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="repeatable; `list` shows the options")
     add("--blend", action="store_true", help="also save each scene as a .blend file")
+    add("--layers", action="append", default=[], metavar="NAMES", help=f"also save any of: {','.join(LAYERS)}")
     add("--quality", default=Engine.quality, metavar="|".join(QUALITIES), help="(default: %(default)s)")
     add("--device", default=Engine.device, metavar="|".join(DEVICES), help="for Cycles (default: %(default)s)")
     add("--workers", type=int, metavar="N", help="processes on this machine (default: by the engine and the cores)")
     add("--scheduler", metavar="ADDRESS", help="make the samples on this Dask cluster")
     # For `background.py`: progress as JSON, and the end of standard input stops the run.
     add("--supervised", action="store_true", help=argparse.SUPPRESS)
+    add_plugin_flag(parser)
     parser.set_defaults(run=_generate)
 
 
 def _generate(arguments: argparse.Namespace) -> int:
+    plugins = load_plugins(arguments)
     engine = Engine(arguments.engine, arguments.quality, arguments.device)
     options = parse_words([*arguments.set, *([] if arguments.size is None else [f"size={arguments.size}"])])
     tasks = [task for names in arguments.task for task in names.split(",")]
-    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend)
-    pool, stop = _pool(arguments, Job(recipe.to_json(), engine.device)), threading.Event()
+    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend, arguments.layers)
+    job = Job(recipe.to_json(), engine.device, recipe.versions, {each.path: each.source for each in plugins})
+    pool, stop = _pool(arguments, job), threading.Event()
     if arguments.supervised:
         threading.Thread(target=_stop_at_end_of, args=(take_over(0), stop), daemon=True).start()
     with _stopped_by_signals(stop), closing(JsonLines() if arguments.supervised else meter_for_people()) as meter:

@@ -1,4 +1,4 @@
-"""`list`: the tasks, their options, the variants and the object types."""
+"""`list`: the tasks, their options, and the names that each option takes."""
 
 import argparse
 import json
@@ -6,15 +6,13 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..families.carousel.variants import CAROUSEL_VARIANTS
-from ..families.fixture.layout import LAYOUT_FAMILIES
-from ..families.fixture.variants import VARIANTS
 from ..scenes.objects import OBJECT_TYPES
 from ..scenes.palette import COLORS
-from ..tasks.options import spell_range
+from ..tasks.family import Family
+from ..tasks.options import OPTIONS, SIZE, NumberOption, spell_range
 from ..tasks.question import Question
-from ..tasks.registry import QUESTIONS
-from .common import DONE, Commands
+from ..tasks.registry import QUESTIONS, generated_families, questions_of
+from .common import DONE, Commands, add_plugin_flag, load_plugins
 
 WIDTH = 110
 
@@ -23,10 +21,12 @@ def add_commands(commands: Commands) -> None:
     summary = "show the tasks, their options, the variants and the object types"
     parser = commands.add_parser("list", help=summary, description=summary)
     parser.add_argument("--json", action="store_true", help="print JSON, with the values that each task takes")
+    add_plugin_flag(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    load_plugins(arguments)
     print(json.dumps(_catalogue()) if arguments.json else "\n".join(_lines()))
     return DONE
 
@@ -37,61 +37,66 @@ def _catalogue() -> dict[str, Any]:
             {
                 "name": question.name,
                 "id": question.task_id,
+                "family": question.family.name,
+                "version": question.version,
                 "summary": question.summary,
                 "answers": _answers(question),
-                "options": _options(question),
+                "options": {name: _values(question, name) for name in question.option_names},
             }
             for question in QUESTIONS.values()
         ],
-        "fixture_variants": [
-            {"name": variant.name, "element_type": variant.element, "layout_families": variant.layout_families}
-            for variant in VARIANTS.values()
-        ],
-        "layout_families": LAYOUT_FAMILIES,
-        "carousel_variants": list(CAROUSEL_VARIANTS),
+        "options": {name: option.help for name, option in OPTIONS.items()},
+        **{key: value for family in generated_families() for key, value in family.catalogue.items()},
         "object_types": list(OBJECT_TYPES),
         "colors": COLORS,
     }
 
 
 def _ranges(question: Question, ranges: Iterable[range]) -> str:
-    spelled = {case.belt or case.query_id: spell_range(each) for case, each in zip(question.cases, ranges, strict=True)}
+    names = (" ".join(case.selected_by.values()) or case.query_id for case in question.cases)
+    spelled = dict(zip(names, map(spell_range, ranges), strict=True))
     if len(set(spelled.values())) == 1:
         return spelled.popitem()[1]
     return ", ".join(f"{case} {each}" for case, each in spelled.items())
 
 
 def _answers(question: Question) -> str:
-    return _ranges(question, (case.answers for case in question.cases))
+    return "any" if question.scenes_of else _ranges(question, (case.answers for case in question.cases))
 
 
-def _options(question: Question) -> dict[str, Any]:
-    counts = [name for name in question.option_names if name.endswith("count")]
-    limits = {name: _ranges(question, (case.limits_of(name) for case in question.cases)) for name in counts}
-    return {**limits, "min_visible": "0..1", **question.choices}
+def _values(question: Question, name: str) -> Any:
+    option = OPTIONS[name]
+    if isinstance(option, NumberOption):
+        return f"{option.low:g}..{option.high:g}"
+    if name in question.count_options:
+        return _ranges(question, (case.counts[name].limits for case in question.cases))
+    return question.choices.get(name, "any")
 
 
 def _lines() -> Iterator[str]:
-    yield "Tasks (--task), and the options that each takes (--set KEY=VALUE)"
-    for question in QUESTIONS.values():
-        yield _row(question.name, f"{question.summary}: {_answers(question)}")
-        yield _row("", ", ".join(question.option_names))
-    yield "\nFixture variants (variant=): the element, and the layout families; * also for colour questions"
-    for variant in VARIANTS.values():
-        yield _row(
-            variant.name + " *" * variant.broad_face, f"{variant.element:<14}{', '.join(variant.layout_families)}"
-        )
-    yield "\nLayout families (layout_family=) and their styles (layout_style=)"
-    for family, styles in LAYOUT_FAMILIES.items():
-        yield _row(family, ", ".join(styles))
-    yield "\nCarousels"
-    yield _row("variant=", ", ".join(CAROUSEL_VARIANTS))
-    yield _row("belt=", "inner, outer")
-    yield _row("object_type=", ", ".join(name for name, kind in OBJECT_TYPES.items() if kind.broad_color))
-    yield _row(
-        "  not for colour questions", ", ".join(name for name, kind in OBJECT_TYPES.items() if not kind.broad_color)
-    )
+    yield "Options (--set KEY=VALUE)"
+    yield from (_row(name, option.help) for name, option in OPTIONS.items() if option is not SIZE)
+    for family in generated_families():
+        yield f"\n{family.name.title()}: {family.summary}"
+        yield "  Tasks (--task), with their answers and options"
+        for question in questions_of(family):
+            yield _row(f"  {question.name}", f"{question.summary}: {_answers(question)}")
+            yield _row("", ", ".join(question.option_names))
+        yield from _name_lines(family)
+    yield "\n* Only some of the family's tasks take this name. `list --json` says which."
+
+
+def _name_lines(family: Family) -> Iterator[str]:
+    questions = questions_of(family)
+    for option in dict.fromkeys(name for question in questions for name in question.choices):
+        accepted = [question.choices[option] for question in questions if option in question.choices]
+        names = {name: name + "*" * any(name not in each for each in accepted) for own in accepted for name in own}
+        if notes := family.value_notes.get(option):
+            yield f"  {option}="
+            yield from (_row(f"  {shown}", notes.get(name, "")) for name, shown in names.items())
+        else:
+            yield _row(f"{option}=", ", ".join(names.values()))
 
 
 def _row(name: str, text: str) -> str:
-    return textwrap.fill(text, WIDTH, initial_indent=f"  {name:<28}", subsequent_indent=" " * 30)
+    return textwrap.fill(text, WIDTH, initial_indent=f"  {name:<29} ", subsequent_indent=" " * 32) or f"  {name}"

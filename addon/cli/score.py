@@ -10,7 +10,7 @@ from ..dataset.store.dataset import Dataset
 from ..scoring.reward import DEFAULT_MODE
 from ..scoring.summary import GROUPINGS, score_dataset
 from ..tasks.prompts import MODES
-from .common import DONE, Commands
+from .common import DONE, Commands, add_plugin_flag, load_plugins
 
 MOST_IDS_SHOWN = 10
 COLUMNS = {
@@ -35,10 +35,12 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("replies", type=Path, metavar="REPLIES.jsonl", help="instance_id and response on each line")
     parser.add_argument("--mode", choices=MODES, default=DEFAULT_MODE, help="the prompt used (default: %(default)s)")
     parser.add_argument("--json", action="store_true", help="print the figures, and every id, as JSON")
+    add_plugin_flag(parser)
     parser.set_defaults(run=_score)
 
 
 def _score(arguments: argparse.Namespace) -> int:
+    load_plugins(arguments)
     summary = score_dataset(Dataset.open(arguments.directory), arguments.replies, arguments.mode)
     print(json.dumps(summary, indent=2) if arguments.json else "\n".join([*_table(summary), *_remarks(summary)]))
     return DONE

@@ -10,8 +10,8 @@ from ..dataset.generate.run import CHECKING
 from ..dataset.store.dataset import Dataset
 from ..dataset.verify.checks import verify
 from ..dataset.verify.faults import recipe_of
-from ..tasks.sampling import GENERATOR_VERSION
-from .common import Commands, print_report
+from ..tasks.registry import known_question
+from .common import Commands, add_plugin_flag, load_plugins, print_report
 from .progress import meter_for_people
 
 
@@ -19,15 +19,21 @@ def add_commands(commands: Commands) -> None:
     parser = commands.add_parser("verify", help="check a dataset's files, boxes and answers")
     parser.add_argument("directory", type=Path, metavar="DIR", help="the dataset's folder")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    add_plugin_flag(parser)
     parser.set_defaults(run=_verify)
 
 
 def _verify(arguments: argparse.Namespace) -> int:
+    load_plugins(arguments)
     dataset = Dataset.open(arguments.directory)
     with closing(meter_for_people()) as meter:
         report = verify(dataset, partial(meter.update, CHECKING))
     status, recipe = print_report(report, as_json=arguments.json), recipe_of(dataset)
-    if recipe and dataset.info["generator_version"] == GENERATOR_VERSION and not (report.passed or arguments.json):
+    if recipe and _can_generate(dataset, recipe.tasks) and not (report.passed or arguments.json):
         sys.stdout.flush()
         print(f"To repair it, run generate on this folder with: {recipe}", file=sys.stderr)
     return status
+
+
+def _can_generate(dataset: Dataset, tasks: list[str]) -> bool:
+    return all((question := known_question(task)) and question.version == dataset.version_of(task) for task in tasks)

@@ -12,11 +12,12 @@ from typing import NoReturn
 
 from ..dataset.format.engine import Engine
 from ..dataset.format.recipe import Recipe
-from ..dataset.generate.making import Failed, Renderer, make, render_draft
-from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, send_result
+from ..dataset.generate.making import Renderer, make, render_draft
+from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, require_versions, send_result
 from ..errors import InputError
 from ..launch import survive_broken_pipes, take_over
-from ..tasks.sampling import GENERATOR_VERSION
+from ..plugins.loading import PluginFile, load_file, load_installed_for
+from ..tasks.registry import QUESTIONS
 from .common import require_blender
 
 # On a cluster the parent outlives the run, so a worker that is no longer needed leaves by itself.
@@ -37,24 +38,20 @@ def serve() -> NoReturn:
 
 def answer(job: Job) -> WorkerResult:
     try:
-        if job.generator_version != GENERATOR_VERSION:
-            raise InputError(
-                f"A worker has generator version {GENERATOR_VERSION}, and this run has {job.generator_version}. "
-                "Install the same Scene Tally everywhere."
-            )
+        for path, source in job.plugins.items():
+            load_file(PluginFile(path, source))
+        load_installed_for(job.versions)
+        require_versions("A worker", job.versions, {name: question.version for name, question in QUESTIONS.items()})
         recipe = Recipe(**job.recipe)
         engine = Engine(recipe.engine, recipe.quality, job.device)
         render = _blender_renderer(engine) if recipe.needs_blender else render_draft
         if job.index is None:
             return WorkerResult("ready")
-        outcome = make(recipe, job.index, job.device, render)
+        return WorkerResult.of(make(recipe, job.index, job.device, render))
     except (InputError, OSError) as error:
         return WorkerResult("refused", str(error))
     except Exception as error:
         return WorkerResult("crashed", _describe(error))
-    if isinstance(outcome, Failed):
-        return WorkerResult("failed", outcome.reason)
-    return WorkerResult("made", parts=(outcome.checksum, outcome.line, outcome.image, outcome.mask, outcome.blend))
 
 
 @cache

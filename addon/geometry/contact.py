@@ -21,8 +21,8 @@ def touching_pairs(meshes: Sequence[tuple[Floats, Ints]]) -> Iterator[tuple[int,
     for first, second in sorted(near):
         if _apart(meshes[first][0], meshes[second][0]):
             continue
-        shared = np.maximum(low[first], low[second]), np.minimum(high[first], high[second])
-        one, other = (_within(*meshes[index], *shared) for index in (first, second))
+        shared_low, shared_high = np.maximum(low[first], low[second]), np.minimum(high[first], high[second])
+        one, other = (_within(mesh[0], mesh[1], shared_low, shared_high) for mesh in (meshes[first], meshes[second]))
         if _pierces(one, other) or _pierces(other, one):
             yield first, second
 

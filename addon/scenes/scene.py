@@ -1,8 +1,9 @@
 """A scene as plain data. Samplers make one, Blender is built from one, and reading Blender back gives one."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -15,12 +16,11 @@ from .palette import color_name
 
 # A mask pixel has 16 bits.
 MAX_OBJECTS = 65_535
-ARROW = "arrow"
 
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """One object. With an `id` it is a countable thing; without, part of the surroundings."""
+    """A mesh placed in a scene. With an `id` it is a countable object; without one it is part of the surroundings."""
 
     name: str
     mesh: Mesh
@@ -29,11 +29,11 @@ class Item:
     tint: str = "#CCCCCC"
     id: int = 0
     type: str = ""
-    # What a sign shows, which a question may depend on: ARROW, or the letter of a marker.
+    # What the item shows if it is a sign that a question may depend on, such as a marker's letter.
     sign: str = ""
-    # The id of the thing that a marker points at.
+    # The id of the object that a marker points at.
     marks: int = 0
-    # Whether edits have left a generated thing too unlike its type to be counted as one.
+    # Whether edits have left a generated object too unlike its type to be counted as one.
     reshaped: bool = False
 
     @property
@@ -80,33 +80,38 @@ class Lighting:
 
 @dataclass(frozen=True)
 class Place:
-    """Where a thing is, as judged by its position alone."""
+    """Where an object is, judged by its position alone."""
 
-    # The name of the item it rests on; None when it is on no support.
+    # The name of the item that it rests on, or None if it rests on nothing.
     support: str | None = None
-    belt: str | None = None
-    order: int | None = None
-    row: int | None = None
-    column: int | None = None
+    # The keys that the family adds to the object's entry in the trace.
+    keys: Mapping[str, Any] = field(default_factory=dict)
 
 
-class Stage(Protocol):
-    """The rules of the place in which things stand: a fixture's panel, or a carousel's belts."""
+@dataclass(frozen=True)
+class Stage:
+    """The structure that a scene's objects rest on. Each family has a subclass.
 
-    @property
-    def variant(self) -> str: ...
+    A .blend file stores the fields as JSON, so that a scene can be checked and labelled again after an edit.
+    """
+
+    variant: str
 
     def places(self, scene: "Scene") -> dict[int, Place]:
-        """The place of each thing, by id."""
+        """Find the place of each object, by id."""
+        raise NotImplementedError
 
-    def trace(self, scene: "Scene") -> dict[str, Any]:
-        """What a record's trace says about the stage."""
+    def trace(self, scene: "Scene", operands: Mapping[str, Any]) -> dict[str, Any]:
+        """Give the keys that the family adds to a record's trace."""
+        return {}
 
     def faults(self, scene: "Scene") -> list[tuple[str, str]]:
-        """(item name, sentence) for each way in which edits broke the stage itself."""
+        """Give an item's name and a sentence for each way in which edits have broken the stage."""
+        return []
 
     def repaired(self, scene: "Scene") -> list[Item]:
-        """New versions of the items that must follow the things: a panel, for its cut-outs."""
+        """Give new meshes for the items that must change when objects are moved or deleted."""
+        return []
 
 
 @dataclass(frozen=True, eq=False)

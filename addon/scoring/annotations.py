@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..geometry.arrays import Floats
+from ..schema import ShapeError
 from .parsing import as_number, decoded
 
 MAX_SURPLUS_MARKS = 10_000
@@ -134,5 +135,5 @@ def _are_numbers(value: Any, count: int) -> bool:
 
 def _true(marks: Any) -> Any:
     if marks is None:
-        raise ValueError("annotation_gt is malformed")
+        raise ShapeError().inside("annotation_gt.value")
     return marks

@@ -1,12 +1,12 @@
 """One reply's score, and the same as a reward function for verl."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ..dataset.store.reading import naming_faults
 from ..errors import InputError, unknown_name
+from ..schema import ShapeError
 from ..tasks.prompts import MODES
 from .annotations import SCORERS, Size
 from .parsing import Reply, as_number, decoded, read_reply
@@ -32,14 +32,21 @@ class Truth:
 
     @classmethod
     def of(cls, record: Mapping[str, Any]) -> "Truth":
-        """From a record, a row of the Parquet export, or the verl export's ground truth."""
-        answer, annotation = as_number(decoded(record["answer_gt"])["value"]), decoded(record["annotation_gt"])
-        image = record["image_sizes" if "image_sizes" in record else "images"][0]
-        if answer is None:
-            raise ValueError("the answer is not a number")
-        if annotation["type"] not in SCORERS:
-            raise ValueError(f"no rule scores the annotation type {annotation['type']!r}")
-        return cls(answer, annotation["type"], annotation["value"], (float(image["width"]), float(image["height"])))
+        """Read a record, a row of the Parquet export, or the verl export's ground truth. This raises ShapeError."""
+        answer, annotation = _part(record, "answer_gt", "value"), _part(record, "annotation_gt", "type", "value")
+        key = "image_sizes" if "image_sizes" in record else "images"
+        # A row that pandas has read holds its lists as arrays.
+        images = record.get(key)
+        image = _part({key: next(iter(images), None)} if isinstance(images, Iterable) else {}, key, "width", "height")
+        if (number := as_number(answer["value"])) is None:
+            raise ShapeError().inside("answer_gt.value")
+        if not isinstance(annotation["type"], str) or annotation["type"] not in SCORERS:
+            raise ShapeError().inside("annotation_gt.type")
+        try:
+            size = float(image["width"]), float(image["height"])
+        except (TypeError, ValueError, OverflowError):
+            raise ShapeError().inside(key) from None
+        return cls(number, annotation["type"], annotation["value"], size)
 
     def score(self, reply: Reply, mode: str) -> Score:
         answer = float(reply.answer == self.answer)
@@ -55,11 +62,13 @@ def score_reply(reply: str | None, record: Mapping[str, Any], mode: str = DEFAUL
     if not isinstance(reply, str | None):
         raise InputError(f"A reply is the model's text, and this one is of type {type(reply).__name__}.")
     _refuse_sample(record)
-    if isinstance(record, str | bytes | list | None):
+    if not hasattr(record, "keys"):
         raise InputError(f"A record is a dict, and this one is of type {type(record).__name__}.")
     given = read_reply(reply or "")
-    with naming_faults(lambda fault: InputError(f"The record to score against {fault}.")):
+    try:
         return Truth.of(record).score(given, mode)
+    except ShapeError as error:
+        raise InputError(f"The record to score against {error}.") from error
 
 
 def compute_score(
@@ -88,6 +97,18 @@ def ground_truth(record: Mapping[str, Any], mode: str) -> str:
 
 def image_sizes(record: Mapping[str, Any]) -> list[dict[str, int]]:
     return [{"width": image["width"], "height": image["height"]} for image in record["images"]]
+
+
+def _part(record: Mapping[str, Any], key: str, *inner_keys: str) -> Mapping[str, Any]:
+    """Get a dictionary, which the Parquet export holds as JSON text, and make sure that it has these keys."""
+    if key not in record:
+        raise ShapeError(missing=True).inside(key)
+    if not isinstance(part := decoded(record[key]), Mapping):
+        raise ShapeError().inside(key)
+    for inner in inner_keys:
+        if inner not in part:
+            raise ShapeError(missing=True).inside(f"{key}.{inner}")
+    return part
 
 
 def _refuse_sample(given: object) -> None:

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..dataset.format.record import Record
+from ..dataset.format.record import task_name
+from ..dataset.format.types import Record
 from ..dataset.store.dataset import Dataset
-from ..dataset.store.reading import check_labels, each_record, task_name
+from ..dataset.verify.answers import checked_records
 from ..errors import InputError
+from ..schema import ShapeError
 from .parsing import read_reply
 from .reply_file import replies_in
 from .reward import Score, Truth
@@ -72,19 +74,16 @@ def score_dataset(dataset: Dataset, replies: Path, mode: str) -> dict[str, Any]:
                 responses.write(f"{json.dumps(response)}\n".encode())
         if not offsets:
             raise InputError(f"{replies} holds no replies.")
-
-        def outcome(record: Record) -> tuple[str, ScoredReply | None]:
-            check_labels(dataset, record)
-            instance_id = str(record["instance_id"])
+        for record in checked_records(dataset):
+            instance_id = record["instance_id"]
             if instance_id not in offsets:
-                return instance_id, None
-            responses.seek(offsets[instance_id])
-            return instance_id, ScoredReply.of(json.loads(responses.readline()), record, mode)
-
-        for instance_id, scored in each_record(dataset, outcome):
-            if scored is None:
                 missing.append(instance_id)
                 continue
+            responses.seek(offsets[instance_id])
+            try:
+                scored = ScoredReply.of(json.loads(responses.readline()), record, mode)
+            except ShapeError as error:
+                raise dataset.damaged(record, error) from error
             matched.add(instance_id)
             for tally in (whole, *(groups[name][key] for name, key in zip(GROUPINGS, scored.groups, strict=True))):
                 tally.add(scored)

@@ -1,19 +1,17 @@
-"""The ten scene checks: a scene as it now stands, against the labels that it was given."""
+"""Check a scene as it now stands against the labels that it was given."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import rounded
-from ..geometry.transform import transform
-from ..report import Check, Finding, Point, Report
+from ..report import Check, Finding, Report
 from ..scenes.nouns import object_name
 from ..scenes.scene import Item, Scene
-from .fairness import SCENE_CHECKS, SceneCheck, violations
+from .fairness import CONTRACT, violations
+from .family import Family
 from .labelled import Labelled
 from .options import Options
-from .sampling import GENERATOR_VERSION, sample
+from .sampling import sample
 from .snapshot import Snapshot
 
 BOX_TOLERANCE = 1
@@ -22,39 +20,22 @@ PLACE_TOLERANCE = 1e-4
 
 
 def check_scene(labelled: Labelled, stored: Snapshot) -> Report:
-    *tests, contract = (
-        test.run(labelled) if labelled.scene.stage else _advice(test, labelled) for test in SCENE_CHECKS
-    )
+    own = (check.run(labelled) for check in labelled.query.question.family.checks)
     return Report(
         (
             _camera(labelled, stored),
             _answer(labelled, stored),
             _boxes(labelled, stored),
-            *tests,
-            _with_decoys(contract, labelled, stored),
+            *(_with_decoys(check, labelled, stored) if check.id == CONTRACT else check for check in own),
             _reproducible(labelled.scene, stored),
         )
     )
 
 
-def without_camera(reason: str) -> Report:
-    """Every other check looks through the camera."""
-    others = ("answer", "boxes", *(test.id for test in SCENE_CHECKS), "reproducible")
+def without_camera(family: Family, reason: str) -> Report:
+    """Report that the camera cannot be used. Every other check looks through it, so they are skipped."""
+    others = ("answer", "boxes", *(check.id for check in family.checks), "reproducible")
     return Report((Check("camera", "fail", reason), *(Check(name, "skip", "Needs a camera") for name in others)))
-
-
-def _advice(test: SceneCheck, labelled: Labelled) -> Check:
-    """The user's own scene was not laid out to our rules, so they only advise."""
-    if test.id in ("overlap", "supported", "contract"):
-        return Check(test.id, "skip", "Applies to generated scenes")
-    check, scene = test.run(labelled), labelled.scene
-    # An island or an instance is no object that could be selected, so say where it is.
-    findings = tuple(replace(each, cuboids=_cuboids(scene.find(each.objects[0]))) for each in check.findings)
-    return replace(check, status="warn", findings=findings) if findings else check
-
-
-def _cuboids(item: Item | None) -> tuple[tuple[Point, ...], ...]:
-    return (tuple(map(tuple, rounded(transform(item.matrix, item.mesh.corners)))),) if item else ()
 
 
 def _verdict(check_id: str, findings: Sequence[Finding], when_passed: str, when_failed: str) -> Check:
@@ -125,7 +106,7 @@ def _reproducible(scene: Scene, stored: Snapshot) -> Check:
     origin = stored.origin
     if origin.edited:
         return Check("reproducible", "skip", "The scene was labelled as it stood, not from a seed")
-    if origin.generator_version != GENERATOR_VERSION:
+    if origin.generator_version != stored.query.question.version:
         return Check("reproducible", "skip", f"The scene comes from generator version {origin.generator_version}")
     fresh = sample(stored.query.question, origin.seed, Options.parse(origin.params)).scene
     findings = list(_differences(scene, fresh))

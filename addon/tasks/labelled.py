@@ -8,26 +8,26 @@ from ..geometry.arrays import rounded
 from ..raster.visibility.labels import Labels, label
 from ..raster.visibility.view import View, look_at
 from ..scenes.scene import Item, Scene
-from .options import DEFAULT_MIN_VISIBLE
+from .options import MIN_VISIBLE
 from .program import Result, Selection, everything
-from .prompts import prompt_variants, question_text
+from .prompts import prompt_fields, prompt_variants, question_text
 from .question import Operands, Question
 from .registry import find_question
 
-# The least length of a thing, as a share of the image's diagonal; and in pixels, where a scene is crowded on request.
+# The least length of an object: as a share of the image's diagonal, and in pixels where `count` crowds the scene.
 MIN_LENGTH_SHARE = 0.02
 CROWDED_MIN_LENGTH = 12
 
 
 @dataclass(frozen=True)
 class Query:
-    """A question as put to one scene. Holds only what JSON can, because a .blend stores it."""
+    """A question as it is put to one scene. A .blend file stores the fields as JSON."""
 
     task: str
     query_id: str
     operands: Operands
     wording: int = 0
-    min_visible: float = DEFAULT_MIN_VISIBLE
+    min_visible: float = MIN_VISIBLE.example
     crowded: bool = False
 
     @property
@@ -49,26 +49,42 @@ class Labelled:
         return label(self.view)
 
     @cached_property
+    def facts(self) -> dict[str, Any]:
+        """The keys of the trace that programs may read. An object of which no pixel shows is left out."""
+        scene, operands = self.scene, self.query.operands
+        markers = {item.marks: item.sign for item in scene.items if item.marks}
+        shown = sorted((obj for obj in scene.countable if self.labels.items[obj.name].pixels), key=lambda obj: obj.id)
+        return {
+            **(scene.stage.trace(scene, operands) if scene.stage else {}),
+            "operands": operands,
+            "camera": self.camera,
+            "objects": [self._describe(obj, markers) for obj in shown],
+        }
+
+    @property
     def objects(self) -> Selection:
-        """The trace's `objects`. A thing of which no pixel shows is not in the picture, so it is left out."""
-        markers = {item.marks: item.sign for item in self.scene.items if item.marks}
-        shown = (obj for obj in self.scene.countable if self.labels.items[obj.name].pixels)
-        return everything([self._describe(obj, markers) for obj in sorted(shown, key=lambda obj: obj.id)])
+        return everything(self.facts)
 
     @cached_property
     def result(self) -> Result:
-        return self.query.question.program(self.objects, **self.query.operands)
+        return self.query.question.solve(self.facts)
 
     @property
     def text(self) -> str:
-        """The question alone, without conventions or the reply's format."""
+        """The question alone, without its conventions or the reply's format."""
         query = self.query
-        return question_text(query.question, query.query_id, query.wording, query.operands, self._element)
+        return question_text(query.question, query.query_id, query.wording, self._fields)
 
     @property
     def prompts(self) -> dict[str, str]:
         size = self.scene.camera.width, self.scene.camera.height
-        return prompt_variants(self.text, self.query.question, self.query.operands, self._element, self.result, size)
+        return prompt_variants(self.text, self.query.question, self._fields, self.result, size)
+
+    def with_query(self, query: Query) -> "Labelled":
+        """Put another question to the same scene, without rasterizing it again."""
+        other = Labelled(self.scene, query)
+        vars(other).update(view=self.view, labels=self.labels)
+        return other
 
     @property
     def camera(self) -> dict[str, Any]:
@@ -89,8 +105,8 @@ class Labelled:
         return float(min(usual, CROWDED_MIN_LENGTH) if self.query.crowded else usual)
 
     @property
-    def _element(self) -> str:
-        return str(getattr(self.scene.stage, "element", None) or self.query.operands.get("type", "object"))
+    def _fields(self) -> dict[str, str]:
+        return prompt_fields(self.query.question, self.scene, self.query.operands)
 
     def _describe(self, obj: Item, markers: dict[int, str]) -> dict[str, Any]:
         seen, place = self.labels.items[obj.name], self.scene.places[obj.id]
@@ -100,7 +116,7 @@ class Labelled:
             **({} if self.scene.stage else {"name": obj.name}),
             "type": obj.type,
             "color": obj.color,
-            **{key: getattr(place, key) for key in self.query.question.family.place_keys},
+            **place.keys,
             **({"marker": markers[obj.id]} if obj.id in markers else {}),
             "location": location,
             "dimensions": dimensions,

@@ -5,7 +5,7 @@ Each step carries both its value and its own text, so the answer, the annotation
 on a stored record.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,29 +15,21 @@ TraceObject = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Selection:
+    """Some of a trace's objects, and the text of the steps that selected them."""
+
     text: str
     members: Sequence[TraceObject]
+
+    # The trace that the objects belong to, for programs that need more than the objects.
+    trace: Mapping[str, Any]
 
     def __len__(self) -> int:
         return len(self.members)
 
-    def where(self, **wanted: Any) -> "Selection":
+    def where(self, /, **wanted: Any) -> "Selection":
         conditions = ", ".join(f"{key}={value}" for key, value in wanted.items())
         matching = [obj for obj in self.members if all(obj.get(key) == value for key, value in wanted.items())]
-        return Selection(f"filter({self.text}, {conditions})", matching)
-
-    def along_arrows(self) -> list[TraceObject]:
-        return sorted(self.members, key=lambda obj: obj["order"])
-
-    def between(self, start_id: int, end_id: int) -> "Selection":
-        """Strictly between two things of one belt, along its arrows. Empty if either is not there."""
-        ring = self.along_arrows()
-        ids = [obj["id"] for obj in ring]
-        passed = []
-        if start_id in ids and end_id in ids:
-            start = ids.index(start_id)
-            passed = (ring[start:] + ring[:start])[1 : (ids.index(end_id) - start) % len(ring)]
-        return Selection(f"between({self.text}, start_id={start_id}, end_id={end_id})", passed)
+        return Selection(f"filter({self.text}, {conditions})", matching, self.trace)
 
 
 @dataclass(frozen=True)
@@ -47,19 +39,21 @@ class Result:
     annotation_type: str
     annotation: Any
     target_ids: list[int]
+    # Why the question does not apply to this scene, if it does not.
+    refusal: str = ""
 
 
-def everything(members: Sequence[TraceObject]) -> Selection:
-    return Selection("objects", members)
+def everything(trace: Mapping[str, Any]) -> Selection:
+    return Selection("objects", trace["objects"], trace)
 
 
 def count(selection: Selection, changes: Sequence[int] = ()) -> Result:
-    """How many there are, or would be after some imagined `changes`. The boxes are of those pictured."""
+    """Count a selection, and add any imagined `changes`. The annotation boxes the objects as pictured."""
     text = f"count({selection.text})" + "".join(f" {'-' if change < 0 else '+'} {abs(change)}" for change in changes)
     return Result(text, len(selection) + sum(changes), "bbox_set", _boxes(selection), _ids(selection))
 
 
-def count_where(objects: Selection, **wanted: Any) -> Result:
+def count_where(objects: Selection, /, **wanted: Any) -> Result:
     return count(objects.where(**wanted))
 
 
@@ -71,18 +65,6 @@ def total(**groups: Selection) -> Result:
 def difference(**groups: Selection) -> Result:
     one, other = groups.values()
     return _grouped(f"abs(count({one.text}) - count({other.text}))", abs(len(one) - len(other)), groups)
-
-
-def count_pairs(belt: Selection, key: str, first: str, second: str) -> Result:
-    """How often a thing whose `key` is `first` is directly followed by one whose `key` is `second`."""
-    pairs = [pair for pair in _neighbours(belt.along_arrows()) if (pair[0][key], pair[1][key]) == (first, second)]
-    text = f"count(adjacent_pairs({belt.text}, first_{key}={first}, second_{key}={second}))"
-    segments = [[obj["center"] for obj in pair] for pair in pairs]
-    return Result(text, len(pairs), "segment_set", segments, [obj["id"] for pair in pairs for obj in pair])
-
-
-def _neighbours(ring: list[TraceObject]) -> Iterator[tuple[TraceObject, TraceObject]]:
-    return zip(ring, ring[1:] + ring[:1], strict=True)
 
 
 def _grouped(text: str, answer: int, groups: dict[str, Selection]) -> Result:

@@ -1,24 +1,33 @@
-"""From a question's wordings to the prompts of a record.
+"""Turn a question's wordings into the prompts of a record.
 
-Fields that a wording may use:
+Every wording may use these fields, beside those of its family's `prompt_fields`:
 
-- `element`, `elements`: a fixture's element type.
-- `object`, `objects`: what a carousel question filters by, such as "red (#E63232) cups".
-- `color` (name and hex), `color_name`.
-- `belt`, `source`, `destination`: INNER or OUTER.
-- `line` ("row 2"), `steps` ("add 2 red tiles, then …"), `first` and `second` ("a cup").
+- `object` and `objects`: what the operands `type` and `color` select, such as "red (#E63232) cups".
+- `color` (its name and hex value) and `color_name`, where there is an operand `color`.
 """
 
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..scenes.nouns import counted, plural, singular
+from ..errors import unknown_name
+from ..scenes.nouns import plural, singular
 from ..scenes.palette import COLORS
+from ..scenes.scene import Scene
 from .program import Result
 from .question import Operands, Question
 
 MODES = ("answer_only", "answer_and_annotation")
+FIELD = re.compile(r"\{([A-Za-z_]\w*)\}")
+# The wordings of a plain count, for the families that have the field `elements`.
+COUNT_WORDINGS = (
+    "How many {elements} are there?",
+    "Count the {elements} in the image.",
+    "How many {elements} does this picture show?",
+    "What is the total number of {elements}?",
+    "Give the number of {elements} that you can see.",
+)
 
 _BOXES = "a box [x0, y0, x1, y1] tight around the visible part of each {marks}"
 _ANNOTATIONS = {
@@ -33,16 +42,25 @@ def wordings(question: Question, query_id: str) -> list[str]:
     return list(question.wordings[query_id] if isinstance(question.wordings, Mapping) else question.wordings)
 
 
-def question_text(question: Question, query_id: str, wording: int, operands: Operands, element: str) -> str:
+def prompt_fields(question: Question, scene: Scene, operands: Operands) -> dict[str, str]:
+    noun, color = operands.get("type", "object"), operands.get("color")
+    fields = {"object": singular(noun), "objects": plural(noun)}
+    if color:
+        fields = {"object": f"{color} {singular(noun)}", "objects": f"{with_hex(color)} {plural(noun)}"}
+        fields |= {"color": with_hex(color), "color_name": color}
+    return fields | question.family.prompt_fields(scene, operands)
+
+
+def question_text(question: Question, query_id: str, wording: int, fields: Mapping[str, str]) -> str:
     choices = wordings(question, query_id)
-    return choices[wording % len(choices)].format_map(_fields(operands, element))
+    return _filled(choices[wording % len(choices)], question, fields)
 
 
 def prompt_variants(
-    text: str, question: Question, operands: Operands, element: str, result: Result, size: tuple[int, int]
+    text: str, question: Question, fields: Mapping[str, str], result: Result, size: tuple[int, int]
 ) -> dict[str, str]:
     asked = f"{text} {question.conventions}".strip()
-    marks = question.marks.format_map(_fields(operands, element))
+    marks = _filled(question.marks, question, fields)
     example = json.dumps({"annotation": _example(result), "answer": 2})
     return {
         "answer_only": f'{asked}\nEnd your reply with a JSON object whose "answer" is an integer.\n'
@@ -62,28 +80,16 @@ def _example(result: Result) -> Any:
     return _EXAMPLE_BOXES
 
 
-def _fields(operands: Operands, element: str) -> dict[str, str]:
-    fields = {"element": singular(element), "elements": operands.get("plural") or plural(element)}
-    fields |= {key: operands[key].upper() for key in ("belt", "source", "destination") if key in operands}
-    fields["line"] = "".join(f"{key} {operands[key]}" for key in ("row", "column") if key in operands)
-    fields |= {key: _one(operands[key]) for key in ("first", "second") if key in operands}
-    noun, color = operands.get("type", "object"), operands.get("color")
-    fields["object"] = f"{color} {singular(noun)}" if color else singular(noun)
-    fields["objects"] = f"{_with_hex(color)} {plural(noun)}" if color else plural(noun)
-    if color:
-        fields |= {"color": _with_hex(color), "color_name": color}
-    steps = (
-        f"{'add' if step['change'] > 0 else 'remove'} {abs(step['change'])} {step['color']} "
-        + counted(abs(step["change"]), element)
-        for step in operands.get("steps", ())
-    )
-    return fields | {"steps": ", then ".join(steps)}
-
-
-def _with_hex(color: str) -> str:
+def with_hex(color: str) -> str:
     return f"{color} ({COLORS[color]})"
 
 
-def _one(color_or_type: str) -> str:
-    phrase = f"{_with_hex(color_or_type)} object" if color_or_type in COLORS else singular(color_or_type)
-    return f"{'an' if phrase[0] in 'aeiou' else 'a'} {phrase}"
+def _filled(template: str, question: Question, fields: Mapping[str, str]) -> str:
+    """Replace each `{field}`. Braces round anything but a word are ordinary text."""
+
+    def value(match: re.Match[str]) -> str:
+        if match[1] not in fields:
+            raise unknown_name(f"field in a wording of {question.name}:", match[1], fields)
+        return fields[match[1]]
+
+    return FIELD.sub(value, template)

@@ -1,4 +1,4 @@
-"""What the definition of a question says."""
+"""The definition of a question."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -6,110 +6,114 @@ from typing import Any, Protocol
 
 from ..scenes.random_stream import RandomStream
 from ..scenes.scene import Scene
-from .options import Options
-from .program import Result, Selection
+from .family import Family
+from .options import COUNT, MIN_VISIBLE, Option, Options
+from .program import Result, Selection, everything
 
 Operands = dict[str, Any]
-# A rule gives (the id of a thing or None, a sentence) for each way in which a scene breaks it.
+# An object's id, or None for the whole scene, and a sentence that says how it breaks a rule.
 Violation = tuple[int | None, str]
 Rule = Callable[[Selection, Operands], Iterable[Violation]]
 
 
 @dataclass(frozen=True)
-class Family:
-    """What the questions about one kind of scene share."""
+class CountRange:
+    """The values of an option that counts: those drawn by default, and all that may be asked for."""
 
-    name: str
-    scene_id: str
-    prompt_bundle: str
-    # The keys of a Place that the trace lists for each object.
-    place_keys: tuple[str, ...]
-
-
-FIXTURE = Family("fixture", "surface_fixture", "three_d_surface_fixture_v1", ("row", "column"))
-CAROUSEL = Family("carousel", "carousel", "three_d_carousel_v1", ("belt", "order"))
-CUSTOM = Family("custom", "custom_scene", "three_d_custom_scene_v1", ())
+    usual: range
+    limits: range
 
 
 @dataclass(frozen=True)
 class Case:
-    """One belt or query of a question. Answers are uniform within each."""
+    """One form of a question, such as "row" or "column". Answers are uniform within each case."""
 
     answers: range
     operands: Operands = field(default_factory=dict)
     query_id: str = "single"
     # The answers that the option `count` may ask for, where they are more than `answers`.
     limits: range | None = None
-    # What the option `other_count` may ask for; empty where the question has no such option.
-    other_limits: range = range(0)
+    # The value of each named option that selects this case.
+    selected_by: Mapping[str, str] = field(default_factory=dict)
+    # The options that count other objects than the answer does.
+    other_counts: Mapping[str, CountRange] = field(default_factory=dict)
 
     @property
-    def belt(self) -> str | None:
-        """The belt whose count is the answer."""
-        return self.operands.get("belt") or self.operands.get("destination")
-
-    def limits_of(self, option: str) -> range:
-        return self.other_limits if option == "other_count" else self.limits or self.answers
+    def counts(self) -> dict[str, CountRange]:
+        return {COUNT.name: CountRange(self.answers, self.limits or self.answers), **self.other_counts}
 
 
 @dataclass(frozen=True)
 class SceneRequest:
-    """What a scene is wanted for."""
+    """What a question's `populate` function is asked to plan."""
 
     case: Case
     answer: int
-    # All the answers that this request can have.
+    # All the answers that these options allow. Size a layout by these, or it will give the answer away.
     answers: range
     options: Options
+    size: tuple[int, int]
     rng: RandomStream
 
 
 class Plan(Protocol):
-    def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene: ...
+    """The content of a scene, which stays the same while the sampler tries layouts."""
+
+    def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
+        """Lay the scene out. `ease` rises from 0 to 1 over the retries, and asks for an easier layout."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Question:
+    family: Family
     name: str
+    # The last part of its task id in records.
     id_ending: str
-    # One line, for `scenetally list` and the sidebar.
+    # One line for `scenetally list` and the sidebar.
     summary: str
+    # A question with no cases is only asked of existing scenes.
     cases: Sequence[Case]
-    # What to put in the scene, and the operands beyond the case's own.
-    populate: Callable[[SceneRequest], tuple[Plan, Operands]]
-    # Called with the objects and the operands as keywords.
+    # Gives a plan whose answer is the requested one, and the operands beyond the case's own.
+    populate: Callable[[SceneRequest], tuple[Plan, Operands]] | None
+    # Computes the result from the objects, and from the operands as keywords.
     program: Callable[..., Result]
-    # Format strings, for all queries or for each. `prompts.py` lists the fields.
+    # The wordings for all cases, or for each query id. They may hold `{fields}`; see `prompts.py`.
     wordings: Sequence[str] | Mapping[str, Sequence[str]]
-    # What the annotation marks, as a format string.
+    # What the annotation marks, to finish "a box around each …". It may hold fields too.
     marks: str
-    # For each option with named values, those that this question takes.
-    choices: Mapping[str, Sequence[str]]
+    # For each option that takes names, the names that this question accepts.
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The other options that it takes, beside `count`, `min_visible` and its cases' `other_counts`.
+    options: Sequence[Option[Any]] = ()
     # Sentences that follow every wording.
     conventions: str = ""
-    # What keeps the question fair, in any scene.
+    # Rules that keep the question fair. Every scene must obey them.
     rules: Sequence[Rule] = ()
-    # What keeps it from being easy. An edited scene may go without, with a warning.
+    # Rules that keep it from being easy. An edited scene that breaks them only gets a warning.
     decoys: Sequence[Rule] = ()
-    needs_arrows: bool = False
-
-    @property
-    def family(self) -> Family:
-        return {family.name: family for family in (FIXTURE, CAROUSEL, CUSTOM)}[self.name.partition(".")[0]]
+    # The task's generator version. Raise it whenever any seed would give another record.
+    version: int = 1
+    # For a user's question: the question whose scenes it borrows.
+    scenes_of: "Question | None" = None
 
     @property
     def task_id(self) -> str:
         return f"task_three_d__{self.family.scene_id}__{self.id_ending}"
 
     @property
-    def takes_other_count(self) -> bool:
-        return any(case.other_limits for case in self.cases)
+    def count_options(self) -> list[str]:
+        return list(dict.fromkeys(name for case in self.cases for name in case.counts))
 
     @property
     def option_names(self) -> list[str]:
-        return ["count", "min_visible", *self.choices, *(["other_count"] if self.takes_other_count else [])]
+        others = [*self.choices, *self.count_options, *(option.name for option in self.options)]
+        return list(dict.fromkeys([COUNT.name, MIN_VISIBLE.name, *others]))
+
+    def solve(self, trace: Mapping[str, Any]) -> Result:
+        """Run the program on a record's trace, or on the facts from which one is made."""
+        return self.program(everything(trace), **trace["operands"])
 
 
 def span(low: int, high: int) -> range:
-    """Both ends included."""
+    """Give the range from `low` to `high`, with both ends included."""
     return range(low, high + 1)

@@ -1,37 +1,58 @@
-"""What a .blend remembers of its sample: the question, the stage, and the labels last accepted."""
+"""What a .blend file stores about its sample: the question, the stage, and the labels that were last accepted."""
 
 import json
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 from ..errors import InputError
-from ..families.carousel.belt import Belt, Carousel
-from ..families.fixture.surface import Surface
+from ..scenes.scene import Stage
+from ..schema import BigInt
 from .labelled import Labelled, Query
+from .registry import FAMILIES
 from .sampling import Origin
 
-SNAPSHOT_VERSION = 1
+SNAPSHOT_VERSION = 2
+
+
+class _Seed(TypedDict):
+    seed: BigInt
+
+
+class StoredSeed(TypedDict):
+    """The part of a stored snapshot by which `verify` tells whose .blend file it is. Every version has it."""
+
+    origin: _Seed
 
 
 @dataclass(frozen=True)
 class Snapshot:
     query: Query
     origin: Origin
-    stage: Surface | Carousel | None
+    stage: Stage | None
     text: str
     answer: int
     target_ids: list[int]
-    # As in a record's trace.
+    # These three are as in a record.
     camera: dict[str, Any]
     objects: list[dict[str, Any]]
+    annotation: dict[str, Any]
+    # With the family and the annotation, the labels can be shown while the question's plug-in is not loaded.
+    family: str
 
     @classmethod
     def of(cls, labelled: Labelled, origin: Origin) -> "Snapshot":
-        stage, result = labelled.scene.stage, labelled.result
-        assert isinstance(stage, Surface | Carousel | None)
-        objects = [dict(obj) for obj in labelled.objects.members]
+        query, result = labelled.query, labelled.result
         return cls(
-            labelled.query, origin, stage, labelled.text, result.answer, result.target_ids, labelled.camera, objects
+            query,
+            origin,
+            labelled.scene.stage,
+            labelled.text,
+            result.answer,
+            result.target_ids,
+            labelled.camera,
+            labelled.facts["objects"],
+            {"type": result.annotation_type, "value": result.annotation},
+            query.question.family.name,
         )
 
     def dumps(self) -> str:
@@ -42,20 +63,23 @@ class Snapshot:
     def loads(cls, text: str) -> "Snapshot":
         try:
             data = json.loads(text)
-            if data.pop("version") <= SNAPSHOT_VERSION:
-                parts = {
-                    "query": Query(**data.pop("asked")),
-                    "origin": Origin(**data["origin"]),
-                    "stage": _stage(data["stage"]),
-                }
-                return cls(**data | parts)
+            if (version := data.pop("version")) > SNAPSHOT_VERSION:
+                raise InputError("This scene was labelled by a newer Scene Tally. Update the extension to work on it.")
+            query = Query(**data.pop("asked"))
+            if version == 1:
+                data |= _added_since_version_1(query, data["objects"])
+            if data["family"] not in FAMILIES:
+                raise InputError(f"This scene is a {data['family']} scene, which this Scene Tally does not know.")
+            load_stage = FAMILIES[data["family"]].load_stage
+            stage = load_stage(data["stage"]) if load_stage else None
+            return cls(**data | {"query": query, "origin": Origin(**data["origin"]), "stage": stage})
+        except InputError:
+            raise
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise InputError("The labels stored in this scene are damaged. Generate or label it again.") from error
-        raise InputError("This scene was labelled by a newer Scene Tally. Update the extension to work on it.")
 
 
-def _stage(data: dict[str, Any] | None) -> Surface | Carousel | None:
-    if data and "belts" in data:
-        belts = [Belt(**belt | {"semi_axes": tuple(belt["semi_axes"])}) for belt in data["belts"]]
-        return Carousel(data["variant"], belts)
-    return Surface(**data) if data else None
+def _added_since_version_1(query: Query, objects: list[dict[str, Any]]) -> dict[str, Any]:
+    result = query.question.solve({"objects": objects, "operands": query.operands})
+    annotation = {"type": result.annotation_type, "value": result.annotation}
+    return {"family": query.question.family.name, "annotation": annotation}

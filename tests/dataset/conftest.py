@@ -1,12 +1,10 @@
+import json
 import shutil
-from pathlib import Path
 
 import pytest
-from dataset_runs import LONG, SHORT, SMALL, generate_process
-from scenetally.addon import launch
+from dataset_runs import FAULTY_WORKERS, LONG, SHORT, SMALL, generate_process
 from scenetally.addon.cli.main import main
-
-ROOT = Path(launch.__file__).parent.parent
+from scenetally.addon.scenes.random_stream import derive_seed
 
 
 def _generated(factory, samples, *flags):
@@ -54,20 +52,12 @@ def start():
 
 
 @pytest.fixture
-def altered_copy(tmp_path):
-    """Copy the package, with lines added to the module that samples scenes."""
+def faulty(monkeypatch):
+    """Give the flags that make workers misbehave at the start, at every seed, or at the samples `at_INDEX`."""
 
-    def copy(code, name="odd name-1.0"):
-        folder = tmp_path / "copies" / name
-        shutil.copytree(ROOT / "addon", folder / "addon")
-        shutil.copy(ROOT / "__init__.py", folder)
-        with (folder / "addon/tasks/sampling.py").open("a") as file:
-            file.write(f"\n{code}\n")
-        return folder
+    def flags(start=None, always=None, **samples):
+        faults = {derive_seed(0, int(key.removeprefix("at_"))): fault for key, fault in samples.items()}
+        monkeypatch.setenv("FAULTS", json.dumps({**faults, "start": start, "every seed": always}))
+        return "--plugin", FAULTY_WORKERS
 
-    return copy
-
-
-@pytest.fixture
-def alter_workers(altered_copy, monkeypatch):
-    return lambda code: monkeypatch.setattr(launch, "__file__", str(altered_copy(code) / "addon/launch.py"))
+    return flags

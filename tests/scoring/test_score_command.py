@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from scenetally.addon.tasks.sampling import GENERATOR_VERSION
 from training_samples import perfect_reply, samples, write_records
 
 pytest.importorskip("scipy")
@@ -28,7 +27,7 @@ def dataset(tmp_path):
             "scene_variant": "ab"[index % 2],
             "answer_gt": {"type": "integer", "value": answer},
             "annotation_gt": {"type": "bbox_set", "value": BOXES},
-            "trace": {"generator_version": GENERATOR_VERSION - 1},
+            "trace": model["trace"] | {"generator_version": 0, "operands": {"color": ["of", "old"]}},
         }
         for index, (name, answer) in enumerate(zip("abcde", [2, 10, 2, 10, 2], strict=True))
     ]

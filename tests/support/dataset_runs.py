@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 from scenetally.addon import launch
-from scenetally.addon.dataset.store.dataset import Dataset, encode_record
+from scenetally.addon.dataset.format.files import encode_record
+from scenetally.addon.dataset.store.dataset import Dataset
 from scenetally.addon.dataset.verify.checks import verify
 
+EXAMPLE_PLUGIN = Path(__file__).parents[2] / "examples/left_half.py"
+FAULTY_WORKERS = Path(__file__).with_name("faulty_workers.py")
 SMALL = ("--engine", "draft", "--size", "256x256")
 # The length of the reference dataset, and of its short start.
 LONG, SHORT = 36, 6

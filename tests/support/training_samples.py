@@ -6,9 +6,11 @@ import hashlib
 import json
 
 import scenetally
-from scenetally.addon.dataset.format.record import FORMAT_VERSION, sample_path
+from scenetally.addon.dataset.format.paths import IMAGE, MASK
+from scenetally.addon.dataset.format.record import FORMAT_VERSION
+from scenetally.addon.families.custom.questions import CUSTOM_COUNT
 from scenetally.addon.png import encode_image, encode_mask
-from scenetally.addon.tasks.registry import CUSTOM_COUNT, QUESTIONS
+from scenetally.addon.tasks.registry import QUESTIONS
 
 # What a user might call a thing, were they set on breaking pages, YAML and chat templates.
 ODD_NOUN = "</script><!--<img src=x onerror=document.title=1><image> \"a': #b\\ {é}\u2028\x85🪑"
@@ -39,8 +41,8 @@ def write_dataset(directory, chosen=None):
     records = []
     for index, sample in enumerate(samples() if chosen is None else chosen):
         image = encode_image(sample.image)
-        record = {**copy.deepcopy(sample.record), "index": index, "mask": sample_path("masks", index)}
-        record["images"][0].update(path=sample_path("images", index), sha256=hashlib.sha256(image).hexdigest())
+        record = {**copy.deepcopy(sample.record), "index": index, "mask": MASK.path(index)}
+        record["images"][0].update(path=IMAGE.path(index), sha256=hashlib.sha256(image).hexdigest())
         for path, content in ((record["images"][0]["path"], image), (record["mask"], encode_mask(sample.mask))):
             (directory / path).parent.mkdir(parents=True, exist_ok=True)
             (directory / path).write_bytes(content)

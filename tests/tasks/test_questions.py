@@ -8,13 +8,15 @@ from dataclasses import replace
 
 import pytest
 from brute_force import solve
+from scenetally.addon.families import DEFAULT_TASKS
 from scenetally.addon.geometry.transform import translation
 from scenetally.addon.scenes.palette import COLORS
+from scenetally.addon.scenes.random_stream import RandomStream
 from scenetally.addon.tasks.checks import check_scene
 from scenetally.addon.tasks.labelled import Labelled
 from scenetally.addon.tasks.options import Options
-from scenetally.addon.tasks.prompts import question_text, wordings
-from scenetally.addon.tasks.registry import DEFAULT_TASKS, QUESTIONS
+from scenetally.addon.tasks.prompts import prompt_fields, question_text, wordings
+from scenetally.addon.tasks.registry import QUESTIONS
 from scenetally.addon.tasks.sampling import Origin, plan_sample, sample
 from scenetally.addon.tasks.snapshot import Snapshot
 
@@ -38,7 +40,7 @@ ANSWERS = {
 }
 
 
-@pytest.mark.parametrize("task", QUESTIONS)
+@pytest.mark.parametrize("task", ANSWERS)
 def test_samples_pass_every_check_and_another_solver_agrees(task):
     for seed in range((5000 if task in DEFAULT_TASKS else 1000) if SWEEP else 4):
         labelled = sample(QUESTIONS[task], seed, Options())
@@ -48,7 +50,7 @@ def test_samples_pass_every_check_and_another_solver_agrees(task):
         assert {check.status for check in check_scene(labelled, stored).checks} == {"pass"}, seed
 
 
-@pytest.mark.parametrize("task", QUESTIONS)
+@pytest.mark.parametrize("task", ANSWERS)
 def test_answers_are_uniform_in_each_case(task):
     cases = {}
     for seed in range(1000):
@@ -63,13 +65,14 @@ def test_answers_are_uniform_in_each_case(task):
         assert chi_square < freedom + 5 * (2 * freedom) ** 0.5
 
 
-@pytest.mark.parametrize("task", QUESTIONS)
+@pytest.mark.parametrize("task", ANSWERS)
 def test_there_are_five_wordings_and_each_names_its_operands(task):
     question = QUESTIONS[task]
     for seed in range(8):
-        _, query, _ = plan_sample(question, seed, Options())
+        plan, query, _ = plan_sample(question, seed, Options())
+        fields = prompt_fields(question, plan.build((256, 256), RandomStream(seed), 0), query.operands)
         numbers = range(len(wordings(question, query.query_id)))
-        texts = {question_text(question, query.query_id, number, query.operands, "mailbox") for number in numbers}
+        texts = {question_text(question, query.query_id, number, fields) for number in numbers}
         assert len(texts) >= 5
         for text in texts:
             assert not re.search(r"[{}_]|mailboxs|  ", text)
@@ -80,7 +83,7 @@ def test_there_are_five_wordings_and_each_names_its_operands(task):
                     assert f"{value} ({COLORS[value]})" in text
 
 
-@pytest.mark.parametrize("task", QUESTIONS)
+@pytest.mark.parametrize("task", ANSWERS)
 def test_the_example_has_the_shape_of_a_reply_whatever_the_answer(task):
     examples = set()
     for count in QUESTIONS[task].cases[0].answers[-2:]:

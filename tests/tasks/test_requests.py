@@ -92,7 +92,7 @@ def test_a_long_list_of_choices_is_cut_short():
 
 def test_an_impossible_request_says_what_to_relax():
     with pytest.raises(InputError, match=r"no fair scene at 4x4 in 40 tries .* Lower min_visible or count"):
-        sample(QUESTIONS["fixture.count"], 0, Options(size=(4, 4), count=range(20, 21)))
+        sample(QUESTIONS["fixture.count"], 0, Options({"size": (4, 4), "count": range(20, 21)}))
 
 
 @pytest.mark.parametrize("words", [["count"], ["=3"], ["count=3", "count=4"]])

@@ -9,13 +9,13 @@ from typing import Any
 import bpy
 
 from ...errors import InputError, unknown_name
+from ...families.custom.questions import CUSTOM_COUNT
 from ...geometry.arrays import rounded
 from ...geometry.split import split, triangle_islands
 from ...geometry.transform import translation
 from ...scenes.nouns import seems_plural
 from ...scenes.scene import MAX_OBJECTS, Item, Scene
 from ...tasks.labelled import Labelled, Query
-from ...tasks.registry import CUSTOM_COUNT
 from ...tasks.snapshot import Snapshot
 from ..convert.evaluated import Part, as_rendered
 from ..convert.lights import read_lighting

@@ -6,13 +6,14 @@ from typing import Any
 
 import bpy
 
-from ...dataset.format.record import Record
+from ...dataset.format.record import origin_of, task_name
+from ...dataset.format.types import RawRecord, Record
 from ...dataset.store.dataset import Dataset
 from ...errors import InputError
 from ...tasks.checks import BOX_TOLERANCE
 from ...tasks.options import Options
-from ...tasks.registry import find_question
-from ...tasks.sampling import GENERATOR_VERSION, Origin, sample
+from ...tasks.registry import known_question
+from ...tasks.sampling import Origin, sample
 from ...tasks.snapshot import Snapshot
 from ..convert.build_scene import MADE_KEY, MADE_KINDS, blocks, clear, remove_unused
 from ..convert.read_scene import PIECE_MARK
@@ -23,29 +24,27 @@ OPENED_NAME = "Scene Tally Sample"
 
 
 def open_sample(directory: Path, index: int) -> Any:
-    """From its seed where that gives the record's very labels, and else from its .blend."""
+    """Rebuild a record's scene from its seed if that gives the same labels, and otherwise load its .blend file."""
     dataset = Dataset.open(directory)
     record = dataset.record(index)
-    try:
-        trace = record["trace"]
-        origin = Origin(record["instance_seed"], record["params"], trace["generator_version"], trace["edited"])
-        if origin.edited:
-            reason = "it was edited"
-        elif origin.generator_version != GENERATOR_VERSION:
-            reason = f"it comes from generator version {origin.generator_version}, and this is {GENERATOR_VERSION}"
-        else:
-            labelled = sample(find_question(record["task"]), origin.seed, Options.parse(origin.params))
-            if _same_labels(Snapshot.of(labelled, origin), record):
-                return show_sample(labelled, origin)
-            reason = "its seed gives other labels than it has"
-        if "blend" not in record:
-            raise InputError(f"Record {index} has no .blend file, and cannot be rebuilt: {reason}.")
-        return _append(dataset.path(record["blend"]), record, origin)
-    except (LookupError, TypeError) as error:
-        raise InputError(f"Record {index} of {directory} is damaged. `scenetally verify` says how.") from error
+    origin, question = origin_of(record), known_question(record["task"])
+    if origin.edited:
+        reason = "it was edited"
+    elif question is None:
+        reason = f"the plug-in that has the question {task_name(record)} is not loaded"
+    elif origin.generator_version != question.version:
+        reason = f"it comes from generator version {origin.generator_version}, and this is {question.version}"
+    else:
+        labelled = sample(question, origin.seed, Options.parse(origin.params))
+        if _same_labels(Snapshot.of(labelled, origin), record):
+            return show_sample(labelled, origin)
+        reason = "its seed gives other labels than it has"
+    if "blend" not in record:
+        raise InputError(f"Record {index} has no .blend file, and cannot be rebuilt: {reason}.")
+    return _append(dataset.path(record["blend"]), record, origin)
 
 
-def _same_labels(snapshot: Snapshot, record: Record) -> bool:
+def _same_labels(snapshot: Snapshot, record: RawRecord) -> bool:
     boxes = [
         {each["id"]: each["bbox"] for each in countable} for countable in (snapshot.objects, record["trace"]["objects"])
     ]

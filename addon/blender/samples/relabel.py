@@ -1,4 +1,4 @@
-"""Accept a scene as it now stands: renumber its things, mend its panel, and label it again."""
+"""Accept a scene as it now stands: renumber its objects, repair its stage, and label it again."""
 
 import re
 from dataclasses import replace
@@ -22,8 +22,6 @@ from .sample_scene import LABELLED_KEY, store_snapshot, stored_snapshot
 
 # The checks that compare the scene with its labels. The others judge the scene alone.
 LABEL_CHECKS = ("camera", "answer", "boxes", "reproducible")
-# The operand that holds the id of the thing under each marker.
-MARKER_OPERANDS = {"A": "start_id", "B": "end_id"}
 
 
 def relabel(scene: Any) -> tuple[bool, Report]:
@@ -48,9 +46,14 @@ def out_of_date(labelled: Labelled, report: Report) -> str | None:
             return check.message
     scene = labelled.scene
     for marker, obj in _marked(labelled).items():
-        if not obj.id == marker.marks == labelled.query.operands[MARKER_OPERANDS[marker.sign]]:
+        if (
+            not obj.id
+            == marker.marks
+            == labelled.query.operands[labelled.query.question.family.marker_operands[marker.sign]]
+        ):
             return f"{marker.name} points at another object"
-    return "The panel's cut-outs no longer match" if scene.stage and scene.stage.repaired(scene) else None
+    repaired = scene.stage.repaired(scene) if scene.stage else []
+    return f"{repaired[0].name} no longer matches the objects on it" if repaired else None
 
 
 def looks_changed(scene: Any) -> bool:
@@ -71,7 +74,7 @@ def _tidied(scene: Any, labelled: Labelled, stored: Snapshot) -> Labelled:
     for marker, obj in marked.items():
         _attach(objects[marker], objects[obj])
     _renumber(scene, {objects[obj]: obj.type for obj in in_order})
-    operands = {MARKER_OPERANDS[marker.sign]: ids[obj] for marker, obj in marked.items()}
+    operands = {labelled.query.question.family.marker_operands[marker.sign]: ids[obj] for marker, obj in marked.items()}
     query = replace(stored.query, operands=stored.query.operands | operands)
     return read_labelled(scene, replace(stored, query=query))
 
@@ -79,7 +82,7 @@ def _tidied(scene: Any, labelled: Labelled, stored: Snapshot) -> Labelled:
 def _marked(labelled: Labelled) -> dict[Item, Item]:
     """For each marker that the question names, the thing that a viewer would take it to point at."""
     marked = {}
-    for letter, operand in MARKER_OPERANDS.items():
+    for letter, operand in labelled.query.question.family.marker_operands.items():
         if operand in labelled.query.operands:
             markers = [item for item in labelled.scene.items if item.sign == letter]
             if len(markers) != 1:

@@ -102,7 +102,7 @@ def check_sample(scene: Any) -> Report:
     try:
         read_camera(scene, evaluated(scene))
     except InputError as error:
-        return without_camera(str(error))
+        return without_camera(stored.query.question.family, str(error))
     return check_scene(read_labelled(scene, stored), stored)
 
 

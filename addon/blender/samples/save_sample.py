@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...dataset.format.engine import Engine
-from ...dataset.format.record import Record
+from ...dataset.format.types import Record
 from ...dataset.generate.saving import append_sample
 from ...dataset.store.folder import open_to_write
 from ...errors import InputError
@@ -17,15 +17,12 @@ from ...report import Report
 from ...tasks.checks import check_scene
 from ...tasks.labelled import Labelled
 from ...tasks.options import Options
-from ...tasks.sampling import GENERATOR_VERSION, sample
+from ...tasks.sampling import sample
 from ..render.image import render_png
 from .label import read_labelled
 from .mask_ids import ids_as_in_the_mask, restore_ids
 from .relabel import looks_changed, out_of_date
 from .sample_scene import stored_snapshot
-
-# Where one of these fails, the question has no one true answer. The other checks only make it hard.
-SOUNDNESS_CHECKS = ("supported", "contract")
 
 
 def save_sample(scene: Any, directory: Path, engine: Engine) -> tuple[Record, Report]:
@@ -38,16 +35,18 @@ def save_sample(scene: Any, directory: Path, engine: Engine) -> tuple[Record, Re
     report = check_scene(labelled, stored)
     if reason := out_of_date(labelled, report):
         raise InputError(f"The labels are out of date. {reason}. Relabel, then save.")
+    question = stored.query.question
+    deciding = [check.id for check in question.family.checks if check.decides_answer]
     for check in report.failed:
-        if check.id in SOUNDNESS_CHECKS:
+        if check.id in deciding:
             raise InputError(f"The question has no sure answer: {check.findings[0].message}. Mend that, and Relabel.")
 
     origin = stored.origin
-    if origin.edited or origin.generator_version != GENERATOR_VERSION or looks_changed(scene):
-        origin = replace(origin, edited=True, generator_version=GENERATOR_VERSION)
+    if origin.edited or origin.generator_version != question.version or looks_changed(scene):
+        origin = replace(origin, edited=True, generator_version=question.version)
     else:
         # Blender holds positions as float32, and the record must be the very one that its seed gives.
-        labelled = sample(stored.query.question, origin.seed, Options.parse(origin.params))
+        labelled = sample(question, origin.seed, Options.parse(origin.params))
     image = encode_image(draft_image(labelled.view)) if engine.name == "draft" else render_png(scene, engine)
     record = append_sample(directory, labelled, origin, engine, image, lambda path: _write(scene, labelled, path))
     return record, report

@@ -6,7 +6,6 @@ from functools import lru_cache
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ...tasks.program import everything
 from ...tasks.snapshot import Snapshot
 
 
@@ -36,21 +35,21 @@ class Marks:
 def marks_of(stored: str) -> Marks:
     """From a snapshot as a scene stores it."""
     snapshot = Snapshot.loads(stored)
-    query, size = snapshot.query, (snapshot.camera["width"], snapshot.camera["height"])
-    result = query.question.program(everything(snapshot.objects), **query.operands)
+    size = snapshot.camera["width"], snapshot.camera["height"]
+    annotation = snapshot.annotation["value"]
     by_id = {obj["id"]: obj for obj in snapshot.objects}
-    boxes = np.array([by_id[each]["bbox"] for each in result.target_ids], float).reshape(-1, 4)
-    places = np.array([by_id[each]["location"] for each in result.target_ids], float).reshape(-1, 3)
-    if result.annotation_type == "segment_set":
-        segments = np.array(result.annotation, float).reshape(-1, 2, 2)
+    boxes = np.array([by_id[each]["bbox"] for each in snapshot.target_ids], float).reshape(-1, 4)
+    places = np.array([by_id[each]["location"] for each in snapshot.target_ids], float).reshape(-1, 3)
+    if snapshot.annotation["type"] == "segment_set":
+        segments = np.array(annotation, float).reshape(-1, 2, 2)
         groups = [Group("", boxes, segments, segments.mean(axis=1), places.reshape(-1, 2, 3).mean(axis=1))]
     else:
-        named = result.annotation if isinstance(result.annotation, dict) else {"": result.annotation}
+        named = annotation if isinstance(annotation, dict) else {"": annotation}
         groups, start = [], 0
         for name, members in named.items():
             own = slice(start, start := start + len(members))
             groups.append(Group(name, boxes[own], np.empty((0, 2, 2)), boxes[own, :2], places[own]))
-    all_counted = len(set(result.target_ids)) == len(by_id)
+    all_counted = len(set(snapshot.target_ids)) == len(by_id)
     return Marks(size, groups, np.empty((0, 4)) if all_counted else outside(boxes, size))
 
 

@@ -9,25 +9,22 @@ import numpy as np
 
 from ...errors import InputError
 from ...geometry.arrays import Pixels
-from ...geometry.camera import Viewpoint, framing
 from ...raster.draft.image import draft_image
 from ...raster.visibility.labels import label
 from ...raster.visibility.view import look_at
-from ...scenes.objects import OBJECT_TYPES
-from ...scenes.palette import COLORS
+from ...scenes.objects.preview import SIDE
 from ...scenes.random_stream import derive_seed
-from ...scenes.scene import Item, Lighting, Scene, Sun
-from ...tasks.options import AUTO, MIN_SIDE, Options
-from ...tasks.registry import QUESTIONS
+from ...scenes.scene import Scene
+from ...tasks.options import AUTO, MIN_VISIBLE, OPTIONS, SIZE, NameOption, Options
+from ...tasks.question import Question
+from ...tasks.registry import FAMILIES, questions_of
 from ...tasks.sampling import sample
 from .viewport import redraw
 
-SIDE = MIN_SIDE
 ICON_SIDE = 32
 TRIES = 3
 # Blender gets this share of the time for itself while pictures are being drawn.
 REST_SHARE = 0.5
-STUDIO = Lighting((Sun((-0.35, -0.6, 0.72), 0.7),), 0.5)
 
 _previews: Any = None
 _waiting: list[tuple[str, str, str]] = []
@@ -37,7 +34,7 @@ _icons: dict[tuple[str, str, str], int] = {}
 def icon(family: str, option: str, value: str) -> int:
     """The picture's icon, or 0 until it has been drawn."""
     key = family, option, value
-    if option in PAINTERS and key not in _icons and not bpy.app.background:
+    if key not in _icons and not bpy.app.background:
         _icons[key] = 0
         _waiting.append(key)
         if not bpy.app.timers.is_registered(_paint_next):
@@ -46,11 +43,14 @@ def icon(family: str, option: str, value: str) -> int:
 
 
 def picture(family: str, option: str, value: str) -> Pixels:
-    """(SIDE, SIDE, 4). That of `auto` shows four of the values."""
-    question = next(each for each in QUESTIONS.values() if each.family.name == family)
+    """Draw the (SIDE, SIDE, 4) thumbnail of an option's value. That of `auto` shows four of the values."""
+    declared = OPTIONS[option]
+    assert isinstance(declared, NameOption)
+    questions = [each for each in questions_of(FAMILIES[family]) if option in each.choices]
     if value != AUTO:
-        return PAINTERS[option](question.name, value)
-    values = question.choices[option]
+        question = next(each for each in questions if value in each.choices[option])
+        return _cut_out(declared.preview(value)) if declared.preview else _sample_picture(question, declared, value)
+    values = questions[0].choices[option]
     tiles = [picture(family, option, values[step * len(values) // 4]) for step in range(4)]
     return _shrunk(np.vstack([np.hstack(tiles[:2]), np.hstack(tiles[2:])]), SIDE)
 
@@ -60,22 +60,19 @@ def _shrunk(pixels: Pixels, side: int) -> Pixels:
     return np.asarray(pixels.reshape(side, step, side, step, 4).mean(axis=(1, 3)), np.uint8)
 
 
-def _variant(task: str, name: str) -> Pixels:
-    options = Options(size=(SIDE, SIDE), min_visible=0, named={"variant": (name,)})
+def _sample_picture(question: Question, option: NameOption, name: str) -> Pixels:
+    options = Options({SIZE.name: (SIDE, SIDE), MIN_VISIBLE.name: 0, option.name: (name,)})
     for attempt in range(TRIES):
         try:
-            image = draft_image(sample(QUESTIONS[task], derive_seed(name, attempt), options).view)
+            image = draft_image(sample(question, derive_seed(name, attempt), options).view)
         except InputError:
             continue
         return _opaque(image)
     return np.zeros((SIDE, SIDE, 4), np.uint8)
 
 
-def _object_type(task: str, name: str) -> Pixels:
-    kind = OBJECT_TYPES[name]
-    color = kind.colors[derive_seed(name) % len(kind.colors)]
-    obj = Item(name, kind.mesh, tint=COLORS[color], id=1, type=name)
-    view = look_at(Scene((obj,), framing(obj.world_vertices, Viewpoint(20, 35, 30, fill=0.8), SIDE, SIDE), STUDIO))
+def _cut_out(scene: Scene) -> Pixels:
+    view = look_at(scene)
     pixels = _opaque(draft_image(view))
     pixels[label(view).mask == 0] = 0
     return pixels
@@ -83,9 +80,6 @@ def _object_type(task: str, name: str) -> Pixels:
 
 def _opaque(image: Pixels) -> Pixels:
     return np.dstack([image, np.full((SIDE, SIDE), 255, np.uint8)])
-
-
-PAINTERS = {"variant": _variant, "object_type": _object_type}
 
 
 def _paint_next() -> float | None:

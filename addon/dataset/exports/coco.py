@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from .... import __version__
-from ..format.record import Record, sample_path
+from ..format.paths import IMAGE
+from ..format.types import Record
 from .rle import compressed, run_lengths
 from .source import SPLITS, Source
 
@@ -46,7 +47,7 @@ def _entries(source: Source, record: Record) -> tuple[Entry, bytes, list[Entry]]
     height, width = mask.shape
     image = {
         "id": record["index"],
-        "file_name": sample_path("images", record["index"]),
+        "file_name": IMAGE.path(record["index"]),
         "width": width,
         "height": height,
         "instance_id": record["instance_id"],

@@ -10,16 +10,16 @@ from typing import TypeVar
 from ...errors import InputError
 from ...geometry.arrays import Ints
 from ...png import BrokenPng, decode_mask
-from ..format.record import Record
+from ..format.types import Record
 from ..store.dataset import Dataset
-from ..store.reading import check_labels, damaged, each_record
+from ..verify.answers import checked_records
 
 T = TypeVar("T")
 SPLITS = ("train", "val")
 
 
 def split_of(instance_id: str, val_fraction: float) -> str:
-    """Depends on no other record, so extending a dataset moves nothing. Users' splits rest on this: never change it."""
+    """Choose a record's split from its id alone, so that extending moves none. Users rely on it: never change it."""
     draw = int.from_bytes(hashlib.sha256(instance_id.encode()).digest()[:8], "big")
     return "val" if draw < val_fraction * 2**64 else "train"
 
@@ -36,24 +36,19 @@ class Source:
 
     @classmethod
     def survey(cls, dataset: Dataset, val_fraction: float, mode: str) -> "Source":
-        def split_and_types(record: Record) -> tuple[str, set[str]]:
-            check_labels(dataset, record)
-            types = {str(obj["type"]) for obj in record["trace"]["objects"]}
-            return split_of(record["instance_id"], val_fraction), types
-
         sizes: Counter[str] = Counter()
         all_types: set[str] = set()
-        for split, types in each_record(dataset, split_and_types):
-            sizes[split] += 1
-            all_types |= types
+        for record in checked_records(dataset):
+            sizes[split_of(record["instance_id"], val_fraction)] += 1
+            all_types.update(obj["type"] for obj in record["trace"]["objects"])
         if not sizes:
             raise InputError(f"{dataset.directory} has no records to export.")
         return cls(dataset, val_fraction, mode, sizes, {name: place for place, name in enumerate(sorted(all_types))})
 
     def each(self, read: Callable[[Record], T]) -> Iterator[tuple[str, T]]:
-        """The split and `read` of each record. Those that were added since the survey are left out."""
-        pairs = each_record(self.dataset, lambda one: (split_of(one["instance_id"], self.val_fraction), read(one)))
-        return islice(pairs, self.sizes.total())
+        """Yield each record's split, and what `read` makes of it. Records added since the survey are left out."""
+        for record in islice(self.dataset.records(), self.sizes.total()):
+            yield split_of(record["instance_id"], self.val_fraction), read(record)
 
     def image(self, record: Record) -> bytes:
         (image,) = record["images"]
@@ -72,7 +67,7 @@ class Source:
         return mask
 
     def fault(self, record: Record, path: str, fault: str) -> InputError:
-        return damaged(self.dataset, record, f"names {path}, which {fault}")
+        return self.dataset.damaged(record, f"names {path}, which {fault}")
 
     def _read(self, record: Record, path: str) -> bytes:
         try:

@@ -9,9 +9,9 @@ from typing import Any
 
 from ...errors import InputError
 from ...scoring.reward import ground_truth, image_sizes
-from ..format.record import Record
+from ..format.record import task_name
+from ..format.types import RawRecord, Record
 from ..store.dataset import RECORDS_FILE
-from ..store.reading import task_name
 from .source import SPLITS, Source
 
 # A row group is what both this writer and a reader hold in memory.
@@ -37,13 +37,14 @@ def write_parquet(source: Source, folder: Path) -> None:
     lines = source.dataset.lines()
 
     def row(record: Record) -> Row:
+        values: RawRecord = record
         return {
             "images": _images(source, record),
             "image_sizes": image_sizes(record),
             "prompt_answer": _prompt(record, "answer_only"),
             "prompt_answer_and_annotation": _prompt(record, "answer_and_annotation"),
-            **{key: json.dumps(record[key]) for key in ENCODED_COLUMNS},
-            **{key: str(record[key]) for key in NAME_COLUMNS},
+            **{key: json.dumps(values[key]) for key in ENCODED_COLUMNS},
+            **{key: values[key] for key in NAME_COLUMNS},
             "trace_ref": json.dumps({"shard_id": RECORDS_FILE, "line_index": next(lines).number - 1}),
         }
 
@@ -52,7 +53,7 @@ def write_parquet(source: Source, folder: Path) -> None:
 
 def write_verl(source: Source, folder: Path) -> None:
     def row(record: Record) -> Row:
-        names = {key: str(record[key]) for key in ("instance_id", "task", "scene_variant")}
+        names = {"instance_id": record["instance_id"], "task": record["task"], "scene_variant": record["scene_variant"]}
         return {
             # verl reports its validation scores by data source.
             "data_source": f"scenetally/{task_name(record)}",
@@ -72,7 +73,8 @@ def _images(source: Source, record: Record) -> list[dict[str, Any]]:
 
 def _prompt(record: Record, mode: str) -> str:
     """Trainers put a picture or a clip at each such tag, so one in a user's noun gets a space."""
-    text = record["prompt_variants"][mode].encode(errors="replace").decode()
+    prompts: RawRecord = record["prompt_variants"]
+    text = prompts[mode].encode(errors="replace").decode()
     return "<image>" + re.sub("<(image|video|audio)>", r"<\1 >", text)
 
 

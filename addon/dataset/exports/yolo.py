@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from ..format.record import Record
+from ..format.types import Record
 from .source import SPLITS, Source
 
 

@@ -2,25 +2,37 @@
 
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
-from functools import cached_property
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Any, NotRequired, TypedDict
 
 from ...errors import InputError
+from ...families import DEFAULT_TASKS
 from ...scenes.random_stream import derive_seed
-from ...tasks.options import Options
+from ...schema import BigInt, ShapeError, validate
+from ...tasks.options import SIZE, Options
 from ...tasks.question import Question
-from ...tasks.registry import DEFAULT_TASKS, find_question, refuse_ignored_values, share_options
+from ...tasks.registry import find_question, options_of, refuse_ignored_values, share_options
 from ...tasks.sampling import possible_cases, sample
 from .engine import Engine
+from .layers import layer_names
 
 # A task whose first few seeds all fail is taken to be impossible as asked.
 TRIAL_SEEDS = 4
 
 
+class StoredRecipe(TypedDict):
+    tasks: list[str]
+    seed: BigInt
+    engine: str
+    quality: str
+    options: dict[str, Any]
+    blend: bool
+    layers: NotRequired[list[str]]
+
+
 @dataclass(frozen=True)
 class Recipe:
-    """The number of samples, the device and the workers are no part of it: they change no record."""
+    """All that decides a dataset's records. The number of samples, the device and the workers change none."""
 
     tasks: list[str]
     seed: int
@@ -29,32 +41,46 @@ class Recipe:
     # As a record's `params`, before they are shared out among the tasks.
     options: dict[str, Any]
     blend: bool
+    layers: list[str] = field(default_factory=list)
 
     @classmethod
     def of(
-        cls, tasks: Iterable[str], seed: int, engine: Engine, options: Mapping[str, Any], blend: bool = False
+        cls,
+        tasks: Iterable[str],
+        seed: int,
+        engine: Engine,
+        options: Mapping[str, Any],
+        blend: bool = False,
+        layers: Iterable[str] = (),
     ) -> "Recipe":
         """Check a request, and spell it in the one way that makes equal requests equal."""
         names = list(dict.fromkeys(find_question(task.strip()).name for task in tasks)) or list(DEFAULT_TASKS)
         quality = Engine.quality if engine.name == "draft" else engine.quality
-        recipe = cls(names, seed, engine.name, quality, Options.parse(options).params(), blend)
-        for question, own in recipe._shares:
+        questions, parsed = [find_question(name) for name in names], Options.parse(options)
+        for question, own in zip(questions, share_options(questions, parsed), strict=True):
             possible_cases(question, own)
-        # Only for a request: a stored recipe is verified as it stands.
-        refuse_ignored_values([question for question, _ in recipe._shares], Options.parse(options))
-        return recipe
+        refuse_ignored_values(questions, parsed)
+        return cls(names, seed, engine.name, quality, parsed.params(), blend, layer_names(layers))
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Recipe | None":
-        """None if it is damaged. Names are not looked up, as another version may have written them."""
-        kinds = {"tasks": list, "seed": int, "engine": str, "quality": str, "options": dict, "blend": bool}
-        if any(type(data.get(key)) is not kind for key, kind in kinds.items()):
+        """Read a stored recipe, or give None if it is damaged. Its tasks need not be known to this process."""
+        try:
+            validate(data, StoredRecipe)
+        except ShapeError:
             return None
-        named = data["tasks"] and all(isinstance(task, str) for task in data["tasks"])
-        return cls(**{key: data[key] for key in kinds}) if named else None
+        return cls(**{key: data[key] for key in StoredRecipe.__annotations__ if key in data}) if data["tasks"] else None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """Leave out the optional keys that are at their default, so that earlier releases can extend the dataset."""
+        plain = Recipe(self.tasks, self.seed, self.engine, self.quality, self.options, self.blend)
+        required = StoredRecipe.__required_keys__
+        return {key: value for key, value in asdict(self).items() if key in required or value != getattr(plain, key)}
+
+    @property
+    def versions(self) -> dict[str, int]:
+        """The generator version of each task in this release."""
+        return {task: find_question(task).version for task in self.tasks}
 
     @property
     def needs_blender(self) -> bool:
@@ -67,7 +93,9 @@ class Recipe:
         return self.tasks[index % len(self.tasks)]
 
     def request_at(self, index: int) -> tuple[Question, Options]:
-        return self._shares[index % len(self.tasks)]
+        question = find_question(self.task_at(index))
+        own = {key: value for key, value in self.options.items() if key in (SIZE.name, *question.option_names)}
+        return question, options_of(question, Options.parse(own))
 
     def check_feasible(self) -> None:
         """Refuse a request that no scene can meet."""
@@ -93,10 +121,11 @@ class Recipe:
         ]
 
     def arguments(self) -> list[str]:
-        """The flags of `generate` that ask for it."""
+        """List the flags of `generate` that ask for this recipe."""
         words = [word for task in self.tasks for word in ("--task", task)]
         words += ["--seed", str(self.seed), "--engine", self.engine]
         words += ["--quality", self.quality] if self.quality != Engine.quality else []
+        words += ["--layers", ",".join(self.layers)] if self.layers else []
         return words + option_flags(self.options) + (["--blend"] if self.blend else [])
 
     def __str__(self) -> str:
@@ -109,13 +138,9 @@ class Recipe:
             "the engine": self.engine,
             "the quality": self.quality,
             "--blend": "on" if self.blend else "off",
+            "--layers": ",".join(self.layers) or "none",
             **{key: _spell(value) for key, value in self.options.items()},
         }
-
-    @cached_property
-    def _shares(self) -> list[tuple[Question, Options]]:
-        questions = [find_question(task) for task in self.tasks]
-        return list(zip(questions, share_options(questions, Options.parse(self.options)), strict=True))
 
 
 def option_flags(options: Mapping[str, Any]) -> list[str]:

@@ -2,16 +2,17 @@
 
 import hashlib
 import json
-from typing import Any
+from typing import Any, cast
 
 from ...tasks.labelled import Labelled
-from ...tasks.question import FIXTURE
+from ...tasks.registry import known_question
 from ...tasks.sampling import Origin
-
-Record = dict[str, Any]
+from .paths import IMAGE, MASK
+from .types import Record
 
 FORMAT_VERSION = 1
-FILES_A_FOLDER = 1000
+# The long keys of a trace come last, where they are out of a reader's way.
+_LAST_KEYS = ("camera", "objects")
 ANNOTATION_REWARDS = {
     "bbox_set": "bbox_set_soft_iou_v0",
     "bbox_set_map": "bbox_set_map_soft_iou_v0",
@@ -19,13 +20,19 @@ ANNOTATION_REWARDS = {
 }
 
 
-def sample_path(kind: str, index: int) -> str:
-    """Where a dataset keeps the `images`, `masks` or `blends` file of a record."""
-    return f"{kind}/{index // FILES_A_FOLDER:04d}/{index:07d}.{'blend' if kind == 'blends' else 'png'}"
+def task_name(record: Record) -> str:
+    """Give a name such as `fixture.count`. A task of a later release goes by its id."""
+    question = known_question(record["task"])
+    return question.name if question else record["trace"].get("task_name", record["task"])
+
+
+def origin_of(record: Record) -> Origin:
+    trace = record["trace"]
+    return Origin(record["instance_seed"], record["params"], trace["generator_version"], trace["edited"])
 
 
 def instance_id(task_id: str, origin: Origin, *content: Any) -> str:
-    """`content` tells apart the edits of one sample."""
+    """Hash what identifies a sample. For an edited sample, `content` tells one edit from another."""
     identity = json.dumps([task_id, origin.seed, origin.params, origin.generator_version, *content], sort_keys=True)
     return hashlib.sha256(identity.encode()).hexdigest()[:32]
 
@@ -38,13 +45,18 @@ def make_record(
     engine: str = "draft",
     sha256: str | None = None,
     look: str | None = None,
+    more: dict[str, Any] | None = None,
 ) -> Record:
-    """`sha256` is that of the image's file, where there is one. `look` tells apart pictures with the same labels."""
+    """Make a sample's record.
+
+    `sha256` is the hash of the image's file, if there is one. `look` tells apart pictures that have the same labels.
+    `more` holds the keys that only some records have, such as `blend`.
+    """
     scene, query, result = labelled.scene, labelled.query, labelled.result
     question, prompts, trace = query.question, labelled.prompts, _trace(labelled, origin)
     trace |= {"look": look} if look else {}
     size = {"width": scene.camera.width, "height": scene.camera.height}
-    return {
+    record = {
         "instance_id": instance_id(question.task_id, origin, *([trace] if origin.edited else [])),
         "instance_seed": origin.seed,
         "domain": "three_d",
@@ -54,9 +66,7 @@ def make_record(
         "query_id": query.query_id,
         "prompt": prompts["answer_and_annotation"],
         "prompt_variants": prompts,
-        "images": [
-            {"image_id": "img0", "format": "png", "path": sample_path("images", index), **size, "sha256": sha256}
-        ],
+        "images": [{"image_id": "img0", "format": "png", "path": IMAGE.path(index), **size, "sha256": sha256}],
         "answer_gt": {"type": "integer", "value": result.answer},
         "annotation_gt": {"type": result.annotation_type, "value": result.annotation},
         "reward_contract": {
@@ -67,15 +77,17 @@ def make_record(
         "index": index,
         "params": origin.params,
         "engine": engine,
-        "mask": sample_path("masks", index),
+        "mask": MASK.path(index),
+        **(more or {}),
         "trace": trace,
     }
+    return cast(Record, record)
 
 
 def _trace(labelled: Labelled, origin: Origin) -> dict[str, Any]:
-    scene, query = labelled.scene, labelled.query
+    query = labelled.query
     question = query.question
-    color_role = "semantic_filter" if "color" in query.operands else "non_semantic_visual_variation"
+    facts = {key: value for key, value in labelled.facts.items() if key not in _LAST_KEYS}
     return {
         "program": labelled.result.text,
         "question": labelled.text,
@@ -85,10 +97,8 @@ def _trace(labelled: Labelled, origin: Origin) -> dict[str, Any]:
         "prompt_bundle": question.family.prompt_bundle,
         "generator_version": origin.generator_version,
         "edited": origin.edited,
-        **(scene.stage.trace(scene) if scene.stage else {}),
-        **({"color_role": color_role} if question.family is FIXTURE else {}),
-        "operands": query.operands,
+        **({"task_name": question.name, "scenes_of": question.scenes_of.name} if question.scenes_of else {}),
+        **facts,
         "target_ids": labelled.result.target_ids,
-        "camera": labelled.camera,
-        "objects": labelled.objects.members,
+        **{key: labelled.facts[key] for key in _LAST_KEYS},
     }

@@ -11,9 +11,11 @@ from typing import Any
 
 from ...files import replacing, write_whole
 from ...scenes.nouns import singular
-from ..format.record import FILES_A_FOLDER, Record
+from ..format.files import named_files
+from ..format.paths import FILES_A_FOLDER
+from ..format.record import task_name
+from ..format.types import Object, Record
 from ..store.dataset import Dataset
-from ..store.reading import each_record, task_name
 
 SHARD_SIZE = 120
 
@@ -21,7 +23,7 @@ Card = dict[str, Any]
 
 
 def write_gallery(directory: Path) -> None:
-    cards = each_record(Dataset.open(directory), _card)
+    cards = map(_card, Dataset.open(directory).records())
     before, after = _template().split("/* DATA */")
     places: dict[tuple[str, str, int], int] = {}
     totals: Counter[int] = Counter()
@@ -61,28 +63,28 @@ def _template() -> str:
 def _card(record: Record) -> Card:
     (image,), trace, annotation = record["images"], record["trace"], record["annotation_gt"]
     marks, targets = annotation["value"], set(trace["target_ids"])
-    groups = {"bbox_set": {"boxes": marks}, "bbox_set_map": marks}.get(annotation["type"], {})
+    groups = marks if isinstance(marks, dict) else {"boxes": marks} if annotation["type"] == "bbox_set" else {}
     return {
         "index": record["index"],
         "id": record["instance_id"],
         # As text, because JavaScript rounds whole numbers past 2**53.
         "seed": str(record["instance_seed"]),
         "task": task_name(record),
-        "variant": str(record["scene_variant"]),
-        "files": {"image": image["path"], **{kind: record[kind] for kind in ("mask", "blend") if record.get(kind)}},
+        "variant": record["scene_variant"],
+        "files": {name: path for name, (path, _) in named_files(record).items()},
         "width": image["width"],
         "height": image["height"],
-        "question": trace.get("question", record["prompt"]),
+        "question": trace["question"],
         "prompt": record["prompt"],
         "program": trace["program"],
-        "answer": int(record["answer_gt"]["value"]),
+        "answer": record["answer_gt"]["value"],
         "groups": list(groups.items()),
         "segments": marks if annotation["type"] == "segment_set" else [],
         "objects": [[obj["bbox"], _describe(obj), int(obj["id"] in targets)] for obj in trace["objects"]],
     }
 
 
-def _describe(obj: dict[str, Any]) -> str:
+def _describe(obj: Object) -> str:
     words = f"id {obj['id']}:", obj.get("color"), singular(obj["type"])
     return " ".join(filter(None, words))
 

@@ -14,9 +14,9 @@ from dataclasses import asdict, astuple, replace
 from typing import Any
 
 from ...errors import InputError
-from ...tasks.sampling import GENERATOR_VERSION
+from ...tasks.registry import QUESTIONS
 from .pool import POLL_SECONDS
-from .worker import Job, WorkerGroup, WorkerResult
+from .worker import INSTALL_THE_SAME, Job, WorkerGroup, WorkerResult, require_versions
 
 CONNECT_SECONDS = 15
 RECOUNT_SECONDS = 2
@@ -51,14 +51,12 @@ class ClusterPool:
             raise InputError(f"Cannot reach a Dask scheduler at {self._address}: {error}") from error
         self._finished = distributed.as_completed(loop=self._client.loop, with_results=True, raise_errors=False)
         with self._connected():
-            versions = self._client.run(_remotely("generator_version"), on_error="ignore")
-        for worker, version in versions.items():
-            if version != GENERATOR_VERSION:
-                found = "no Scene Tally" if version is None else f"generator version {version}"
-                raise InputError(
-                    f"The worker {worker} has {found}, and this run has generator version {GENERATOR_VERSION}. "
-                    "Install the same Scene Tally everywhere."
-                )
+            workers = self._client.run(_remotely("generator_versions"), on_error="ignore")
+        for worker, versions in workers.items():
+            if versions is None:
+                raise InputError(f"The worker {worker} has no Scene Tally, or an older one. {INSTALL_THE_SAME}")
+            # A plug-in's tasks are known only to the worker's own process, which checks them with every sample.
+            require_versions(f"The worker {worker}", self._job.versions, self._job.versions | versions)
 
     def capacity(self) -> int:
         if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
@@ -129,8 +127,8 @@ def _remotely(name: str) -> Callable[..., Any]:
     return call
 
 
-def generator_version() -> int:
-    return GENERATOR_VERSION
+def generator_versions() -> dict[str, int]:
+    return {name: question.version for name, question in QUESTIONS.items()}
 
 
 def work(run: str, job: dict[str, Any]) -> tuple[Any, ...]:
@@ -138,5 +136,5 @@ def work(run: str, job: dict[str, Any]) -> tuple[Any, ...]:
 
 
 def shut_down(run: str) -> None:
-    # The crew stays listed, so that a job still on its way starts no new process.
+    # The group stays listed, so that a job still on its way starts no new process.
     _groups.setdefault(run, WorkerGroup()).shut_down()

@@ -12,11 +12,12 @@ from contextlib import suppress
 from enum import IntEnum
 
 from ...files import replacing, write_whole
-from ..format.record import Record
-from ..store.dataset import RECORDS_FILE, Dataset, Line, encode_record, parse_record
-from ..store.folder import PENDING, SAVED, append_line, loose_indices, loose_path, write_files, writing
+from ..format.files import EncodedSample, encode_record
+from ..format.paths import PENDING, SAVED, FileKind
+from ..format.types import RawRecord, Record
+from ..store.dataset import RECORDS_FILE, Dataset, Line, parse_record
+from ..store.folder import append_line, loose_indices, loose_path, write_files, writing
 from ..verify.faults import Duplicates, RecordChecker, is_saved
-from .making import EncodedSample
 
 NOWHERE = -1
 
@@ -30,7 +31,7 @@ class State(IntEnum):
 
 
 class Ledger:
-    """For the holder of the dataset's lock. It takes nine bytes an index."""
+    """The state of every index, in nine bytes each. Only the holder of the dataset's lock may use one."""
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset, self._path = dataset, dataset.directory / RECORDS_FILE
@@ -67,8 +68,8 @@ class Ledger:
             size += len(line.raw)
             if record is None:
                 self._untidy = True
-            elif self._enter(record, line):
-                duplicates.add(record)
+            elif sound := self._enter(record, line):
+                duplicates.add(sound)
             yield
         self._untidy |= size != self._path.stat().st_size
         for _, *pair in duplicates.pairs():
@@ -111,16 +112,16 @@ class Ledger:
         with writing(self._path), self._path.open("rb+") as file:
             os.fsync(file.fileno())
         if State.WAITING not in self._states:
-            shutil.rmtree(self._dataset.directory / PENDING, ignore_errors=True)
+            shutil.rmtree(self._dataset.directory / PENDING.folder, ignore_errors=True)
 
-    def _enter(self, record: Record, line: Line) -> bool:
-        """Whether it is the sound record of its index. A damaged one is kept until another can take its place."""
+    def _enter(self, record: RawRecord, line: Line) -> Record | None:
+        """Note a line, and give its record if that is sound. A damaged one stays until another can replace it."""
         index = record["index"]
         taken = index < len(self) and self._states[index] == State.WRITTEN
-        sound = not taken and self._checker.is_sound(record)
+        sound = None if taken else self._checker.sound(record)
         if not sound and (taken or (index >= self._dataset.samples and not is_saved(record))):
             self._untidy = True
-            return False
+            return None
         self._untidy |= index < self._end
         self._end = max(self._end, index + 1)
         self.extend(index + 1)
@@ -143,11 +144,11 @@ class Ledger:
             else:
                 self._states[index] = State.GIVEN_UP
 
-    def _sound_copy(self, kind: str, index: int) -> Record | None:
+    def _sound_copy(self, kind: FileKind, index: int) -> Record | None:
         with suppress(OSError):
             record = parse_record(loose_path(self._dataset.directory, kind, index).read_bytes())
-            if record and record["index"] == index and self._checker.is_sound(record):
-                return record
+            if record and record["index"] == index:
+                return self._checker.sound(record)
         return None
 
     def _hold(self, index: int, line: bytes) -> None:

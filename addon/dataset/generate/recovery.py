@@ -1,23 +1,27 @@
 """Describe a dataset whose dataset.json is lost, from its records and the recipe that is said to have made them."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from ...errors import InputError
+from ...schema import ShapeError
 from ..format.recipe import Recipe, option_flags
-from ..format.record import Record
+from ..format.record import task_name
+from ..format.types import Record, as_record
 from ..store.dataset import RECORDS_FILE, Dataset, parse_record
 from ..store.folder import describe
-from ..store.reading import MISSHAPEN, task_name
 from ..verify.faults import RecordChecker, is_saved
 
 
 def recover(directory: Path, recipe: Recipe, fault: str) -> Dataset:
-    """Refused, with the sentences of `fault`, unless every generated record is one that the recipe gives."""
+    """Describe the dataset if the recipe gives every generated record. Otherwise refuse, starting with `fault`."""
     dataset, samples, generated = describe(directory, recipe, 0), 0, False
     checker = RecordChecker(dataset)
     lines = dataset.lines() if (directory / RECORDS_FILE).is_file() else ()
-    for record in filter(None, (parse_record(line.raw) for line in lines)):
+    for raw in filter(None, (parse_record(line.raw) for line in lines)):
+        try:
+            record = as_record(raw)
+        except ShapeError as error:
+            raise InputError(f"{fault} Record {raw['index']} of {RECORDS_FILE} is damaged: it {error}.") from error
         if not checker.follows_recipe(record):
             raise InputError(f"{fault} {_misfit(checker, record)}")
         samples, generated = max(samples, record["index"] + 1), generated or not is_saved(record)
@@ -28,17 +32,17 @@ def recover(directory: Path, recipe: Recipe, fault: str) -> Dataset:
 
 def _misfit(checker: RecordChecker, record: Record) -> str:
     name = f"Record {record['index']}"
-    with suppress(*MISSHAPEN):
-        departures = {} if is_saved(record) else checker.departures(record)
-        if "generator_version" in departures:
-            return f"{name} is of generator version {departures['generator_version'][0]}: use the release that made it."
-        phrases = {
-            "instance_seed": "another --seed",
-            "task": f"--task {task_name(record)}",
-            "engine": f"--engine {record['engine']}",
-            "blend": "--blend" if "blend" in record else "no --blend",
-            "params": " ".join(option_flags(record["params"])) or "no --size or --set",
-        }
-        if departures:
-            return f"These flags differ: {name.lower()} was made with {', '.join(phrases[key] for key in departures)}."
+    departures = {} if is_saved(record) else checker.departures(record)
+    if "generator_version" in departures:
+        return f"{name} is of generator version {departures['generator_version'][0]}: use the release that made it."
+    phrases = {
+        "instance_seed": "another --seed",
+        "task": f"--task {task_name(record)}",
+        "engine": f"--engine {record['engine']}",
+        "blend": "--blend" if "blend" in record else "no --blend",
+        "layers": f"--layers {','.join(record['layers'])}" if "layers" in record else "no --layers",
+        "params": " ".join(option_flags(record["params"])) or "no --size or --set",
+    }
+    if departures:
+        return f"These flags differ: {name.lower()} was made with {', '.join(phrases[key] for key in departures)}."
     return f"{name} of {RECORDS_FILE} is damaged, or is not Scene Tally's."

@@ -9,7 +9,6 @@ from itertools import islice
 from pathlib import Path
 
 from ...errors import InputError
-from ...tasks.sampling import GENERATOR_VERSION
 from ..format.recipe import Recipe
 from ..gallery import write_gallery
 from ..store.dataset import MAX_SAMPLES, RECORDS_FILE, RESTORE_INFO, DamagedInfo, Dataset
@@ -158,11 +157,6 @@ class Run:
             return recover(self.directory, self.recipe, str(error))
         if dataset is None or dataset.info["recipe"] is None:
             return dataset
-        if (version := dataset.info["generator_version"]) != GENERATOR_VERSION:
-            raise InputError(
-                f"{self.directory} was made by generator version {version}, and this is version {GENERATOR_VERSION}, "
-                "which gives other samples. Use the Scene Tally that made it, or choose another folder."
-            )
         if (recipe := recipe_of(dataset)) is None:
             return recover(self.directory, self.recipe, f"The recipe in {self.directory} is damaged. {RESTORE_INFO}")
         if differences := recipe.differences(self.recipe):
@@ -170,4 +164,10 @@ class Run:
                 f"{self.directory} holds a dataset of another recipe: {'; '.join(differences)}. "
                 f"Choose another folder, or go on with it by: {recipe}"
             )
+        for task, version in recipe.versions.items():
+            if (stored := dataset.version_of(task)) != version:
+                raise InputError(
+                    f"{self.directory} was made by generator version {stored} of {task}, and this is "
+                    f"version {version}, which gives other samples. Use the release that made it, or another folder."
+                )
         return dataset

@@ -13,12 +13,14 @@ from ...files import write_whole
 from ...tasks.labelled import Labelled
 from ...tasks.sampling import Origin
 from ..format.engine import Engine
-from ..format.record import Record, make_record
+from ..format.files import EncodedSample, encode_sample
+from ..format.layers import layer_names
+from ..format.paths import PENDING, SAVED
+from ..format.record import make_record
+from ..format.types import RawRecord, Record, as_record
 from ..gallery import write_gallery
 from ..store.dataset import MAX_SAMPLES, RECORDS_FILE, Dataset, parse_record
 from ..store.folder import (
-    PENDING,
-    SAVED,
     append_line,
     describe,
     locked,
@@ -28,9 +30,8 @@ from ..store.folder import (
     write_files,
     write_info,
 )
-from ..verify.faults import RecordChecker, is_saved
+from ..verify.faults import RecordChecker, is_saved, recipe_of
 from .ledger import Ledger
-from .making import EncodedSample, pack
 
 
 def append_sample(
@@ -58,44 +59,46 @@ def append_sample(
     with locked(directory):
         dataset = open_to_write(directory) or describe(directory, None, 0)
         write_info(dataset)
-        twin, look = _find_duplicate(dataset, labelled, origin, hashlib.sha256(image_png).hexdigest())
-        if twin and not _needs_restoring(dataset, twin):
-            raise InputError(f"{directory} already holds this sample, as record {twin['index']}.")
-        index = twin["index"] if twin else _next_index(dataset)
-        made = pack(labelled, origin, index, engine, image_png, blend, saved=True, look=look)
-        (_restore if twin else _add)(dataset, made)
+        duplicate, look = _find_duplicate(dataset, labelled, origin, hashlib.sha256(image_png).hexdigest())
+        if duplicate and not _needs_restoring(dataset, duplicate):
+            raise InputError(f"{directory} already holds this sample, as record {duplicate['index']}.")
+        index = duplicate["index"] if duplicate else _next_index(dataset)
+        recipe = recipe_of(dataset)
+        layers = layer_names(recipe.layers) if recipe else []
+        made = encode_sample(labelled, origin, index, engine, image_png, blend, layers=layers, saved=True, look=look)
+        (_restore if duplicate else _add)(dataset, made)
         # The sample is safe by now. Damage elsewhere, which `verify` names, must not make it seem lost.
         with suppress(InputError):
             write_gallery(directory)
     record = parse_record(made.line)
     assert record
-    return record
+    return as_record(record)
 
 
 def _find_duplicate(
     dataset: Dataset, labelled: Labelled, origin: Origin, sha256: str
-) -> tuple[Record | None, str | None]:
+) -> tuple[RawRecord | None, str | None]:
     """The record that is this sample, if any, and the `look` that the sample needs.
 
     Another light or material leaves the labels, and so the id, as they were. The picture is new all the same.
     """
 
-    def stored(look: str | None) -> Record | None:
+    def stored(look: str | None) -> RawRecord | None:
         return next(_records_with_id(dataset, make_record(labelled, origin, look=look)["instance_id"]), None)
 
     first = stored(None)
     if not (first and origin.edited) or sha256 in str(first.get("images")):
         return first, None
     look = sha256[:16]
-    twin = stored(look)
-    return (first, None) if not twin and _needs_restoring(dataset, first) else (twin, look)
+    duplicate = stored(look)
+    return (first, None) if not duplicate and _needs_restoring(dataset, first) else (duplicate, look)
 
 
-def _needs_restoring(dataset: Dataset, record: Record) -> bool:
-    return is_saved(record) and not RecordChecker(dataset).is_sound(record)
+def _needs_restoring(dataset: Dataset, record: RawRecord) -> bool:
+    return is_saved(record) and not RecordChecker(dataset).sound(record)
 
 
-def _records_with_id(dataset: Dataset, wanted: str) -> Iterator[Record]:
+def _records_with_id(dataset: Dataset, wanted: str) -> Iterator[RawRecord]:
     directory = dataset.directory
     loose = (
         loose_path(directory, kind, index) for kind in (SAVED, PENDING) for index in loose_indices(directory, kind)
@@ -106,7 +109,7 @@ def _records_with_id(dataset: Dataset, wanted: str) -> Iterator[Record]:
 
 
 def _next_index(dataset: Dataset) -> int:
-    """After all that the recipe was asked for, even where a run has not made them yet."""
+    """Choose an index after all that the recipe was asked for, even if a run has not made those yet."""
     # The last line may be torn, and dataset.json may be older than the records.
     last_lines = deque(dataset.lines(), maxlen=2)
     taken = [record["index"] for line in last_lines if (record := parse_record(line.raw))]
@@ -123,7 +126,7 @@ def _add(dataset: Dataset, made: EncodedSample) -> None:
         write_whole(copy, made.line)
         append_line(dataset.directory / RECORDS_FILE, made.line)
     except InputError:
-        for path in (copy, *map(dataset.path, made.files())):
+        for path in (copy, *map(dataset.path, made.files)):
             with suppress(OSError):
                 path.unlink()
         raise

@@ -7,13 +7,13 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import IO, Any, Literal
 
 from ... import launch
 from ...errors import InputError
-from ...tasks.sampling import GENERATOR_VERSION
-from .making import EncodedSample, Failed, Outcome
+from ..format.files import EncodedSample
+from .making import Failed, Outcome
 
 ATTEMPTS = 3
 # A worker counts as hung after this long, or after SLOWNESS times its slowest sample if that is longer.
@@ -24,6 +24,7 @@ FIRST_RENDER_SECONDS = 6 * 3600.0
 # A fresh process now and then gives back whatever Blender or a GPU driver has leaked.
 SAMPLES_A_PROCESS = 2000
 SCRATCH_VARIABLE = "SCENETALLY_SCRATCH"
+INSTALL_THE_SAME = "Install the same Scene Tally everywhere."
 # Blender prints a banner before any Python runs, so a reply announces itself.
 _MARK = b"scenetally-reply "
 
@@ -32,28 +33,55 @@ _MARK = b"scenetally-reply "
 class Job:
     recipe: dict[str, Any]
     device: str
+    # The generator version of each task, which the worker's own must equal.
+    versions: dict[str, int] = field(default_factory=dict)
+    # The source of each plug-in file, by its path.
+    plugins: dict[str, str] = field(default_factory=dict)
     # None only asks whether the worker could make this recipe's samples.
     index: int | None = None
-    generator_version: int = GENERATOR_VERSION
 
 
 @dataclass(frozen=True)
 class WorkerResult:
-    """`failed` would fail again; `crashed` may not; `refused` holds for every sample."""
+    """A worker's answer. A `failed` sample would fail again, a `crashed` one may not, and `refused` ends the run."""
 
     status: Literal["ready", "made", "failed", "crashed", "refused"]
     reason: str = ""
-    parts: tuple[bytes, ...] = ()
+    # The sample's "checksum" and "line", and each of its files by path.
+    parts: dict[str, bytes] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, outcome: Outcome) -> "WorkerResult":
+        if isinstance(outcome, Failed):
+            return cls("failed", outcome.reason)
+        return cls("made", parts={"checksum": outcome.checksum, "line": outcome.line, **outcome.files})
 
     def outcome(self, index: int) -> Outcome:
         if self.status == "refused":
             raise InputError(self.reason)
-        return EncodedSample(index, *self.parts) if self.status == "made" else Failed(index, self.reason)
+        if self.status != "made":
+            return Failed(index, self.reason)
+        files = dict(self.parts)
+        return EncodedSample(index, files.pop("checksum"), files.pop("line"), files)
+
+
+def require_versions(worker: str, wanted: dict[str, int], found: dict[str, int]) -> None:
+    """Refuse a worker that lacks one of the run's tasks, or that would make other samples of it."""
+    for task, version in wanted.items():
+        if task not in found:
+            raise InputError(
+                f"{worker} does not know the task {task}. Give its plug-in as --plugin, or install it there."
+            )
+        if found[task] != version:
+            raise InputError(
+                f"{worker} has generator version {found[task]} of {task}, and this run has {version}. "
+                + INSTALL_THE_SAME
+            )
 
 
 def send_result(stream: IO[bytes], result: WorkerResult) -> None:
-    header = json.dumps([result.status, result.reason, [len(part) for part in result.parts]])
-    stream.write(b"".join([b"\n", _MARK, header.encode(), b"\n", *result.parts]))
+    header = json.dumps([result.status, result.reason, {name: len(part) for name, part in result.parts.items()}])
+    stream.write(b"".join([b"\n", _MARK, header.encode(), b"\n", *result.parts.values()]))
     stream.flush()
 
 
@@ -61,8 +89,8 @@ def _receive_result(stream: IO[bytes]) -> WorkerResult | None:
     for line in stream:
         if line.startswith(_MARK) and line.endswith(b"\n"):
             status, reason, sizes = json.loads(line.removeprefix(_MARK))
-            parts = tuple(stream.read(size) for size in sizes)
-            return WorkerResult(status, reason, parts) if [len(part) for part in parts] == sizes else None
+            parts = {name: stream.read(size) for name, size in sizes.items()}
+            return WorkerResult(status, reason, parts) if sum(map(len, parts.values())) == sum(sizes.values()) else None
     return None
 
 
@@ -113,7 +141,7 @@ class _Process:
 
 
 class WorkerGroup:
-    """As many worker processes as there are threads that call `ask` at once."""
+    """Starts and reuses worker processes, one for each thread that calls `ask` at the same time."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

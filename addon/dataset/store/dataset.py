@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ...errors import InputError
-from ..format.record import FORMAT_VERSION, Record
+from ...schema import ShapeError, validate
+from ..format.record import FORMAT_VERSION
+from ..format.types import RawRecord, Record, as_record
 
 INFO_FILE = "dataset.json"
 RECORDS_FILE = "records.jsonl"
@@ -52,7 +54,7 @@ class Dataset:
             raise DamagedInfo(f"{fault} {RESTORE_INFO}") from error
 
     def records(self) -> Iterator[Record]:
-        """By index. An index is absent where its sample has not been made."""
+        """Yield the validated records in order. An index is absent if its sample has not been made."""
         last = -1
         for line in self.lines():
             record = parse_record(line.raw)
@@ -62,22 +64,22 @@ class Dataset:
                     f"{self.directory / RECORDS_FILE}, line {line.number}, {fault}. Run generate again to repair it."
                 )
             last = record["index"]
-            yield record
+            yield self._validated(record)
 
     def record(self, index: int) -> Record:
-        """Found by halving the file, so as quick in a million records as in ten."""
+        """Find one record by binary search in the file, and validate it."""
         with self._records_file() as file:
             low, high = 0, file.seek(0, os.SEEK_END)
             while low < high:
                 middle = (low + high) // 2
                 record = _record_from(file, middle)
                 if record and record["index"] == index:
-                    return record
+                    return self._validated(record)
                 low, high = (middle + 1, high) if record and record["index"] < index else (low, middle)
         # Should a damaged line be the cause, this names it.
-        for record in self.records():
-            if record["index"] == index:
-                return record
+        for each in self.records():
+            if each["index"] == index:
+                return each
         raise InputError(f"{self.directory} has no record {index}. Its indices run from 0 to {self.samples - 1}.")
 
     def path(self, relative: str) -> Path:
@@ -91,6 +93,20 @@ class Dataset:
     def samples(self) -> int:
         """How many records it has when it is complete."""
         return int(self.info["samples"])
+
+    def version_of(self, task: str) -> int:
+        """Give the generator version with which the dataset's samples of a task were made."""
+        return int(self.info.get("task_versions", {}).get(task, self.info["generator_version"]))
+
+    def damaged(self, record: RawRecord, fault: object) -> InputError:
+        """Make the error for a damaged record. `fault` finishes the sentence "the record …"."""
+        return InputError(f"Record {record['index']} of {self.directory} {fault}. Run verify to list what is damaged.")
+
+    def _validated(self, raw: RawRecord) -> Record:
+        try:
+            return as_record(raw)
+        except ShapeError as error:
+            raise self.damaged(raw, error) from error
 
     def lines(self) -> Iterator[Line]:
         with self._records_file() as file:
@@ -116,8 +132,8 @@ class Dataset:
             yield file
 
 
-def parse_record(raw: bytes) -> Record | None:
-    """None unless it is a JSON object with an index."""
+def parse_record(raw: bytes) -> RawRecord | None:
+    """Parse a line without validating it. Give None unless it is a JSON object with an index."""
     try:
         record = json.loads(raw.decode("utf-8-sig"))
     except (ValueError, RecursionError):
@@ -126,12 +142,7 @@ def parse_record(raw: bytes) -> Record | None:
     return record if has_index else None
 
 
-def encode_record(record: Record) -> bytes:
-    """Its line. ASCII only, so that no reader takes a character in a name for a line break."""
-    return json.dumps(record, separators=(",", ":")).encode() + b"\n"
-
-
-def _record_from(file: BinaryIO, offset: int) -> Record | None:
+def _record_from(file: BinaryIO, offset: int) -> RawRecord | None:
     """The first record that starts at or after `offset`."""
     file.seek(max(offset - 1, 0))
     if offset:
@@ -158,4 +169,8 @@ def _read_info(path: Path) -> dict[str, Any]:
             )
     if not isinstance(info.get("recipe", ""), dict | None):
         raise DamagedInfo(f"{path} is damaged: it has no valid recipe.")
+    try:
+        validate(info.get("task_versions", {}), dict[str, int])
+    except ShapeError as error:
+        raise DamagedInfo(f"{path} is damaged: it has no valid task_versions.") from error
     return dict(info)

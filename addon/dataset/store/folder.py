@@ -11,32 +11,30 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...files import write_whole
-from ...tasks.sampling import GENERATOR_VERSION
+from ..format.files import EncodedSample
+from ..format.layers import LAYERS
+from ..format.paths import BLEND, IMAGE, MASK, PENDING, SAVED, FileKind
 from ..format.recipe import Recipe
-from ..format.record import FORMAT_VERSION, sample_path
-from ..generate.making import EncodedSample
+from ..format.record import FORMAT_VERSION
 from .checksums import store_checksum
 from .dataset import INFO_FILE, MAX_SAMPLES, RECORDS_FILE, Dataset, parse_record
 
 LOCK_FILE = ".lock"
 FAILURES_FILE = "failures.jsonl"
-# Folders of one record a file: those that wait for their turn in records.jsonl, and copies of the saved ones.
-PENDING, SAVED = "pending", "saved"
-_FOLDERS = ("images", "masks", "blends", "gallery", PENDING, SAVED)
 _PARTIAL = ".partial-*"
 # What file managers and file systems leave in a folder that is otherwise empty.
 _LITTER = re.compile(r"\.lock|\.partial-.*|\._.*|\.ds_store|\.directory|thumbs\.db|desktop\.ini|lost\+found", re.I)
 
 
 def contents(directory: Path) -> list[str]:
-    """The names in a folder, which need not exist, that mean anything."""
+    """List a folder, leaving out what file managers put there. A missing folder counts as empty."""
     if directory.exists() and not directory.is_dir():
         raise InputError(f"Cannot write a dataset in {directory}: it is a file, not a folder.")
     return sorted(name for name in os.listdir(directory) if not _LITTER.fullmatch(name)) if directory.exists() else []
 
 
 def open_to_write(directory: Path) -> Dataset | None:
-    """None for a folder that is empty or absent. One that holds something else is refused."""
+    """Open the dataset in a folder, or give None if the folder is empty or absent. Refuse any other folder."""
     names = contents(directory)
     if names and not {INFO_FILE, RECORDS_FILE} & set(names):
         listing = ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
@@ -76,9 +74,16 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def describe(directory: Path, recipe: Recipe | None, samples: int) -> Dataset:
-    """A dataset of this version, not yet written."""
-    versions = {"format_version": FORMAT_VERSION, "generator_version": GENERATOR_VERSION}
-    return Dataset(directory, {**versions, "samples": samples, "recipe": recipe.to_json() if recipe else None})
+    """Describe a dataset that this release would make. Nothing is written."""
+    versions = recipe.versions if recipe else {}
+    newest = max(versions.values(), default=1)
+    older = {task: version for task, version in versions.items() if version != newest}
+    info = {
+        "format_version": FORMAT_VERSION,
+        "generator_version": newest,
+        **({"task_versions": older} if older else {}),
+    }
+    return Dataset(directory, {**info, "samples": samples, "recipe": recipe.to_json() if recipe else None})
 
 
 def write_info(dataset: Dataset) -> None:
@@ -88,8 +93,8 @@ def write_info(dataset: Dataset) -> None:
 
 
 def write_files(dataset: Dataset, made: EncodedSample, *, durable: bool = False) -> None:
-    """Before its record, so that no record ever names a file that is not there yet."""
-    for relative, content in made.files().items():
+    """Write a sample's files. Do this before its record, so that no record names a file that is not there."""
+    for relative, content in made.files.items():
         write_whole(dataset.path(relative), content, durable=durable)
     with writing(dataset.directory):
         store_checksum(dataset.directory, made.index, made.checksum)
@@ -111,13 +116,13 @@ def append_line(path: Path, line: bytes) -> int:
     return offset
 
 
-def loose_path(directory: Path, kind: str, index: int) -> Path:
+def loose_path(directory: Path, kind: FileKind, index: int) -> Path:
     """The file of one PENDING or SAVED record."""
-    return (directory / sample_path(kind, index)).with_suffix(".json")
+    return directory / kind.path(index)
 
 
-def loose_indices(directory: Path, kind: str) -> Iterator[int]:
-    for path in (directory / kind).glob("*/*.json"):
+def loose_indices(directory: Path, kind: FileKind) -> Iterator[int]:
+    for path in (directory / kind.folder).glob("*/*.json"):
         index = int(path.stem) if re.fullmatch("[0-9]{7}", path.stem) else MAX_SAMPLES
         if index < MAX_SAMPLES and path == loose_path(directory, kind, index):
             yield index
@@ -125,7 +130,10 @@ def loose_indices(directory: Path, kind: str) -> Iterator[int]:
 
 def sweep(directory: Path) -> None:
     """Remove the half-written files of a run that was killed."""
-    folders = (folder for kind in _FOLDERS for folder in directory.glob(f"{kind}/*"))
+    kinds = (IMAGE, MASK, BLEND, PENDING, SAVED, *(layer.file for layer in LAYERS.values()))
+    folders = (
+        folder for name in ("gallery", *(kind.folder for kind in kinds)) for folder in directory.glob(f"{name}/*")
+    )
     for folder in (directory, *folders):
         for path in folder.glob(_PARTIAL):
             with suppress(OSError):

@@ -5,10 +5,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...errors import InputError
+from ...plugins.errors import PluginError
 from ...report import MAX_FINDINGS, Check, Finding, Report, Status
+from ...schema import ShapeError
+from ...tasks.registry import known_question
+from ..format.paths import SAVED
+from ..format.record import task_name
+from ..format.types import as_record
 from ..store.checksums import CHECKSUMS_FILE
 from ..store.dataset import RECORDS_FILE, Dataset, parse_record
-from ..store.folder import SAVED, failed_indices, loose_indices
+from ..store.folder import failed_indices, loose_indices
 from .faults import CHANGED, Duplicates, RecordChecker, is_saved
 
 # What each check says when it passes, and what its faults are called.
@@ -17,6 +23,7 @@ CHECKS = {
     "recipe": ("Seeds, tasks and ids are those of the recipe", "against the recipe"),
     "files": ("Every file is there, whole, and its record's own", "in the files"),
     "boxes": ("Boxes, points and pixel counts agree with the masks", "between labels and masks"),
+    "layers": ("Layers agree with the masks and the labels", "in the layers"),
     "answers": ("Answers, annotations and prompts agree with the traces", "between answers and traces"),
     "duplicates": ("No two records share an id or an image", "of duplication"),
     CHANGED: ("No other change was found since the samples were written", "that no other check objects to"),
@@ -48,31 +55,48 @@ def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, to
     checker, findings, duplicates = RecordChecker(dataset), _Findings(), Duplicates()
     samples = max(dataset.samples, max(loose_indices(dataset.directory, SAVED), default=-1) + 1)
     present, last = bytearray(samples), -1
+    unknown_tasks: set[str] = set()
+    has_layers = False
     try:
         for done, line in enumerate(dataset.lines(), 1):
             watch(done, max(samples, done))
-            if (record := parse_record(line.raw)) is None:
+            if (raw := parse_record(line.raw)) is None:
                 findings.add("records", Finding(f"line {line.number} is not a whole record", line.number))
                 continue
-            index, faults = record["index"], checker.faults(record)
+            index, record = raw["index"], None
+            try:
+                record = as_record(raw)
+            except ShapeError as error:
+                faults = [("records", f"it {error}")]
+            else:
+                faults = checker.faults(record)
+                has_layers |= "layers" in record
+                if not known_question(record["task"]):
+                    unknown_tasks.add(task_name(record))
             if index < samples and present[index]:
                 faults.append(("duplicates", f"it is there again on line {line.number}"))
             else:
-                duplicates.add(record)
+                if record:
+                    duplicates.add(record)
                 if index <= last:
                     faults.append(("records", f"line {line.number} is out of order"))
             if index < samples:
                 present[index] = 1
-            elif not is_saved(record):
+            elif not is_saved(raw):
                 faults.append(("records", f"dataset.json counts only {samples:,} samples"))
             last = index
             for check, fault in dict.fromkeys(faults):
                 findings.add(check, Finding(f"record {index}: {fault}", line.number, index))
+    except PluginError:
+        raise
     except InputError as error:
         findings.add("records", Finding(str(error)))
     for shared, first, second in duplicates.pairs():
         findings.add("duplicates", Finding(f"record {second}: its {shared} is that of record {first}", record=second))
-    checks = {name: findings.check(name) for name in CHECKS}
+    checks = {name: findings.check(name) for name in CHECKS if has_layers or name != "layers"}
+    if unknown_tasks:
+        names = ", ".join(map(ascii, sorted(unknown_tasks)[:MAX_FINDINGS]))
+        checks["programs"] = Check("programs", "skip", f"No loaded plug-in has these, so they were not run: {names}")
     if not (dataset.directory / CHECKSUMS_FILE).exists():
         checks[CHANGED] = Check(CHANGED, "skip", f"There is no {CHECKSUMS_FILE} to compare with")
     return Report((_completeness(dataset.directory, present), *checks.values()))

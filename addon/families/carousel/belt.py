@@ -1,6 +1,6 @@
 """An elliptical belt, and the two of them as a stage: which belt a thing is on, and in what order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import lru_cache
 from typing import Any
@@ -9,7 +9,8 @@ import numpy as np
 
 from ...geometry.arrays import Floats, unit
 from ...geometry.transform import transform
-from ...scenes.scene import ARROW, Item, Place, Scene
+from ...scenes.scene import Item, Place, Scene, Stage
+from .signs import ARROW
 
 BELT_KEYS = ("inner", "outer")
 # How far a thing's lowest point may be above or below the belt, in metres.
@@ -76,22 +77,26 @@ def other_belt(key: str) -> str:
 
 
 @dataclass(frozen=True)
-class Carousel:
-    variant: str
+class Carousel(Stage):
     belts: Sequence[Belt]
 
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> "Carousel":
+        belts = [Belt(**belt | {"semi_axes": tuple(belt["semi_axes"])}) for belt in fields["belts"]]
+        return cls(fields["variant"], belts)
+
     def places(self, scene: Scene) -> dict[int, Place]:
-        places = dict.fromkeys((obj.id for obj in scene.countable), Place())
+        places = dict.fromkeys((obj.id for obj in scene.countable), Place(keys={"belt": None, "order": None}))
         location = np.array([obj.location[:2] for obj in scene.countable]).reshape(-1, 2)
         lowest = np.array([obj.world_vertices[:, 2].min() for obj in scene.countable])
         for belt in self.belts:
             distance, along = belt.locate(location)
             carried = np.flatnonzero((distance <= belt.width / 2) & (np.abs(lowest - belt.height) <= RESTING))
             for order, index in enumerate(carried[np.argsort(along[carried], kind="stable")]):
-                places[scene.countable[index].id] = Place(belt.name, belt.key, order)
+                places[scene.countable[index].id] = Place(belt.name, {"belt": belt.key, "order": order})
         return places
 
-    def trace(self, scene: Scene) -> dict[str, Any]:
+    def trace(self, scene: Scene, operands: Mapping[str, Any]) -> dict[str, Any]:
         types = {obj.type for obj in scene.countable}
         return {
             "object_type": types.pop() if len(types) == 1 else None,
@@ -112,9 +117,6 @@ class Carousel:
                 for each in _foreign_objects(belt, scene)
             ]
         return faults
-
-    def repaired(self, scene: Scene) -> list[Item]:
-        return []
 
 
 def _reversed_arrows(belt: Belt, scene: Scene) -> list[Item]:

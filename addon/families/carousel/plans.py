@@ -4,26 +4,36 @@ from collections.abc import Callable, Sequence
 
 from ...scenes.objects import OBJECT_TYPES
 from ...scenes.palette import COLORS
+from ...tasks.options import OBJECT_TYPE, VARIANT
 from ...tasks.question import Operands, SceneRequest, span
 from ...tasks.rules import distinct
 from .belt import BELT_KEYS, other_belt
+from .family import OTHER_COUNT
 from .sampler import CarouselPlan, PlannedObject
 from .variants import CAROUSEL_VARIANTS
 
 Populated = tuple[CarouselPlan, Operands]
 
 USUAL_COUNTS = {"inner": span(1, 8), "outer": span(1, 10)}
+# What a seed draws from when no name is given. A change to these lists changes every carousel task's version.
+DEFAULT_VARIANTS = ("airport_carousel", "inspection_carousel", "warehouse_carousel")
+DEFAULT_TYPES = (
+    "sphere", "cube", "cylinder", "cone", "torus", "pyramid", "star_prism", "heart", "puzzle_piece", "dice",
+    "chess_piece", "card", "cup", "bowl", "plate", "tray", "bottle", "jar", "hat", "umbrella", "glove", "button", "key",
+    "shield", "trophy", "bell", "mail_envelope", "open_book", "flower", "apple", "cactus", "carrot", "leaf", "mushroom",
+    "candle", "lantern", "clock", "calculator", "remote_control", "plug",
+)  # fmt: skip
 COLORED_TYPES = [name for name, kind in OBJECT_TYPES.items() if kind.broad_color]
 
 
 def _plan(request: SceneRequest, loads: dict[str, list[PlannedObject]], *, keep_order: bool = False) -> CarouselPlan:
-    variant = request.rng.stream("variant").choice(request.options.narrow("variant", CAROUSEL_VARIANTS))
+    variant = request.rng.stream("variant").choice(request.options.pool(VARIANT, CAROUSEL_VARIANTS, DEFAULT_VARIANTS))
     ordered = {key: loads[key] if keep_order else request.rng.shuffled(loads[key]) for key in BELT_KEYS}
     return CarouselPlan(CAROUSEL_VARIANTS[variant], ordered)
 
 
 def _main_type(request: SceneRequest, types: Sequence[str]) -> str:
-    return request.rng.stream("type").choice(request.options.narrow("object_type", types))
+    return request.rng.stream("type").choice(request.options.pool(OBJECT_TYPE, types, DEFAULT_TYPES))
 
 
 def _kinds(request: SceneRequest, key: str, count: int) -> tuple[list[str], Callable[[str], PlannedObject]]:
@@ -32,7 +42,7 @@ def _kinds(request: SceneRequest, key: str, count: int) -> tuple[list[str], Call
     if key == "color":
         type_name = _main_type(request, COLORED_TYPES)
         return distinct(rng, key, COLORS, count), lambda color: PlannedObject(type_name, color)
-    types = distinct(rng, key, OBJECT_TYPES, count, [_main_type(request, list(OBJECT_TYPES))])
+    types = distinct(rng, key, DEFAULT_TYPES, count, [_main_type(request, list(OBJECT_TYPES))])
     return types, lambda name: PlannedObject(name, rng.choice(OBJECT_TYPES[name].colors))
 
 
@@ -43,7 +53,7 @@ def one_type(request: SceneRequest) -> Populated:
     other = other_belt(belt)
     counts = {
         belt: request.answer,
-        other: rng.stream("other").choice(request.options.other_count or USUAL_COUNTS[other]),
+        other: rng.stream("other").choice(request.options.get(OTHER_COUNT) or USUAL_COUNTS[other]),
     }
     loads = {key: [PlannedObject(kind.name, color) for color in rng.covering(palette, n)] for key, n in counts.items()}
     return _plan(request, loads), {}
@@ -62,7 +72,8 @@ def matching(key: str, request: SceneRequest) -> Populated:
 def matching_both(request: SceneRequest) -> Populated:
     rng, belt = request.rng, request.case.operands["belt"]
     color, *colors = distinct(rng, "color", COLORS, 3)
-    type_name, *types = distinct(rng, "type", COLORED_TYPES, 3, [_main_type(request, COLORED_TYPES)])
+    usual = [name for name in DEFAULT_TYPES if name in COLORED_TYPES]
+    type_name, *types = distinct(rng, "type", usual, 3, [_main_type(request, COLORED_TYPES)])
     near_misses = [(False, True), (True, False), (False, False)]
 
     def loads(matches: int, total: int) -> list[PlannedObject]:

@@ -4,11 +4,13 @@ from functools import partial
 from typing import Any
 
 from ...scenes.objects import OBJECT_TYPES
-from ...tasks.program import Result, Selection, count, count_pairs, count_where, difference, total
-from ...tasks.question import Case, Question, span
+from ...tasks.program import Result, Selection, count, count_where, difference, total
+from ...tasks.question import Case, CountRange, Question, span
 from ...tasks.rules import needs, no_look_alikes, one_type
 from . import plans
 from .belt import BELT_KEYS, other_belt
+from .family import FAMILY, OTHER_COUNT
+from .order import between, count_pairs
 from .sampler import CAPACITY
 from .variants import CAROUSEL_VARIANTS
 
@@ -19,7 +21,7 @@ SUMMARY_WORDS = {"color": "colour", "type": "type"}
 
 
 def _on_each_belt(low: int, high: int) -> list[Case]:
-    return [Case(span(low, high), {"belt": belt}) for belt in BELT_KEYS]
+    return [Case(span(low, high), {"belt": belt}, selected_by={"belt": belt}) for belt in BELT_KEYS]
 
 
 def _matching(name: str, id_ending: str, *keys: str) -> Question:
@@ -30,6 +32,7 @@ def _matching(name: str, id_ending: str, *keys: str) -> Question:
         return all(len(objects.where(**filters)) > len(objects.where(**asked)) for filters in relaxed)
 
     return Question(
+        FAMILY,
         name,
         id_ending,
         f"How many of one {' and '.join(SUMMARY_WORDS[key] for key in keys)} on a belt",
@@ -67,11 +70,12 @@ def _transfer(key: str) -> Question:
         return 0 < len(objects.where(belt=source, **kind)) < len(objects.where(belt=source))
 
     return Question(
+        FAMILY,
         f"carousel.{key}_transfer",
         f"{ID_WORDS[key]}_transfer_total_count",
         f"A belt's total if all of one {SUMMARY_WORDS[key]} moved to it",
         [
-            Case(span(2, most), {"source": other_belt(belt), "destination": belt})
+            Case(span(2, most), {"source": other_belt(belt), "destination": belt}, selected_by={"belt": belt})
             for belt, most in (("inner", 8), ("outer", 12))
         ],
         partial(plans.transfer, key),
@@ -107,6 +111,7 @@ def _pairs(key: str) -> Question:
         return reversed_pairs not in (0, answer) and len(objects.where(belt=belt, **{key: first})) > answer
 
     return Question(
+        FAMILY,
         f"carousel.{key}_pairs",
         f"{ID_WORDS[key]}_ordered_adjacent_pair_count",
         f"How often one {SUMMARY_WORDS[key]} directly follows another",
@@ -126,12 +131,12 @@ def _pairs(key: str) -> Question:
         "arrow would lead you to. The belt is a closed loop, and a pair in the opposite order does not count.",
         rules=[no_look_alikes(key, "first", "second")],
         decoys=[needs("There are no lone and reversed decoys", order_matters)],
-        needs_arrows=True,
     )
 
 
 QUESTIONS = (
     Question(
+        FAMILY,
         "carousel.count",
         "belt_total_object_count",
         "How many objects on a belt",
@@ -140,9 +145,10 @@ QUESTIONS = (
                 plans.USUAL_COUNTS[belt],
                 {"belt": belt},
                 limits=span(0, CAPACITY[belt]),
-                other_limits=span(0, CAPACITY[other_belt(belt)]),
+                selected_by={"belt": belt},
+                other_counts={OTHER_COUNT.name: CountRange(plans.USUAL_COUNTS[other], span(0, CAPACITY[other]))},
             )
-            for belt in BELT_KEYS
+            for belt, other in (BELT_KEYS, BELT_KEYS[::-1])
         ],
         plans.one_type,
         count_where,
@@ -162,6 +168,7 @@ QUESTIONS = (
     _matching("carousel.color_count", "scoped_belt_color_count", "color"),
     _matching("carousel.color_type_count", "scoped_color_type_count", "color", "type"),
     Question(
+        FAMILY,
         "carousel.type_arithmetic",
         "belt_object_type_count_arithmetic_value",
         "The sum or difference of one type over both belts",
@@ -196,12 +203,13 @@ QUESTIONS = (
     _pairs("color"),
     _pairs("type"),
     Question(
+        FAMILY,
         "carousel.between",
         "between_object_type_anchors_count",
         "How many objects lie between the markers A and B",
         _on_each_belt(1, 5),
         plans.anchored,
-        lambda objects, belt, start_id, end_id: count(objects.where(belt=belt).between(start_id, end_id)),
+        lambda objects, belt, start_id, end_id: count(between(objects.where(belt=belt), start_id, end_id)),
         (
             "On the {belt} belt, how many objects lie between the one marked A and the one marked B?",
             "Go along the {belt} belt from the object marked A to the object marked B. How many objects do you pass?",
@@ -222,6 +230,5 @@ QUESTIONS = (
                 ),
             )
         ],
-        needs_arrows=True,
     ),
 )

@@ -17,9 +17,9 @@ from ...scenes.objects import OBJECT_TYPES
 from ...scenes.objects.object_type import FOOTPRINT, TALLEST
 from ...scenes.palette import COLORS
 from ...scenes.random_stream import RandomStream
-from ...scenes.scene import ARROW, Item, Scene
+from ...scenes.scene import Item, Scene
 from .belt import WALL_GAP, Belt, Carousel
-from .signs import ARROW_COLOR, ARROW_LENGTH, arrow, covered_by_markers, marker
+from .signs import ARROW, ARROW_COLOR, ARROW_LENGTH, arrow, covered_by_markers, marker
 from .variant import CarouselVariant
 
 CAPACITY = {"inner": 16, "outer": 24}

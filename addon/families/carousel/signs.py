@@ -14,6 +14,8 @@ from ...geometry.shapes import at_height, extrude, sheet, sweep
 from ...scenes.materials import BLACK, MATTE
 from ...scenes.scene import Item
 
+# The `sign` of an arrow. That of a marker is its letter.
+ARROW = "arrow"
 ARROW_COLOR = "#FFFFFF"
 ARROW_LENGTH = 0.4
 MARKER_RADIUS = 0.17

@@ -16,7 +16,7 @@ from scenetally.addon.tasks.sampling import Origin, sample
 def shown(bpy):
     from scenetally.addon.blender.samples.sample_scene import show_sample
 
-    labelled = sample(QUESTIONS["fixture.count"], 2, Options((160, 128), named={"variant": ("locker_bank",)}))
+    labelled = sample(QUESTIONS["fixture.count"], 2, Options({"size": (160, 128), "variant": ("locker_bank",)}))
     return labelled, show_sample(labelled, Origin(2, {}))
 
 

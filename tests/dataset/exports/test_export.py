@@ -145,7 +145,7 @@ def test_a_wrong_mask_stops_the_export(assert_refused, tmp_path, records, damage
 
 def test_damaged_records_stop_the_export(assert_refused, tmp_path, records):
     for changes, cause in (
-        ({"trace": {}}, "has no 'objects'"),
+        ({"trace": {}}, "has no trace.program"),
         ({"images": None}, "has a wrong value"),
         ({"mask": "../elsewhere.png"}, "which is not inside"),
     ):

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from browser import Browser
 from scenetally import InputError
+from scenetally.addon.dataset.format.record import task_name
 from scenetally.addon.dataset.gallery import write, write_gallery
-from scenetally.addon.dataset.store.reading import task_name
 from training_samples import ODD_NOUN, samples, write_dataset, write_records
 
 PAGE_SIZE = 24

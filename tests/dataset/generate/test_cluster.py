@@ -2,13 +2,25 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from dataset_runs import LONG, SMALL, children_of, files_of, finished, lines_of, needs_proc, wait_for, wait_until_gone
+from dataset_runs import (
+    EXAMPLE_PLUGIN,
+    LONG,
+    SMALL,
+    children_of,
+    files_of,
+    finished,
+    lines_of,
+    needs_proc,
+    wait_for,
+    wait_until_gone,
+)
 from scenetally.addon import launch
 from scenetally.addon.dataset.generate import cluster as cluster_module
 
@@ -28,9 +40,9 @@ class Cluster:
         wait_for(lambda: path.exists() and path.read_text().rstrip().endswith("}"))
         return json.loads(path.read_text())["address"]
 
-    def add_worker(self, path=None):
-        flags = self.address, "--nthreads", "1", "--no-nanny"
-        return self._start("worker", *flags, PYTHONPATH=str(path or self.folder / "path"))
+    def add_worker(self, *flags):
+        flags = self.address, "--nthreads", "1", "--no-nanny", *flags
+        return self._start("worker", *flags, PYTHONPATH=str(self.folder / "path"))
 
     def wait_for_workers(self, count):
         import distributed
@@ -56,7 +68,7 @@ def cluster(tmp_path):
 
 
 @needs_proc
-def test_a_cluster_that_loses_a_worker_gives_the_same_files(cli, cluster, start, reference, tmp_path, altered_copy):
+def test_a_cluster_that_loses_a_worker_gives_the_same_files(cli, cluster, start, reference, tmp_path, faulty):
     folder, address = tmp_path / "set", cluster.address
     victim, survivor = cluster.add_worker(), cluster.add_worker()
     cluster.wait_for_workers(2)
@@ -70,7 +82,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(cli, cluster, start,
     assert files_of(folder) == files_of(reference)
     wait_until_gone(processes)
 
-    stranger = cluster.add_worker(altered_copy("GENERATOR_VERSION = 999", "scenetally").parent)
+    stranger = cluster.add_worker("--preload", faulty("version 999")[1])
     cluster.wait_for_workers(2)
     status, _, error = cli("generate", "-o", tmp_path / "other", *SMALL, "--scheduler", address)
     assert (status, "has generator version 999" in error) == (2, True)
@@ -88,6 +100,19 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(cli, cluster, start,
     error = run.communicate(timeout=120)[1]
     assert (run.returncode, "Lost the Dask scheduler" in error, "Traceback" in error) == (2, True, False), error
     assert lines_of(folder)[:LONG] == lines_of(reference)
+
+
+def test_a_plug_in_reaches_workers_that_cannot_read_its_file(cli, cluster, start, tmp_path):
+    plugin = shutil.copy(EXAMPLE_PLUGIN, tmp_path / "mine.py")
+    request = "--task", "fixture.left_half", "--samples", 3
+    run = start(tmp_path / "remote", *request, "--plugin", plugin, "--scheduler", cluster.address)
+    assert any(line.startswith("Waiting for the cluster's workers") for line in run.stderr)
+    plugin.unlink()
+    cluster.add_worker()
+    error = run.communicate(timeout=120)[1]
+    assert run.returncode == 0, error
+    assert cli("generate", "-o", tmp_path / "local", *SMALL, *request, "--plugin", EXAMPLE_PLUGIN)[0] == 0
+    assert lines_of(tmp_path / "remote") == lines_of(tmp_path / "local")
 
 
 def test_a_scheduler_that_does_not_answer_is_bad_input(cli, tmp_path, monkeypatch):

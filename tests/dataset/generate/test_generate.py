@@ -11,7 +11,6 @@ from scenetally.addon.dataset.format.recipe import Recipe
 from scenetally.addon.dataset.store.dataset import Dataset
 from scenetally.addon.scenes.random_stream import derive_seed
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.sampling import GENERATOR_VERSION
 
 
 def test_a_dataset_follows_its_recipe(reference):
@@ -19,7 +18,7 @@ def test_a_dataset_follows_its_recipe(reference):
     records = list(dataset.records())
     assert dataset.info == {
         "format_version": 1,
-        "generator_version": GENERATOR_VERSION,
+        "generator_version": 1,
         "samples": LONG,
         "recipe": {
             "tasks": ["fixture.count", "carousel.count"],
@@ -103,7 +102,7 @@ def test_equal_requests_are_one_recipe():
 
 @pytest.mark.parametrize(
     ("values", "cause"),
-    [({"generator_version": GENERATOR_VERSION + 1}, "made by generator version"), ({"format_version": 2}, "format 2")],
+    [({"generator_version": 2}, "made by generator version"), ({"format_version": 2}, "format 2")],
 )
 def test_another_version_is_refused(again, dataset, values, cause):
     edit_info(dataset, **values)
@@ -180,13 +179,13 @@ def test_a_request_that_no_scene_can_meet_creates_nothing(cli, tmp_path, monkeyp
     assert not (tmp_path / "set").exists()
 
 
-def test_only_cycles_and_blend_need_blender(cli, tmp_path, alter_workers):
-    alter_workers("import sys; sys.modules['bpy'] = None")
-    status, _, error = cli("generate", "-o", tmp_path / "set", "--size", "256x256")
+def test_only_cycles_and_blend_need_blender(cli, tmp_path, faulty):
+    flags = faulty("no bpy")
+    status, _, error = cli("generate", "-o", tmp_path / "set", "--size", "256x256", *flags)
     assert (status, "`generate --engine cycles` needs Blender" in error) == (2, True)
     assert "`--engine draft`" in error
     assert not (tmp_path / "set").exists()
-    assert cli("generate", "-o", tmp_path / "set", *SMALL, "--samples", 1)[0] == 0
+    assert cli("generate", "-o", tmp_path / "set", *SMALL, "--samples", 1, *flags)[0] == 0
 
 
 def test_cycles_with_blend_files(bpy, cli, reference, tmp_path):

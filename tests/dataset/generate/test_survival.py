@@ -25,18 +25,6 @@ from scenetally.addon.dataset.generate import worker
 from scenetally.addon.scenes.random_stream import derive_seed
 
 ENDLESS = 100_000
-MISBEHAVE = """
-import os, time
-_sample = sample
-def sample(question, seed, options):
-    exec({faults!r}.get(seed, "pass"))
-    return _sample(question, seed, options)
-"""
-
-
-def misbehaving(**faults):
-    """Code for `alter_workers`, from statements by `at_INDEX`."""
-    return MISBEHAVE.format(faults={derive_seed(0, int(key[3:])): code for key, code in faults.items()})
 
 
 @needs_proc
@@ -88,15 +76,13 @@ def test_a_rival_is_refused_and_a_signal_stops_the_run(cli, start, reference, tm
 
 
 @needs_proc
-def test_samples_finished_out_of_turn_outlive_a_kill(cli, start, reference, tmp_path, alter_workers, monkeypatch):
-    alter_workers(misbehaving(at_3="time.sleep(600)"))
+def test_samples_finished_out_of_turn_outlive_a_kill(cli, start, reference, tmp_path, faulty):
     folder = tmp_path / "set"
-    run = start(folder, "--samples", SHORT, "--workers", 2)
+    run = start(folder, "--samples", SHORT, "--workers", 2, *faulty(at_3="hang"))
     wait_for(lambda: len(finished(folder)) == SHORT - 1)
     workers = children_of(run.pid)
     run.kill()
     wait_until_gone(workers)
-    monkeypatch.undo()
     assert "1 made now, 5 already there" in cli("generate", "-o", folder, *SMALL)[1]
     assert lines_of(folder) == lines_of(reference)[:SHORT]
     assert not (folder / "pending").exists()
@@ -127,33 +113,33 @@ def test_a_full_disk_loses_nothing(cli, start, reference, tmp_path, monkeypatch)
     assert lines_of(tmp_path) == lines_of(reference)[: len(kept) + 1]
 
 
-def test_samples_that_always_fail_are_reported_and_tried_again(cli, reference, tmp_path, alter_workers, monkeypatch):
-    alter_workers(misbehaving(at_1="os._exit(9)", at_2="raise InputError('No fair scene.')", at_5="1 / 0"))
+def test_samples_that_always_fail_are_reported_and_tried_again(cli, reference, tmp_path, faulty):
+    flags = faulty(at_1="exit", at_2="no scene", at_5="divide by zero")
     folder = tmp_path / "set"
-    status, _, error = cli("generate", "-o", folder, *SMALL, "--samples", SHORT, "--workers", 2)
+    status, _, error = cli("generate", "-o", folder, *SMALL, "--samples", SHORT, "--workers", 2, *flags)
     assert status == 1
     assert f"Sample 1 (carousel.count, seed {derive_seed(0, 1)}) failed: The worker ended with status 9" in error
     assert f"Sample 2 (fixture.count, seed {derive_seed(0, 2)}) failed: No fair scene." in error
     assert f"seed {derive_seed(0, 5)}) failed: ZeroDivisionError" in error
     assert lines_of(folder) == [lines_of(reference)[index] for index in (0, 3, 4)]
     assert statuses(folder) == {"complete": "warn"}
-    monkeypatch.undo()
     assert cli("generate", "-o", folder, *SMALL, "--workers", 1)[0] == 0
     assert lines_of(folder) == lines_of(reference)[:SHORT]
     assert not (folder / "failures.jsonl").exists()
 
 
-def test_a_hung_worker_is_given_up(cli, tmp_path, alter_workers, monkeypatch):
-    alter_workers(misbehaving(at_0="time.sleep(600)"))
+def test_a_hung_worker_is_given_up(cli, tmp_path, faulty, monkeypatch):
     monkeypatch.setattr(worker, "ATTEMPTS", 1)
     monkeypatch.setattr(worker.WorkerGroup, "_timeout", lambda crew, job: 120 if job.index is None else 0.2)
-    status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL, "--samples", 1, "--workers", 1)
+    status, _, error = cli(
+        "generate", "-o", tmp_path / "set", *SMALL, "--samples", 1, "--workers", 1, *faulty(at_0="hang")
+    )
     assert (status, "gave no answer" in error) == (1, True)
 
 
-def test_a_run_in_which_everything_fails_gives_up(cli, tmp_path, alter_workers):
-    alter_workers("def sample(*arguments): raise InputError('Never.')")
-    status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL, "--samples", ENDLESS, "--workers", 1)
+def test_a_run_in_which_everything_fails_gives_up(cli, tmp_path, faulty):
+    flags = faulty(always="no scene")
+    status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL, "--samples", ENDLESS, "--workers", 1, *flags)
     assert (status, f"Gave up after {jobs.MAX_FAILURES_IN_A_ROW} samples in a row" in error) == (2, True)
 
 
@@ -164,9 +150,8 @@ def test_workers_that_cannot_start_are_reported(cli, tmp_path, monkeypatch):
     assert not (tmp_path / "set").exists()
 
 
-def test_workers_of_another_version_are_refused(cli, tmp_path, alter_workers):
-    alter_workers("GENERATOR_VERSION = 999")
-    status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL)
+def test_workers_of_another_version_are_refused(cli, tmp_path, faulty):
+    status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL, *faulty("version 999"))
     assert (status, "A worker has generator version 999" in error) == (2, True)
 
 

@@ -3,8 +3,7 @@
 import json
 
 import pytest
-from dataset_runs import edit_info, edit_record
-from scenetally.addon.dataset.store import reading
+from dataset_runs import edit_record
 from training_samples import samples, write_dataset
 
 
@@ -22,7 +21,7 @@ def use(request, cli, tmp_path):
         (lambda record: record["answer_gt"].update(value=99), "its answer is 99, and its trace gives"),
         (lambda record: record["annotation_gt"]["value"].pop(), "its annotation is not"),
         (lambda record: record["trace"]["target_ids"].pop(), "its target_ids are"),
-        (lambda record: record["trace"].pop("operands"), "has no 'operands'"),
+        (lambda record: record["trace"].pop("operands"), "has no trace.operands"),
     ],
 )
 def test_an_edited_label_is_refused(use, tmp_path, change, cause):
@@ -32,12 +31,12 @@ def test_an_edited_label_is_refused(use, tmp_path, change, cause):
     assert not (tmp_path / "out").exists()
 
 
-def test_an_older_version_is_held_to_what_can_still_be_run(use, tmp_path, monkeypatch):
-    folder, version = tmp_path / "set", reading.GENERATOR_VERSION
-    edit_info(folder, generator_version=version)
-    monkeypatch.setattr(reading, "GENERATOR_VERSION", version + 1)
+def test_an_older_version_is_held_to_what_can_still_be_run(use, tmp_path, raise_version):
+    folder = tmp_path / "set"
+    raise_version("fixture.count")
+    raise_version("fixture.color_count")
     edit_record(folder, 0, lambda record: record["trace"].update(program="spelt another way"))
-    edit_record(folder, 1, lambda record: record["trace"].pop("operands"))
+    edit_record(folder, 1, lambda record: record["trace"].update(operands={"color": ["of", "old"]}))
     assert use()[0] == 0
     edit_record(folder, 0, lambda record: record["answer_gt"].update(value=99))
     assert "Record 0 of" in use()[2]

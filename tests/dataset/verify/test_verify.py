@@ -9,10 +9,13 @@ from dataset_runs import SHORT, edit_info, edit_record, files_of, image, lines_o
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
+from scenetally.addon.dataset.format.files import encode_record
+from scenetally.addon.dataset.format.types import as_record
 from scenetally.addon.dataset.store.dataset import Dataset
 from scenetally.addon.dataset.verify import faults
 from scenetally.addon.errors import InputError
 from scenetally.addon.png import decode_mask, encode_mask
+from scenetally.addon.schema import ShapeError
 
 
 def cut(path):
@@ -172,8 +175,8 @@ def test_a_copy_made_by_other_tools_is_the_same_dataset(again, dataset, pristine
     assert list(Dataset.open(dataset).records())[:SHORT] == records
 
 
-def test_a_dataset_of_an_older_generator_verifies(dataset, monkeypatch):
-    monkeypatch.setattr(faults, "GENERATOR_VERSION", faults.GENERATOR_VERSION + 1)
+def test_a_dataset_of_an_older_generator_verifies(dataset, raise_version):
+    raise_version("carousel.count")
     assert statuses(dataset) == {}
     DAMAGE["answer"][1](dataset, 1)
     assert statuses(dataset) == {"answers": "fail"}
@@ -200,14 +203,20 @@ def test_no_value_in_a_record_makes_a_check_raise_or_goes_unseen(pristine):
                 owner = owner[key]
             if owner[last] != value:
                 owner[last] = value
+                try:
+                    record = as_record(record)
+                except ShapeError:
+                    continue
                 assert checker.faults(record), (path, last, value)
                 faults.Duplicates().add(record)
 
 
 @given(st.lists(st.integers(0, 300), unique=True), st.integers(0, 300))
-def test_any_record_is_found_among_gaps(tmp_path_factory, indices, wanted):
-    folder = tmp_path_factory.getbasetemp()
-    set_lines(folder, [b'{"index": %d, "pad": "%s"}\n' % (index, b"x" * (index % 7 * 40)) for index in sorted(indices)])
+def test_any_record_is_found_among_gaps(tmp_path_factory, pristine, indices, wanted):
+    folder, record = tmp_path_factory.getbasetemp(), json.loads(lines_of(pristine)[0])
+    set_lines(
+        folder, [encode_record(record | {"index": each, "pad": "x" * (each % 7 * 900)}) for each in sorted(indices)]
+    )
     dataset = Dataset(folder, {"samples": 301})
     assert all(dataset.record(index)["index"] == index for index in indices)
     if wanted not in indices:

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from scenetally.addon.errors import InputError
 from scenetally.addon.families.carousel.sampler import CAPACITY, CarouselPlan, PlannedObject
-from scenetally.addon.families.carousel.signs import covered_by_markers
+from scenetally.addon.families.carousel.signs import ARROW, covered_by_markers
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.scenes.objects import OBJECT_TYPES, TYPE_LOOK_ALIKES
 from scenetally.addon.scenes.random_stream import RandomStream
-from scenetally.addon.scenes.scene import ARROW
 from scenetally.addon.tasks.fairness import first_failure
 from scenetally.addon.tasks.labelled import Labelled
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
@@ -35,8 +34,8 @@ def test_look_alikes_name_real_types():
 def test_ids_follow_the_arrows_inner_belt_first(seed):
     scene = loaded(seed, [PlannedObject("cube", "red")] * 5, [PlannedObject("key", "blue")] * 7)
     for belt, ids in zip(scene.stage.belts, (range(1, 6), range(6, 13)), strict=True):
-        assert {scene.places[each].belt for each in ids} == {belt.key}
-        assert set(np.diff([scene.places[each].order for each in ids]) % len(ids)) == {1}
+        assert {scene.places[each].keys["belt"] for each in ids} == {belt.key}
+        assert set(np.diff([scene.places[each].keys["order"] for each in ids]) % len(ids)) == {1}
         arrows = [item for item in scene.items if item.sign == ARROW and item.name.startswith(belt.name)]
         assert len(arrows) >= 3
         for arrow in arrows:
@@ -97,7 +96,7 @@ def test_an_overload_is_refused_by_name():
 @pytest.mark.parametrize("name", NAMES)
 def test_every_question_samples_in_the_smallest_image(name):
     for seed in range(3):
-        labelled = sample(QUESTIONS[name], seed, Options(size=(256, 256)))
+        labelled = sample(QUESTIONS[name], seed, Options({"size": (256, 256)}))
         assert first_failure(labelled) is None
 
 

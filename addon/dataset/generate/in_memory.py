@@ -1,0 +1,51 @@
+"""Samples that never touch the disk."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+from ...errors import InputError
+from ...geometry.arrays import Ints, Pixels
+from ...plugins.loading import load_installed_for
+from ...raster.draft.image import draft_image
+from ...tasks.options import Options
+from ...tasks.registry import find_question, share_options
+from ...tasks.sampling import Origin, sample
+from ..format.layers import LAYERS, layer_names
+from ..format.record import make_record
+from ..format.types import Record
+
+
+@dataclass(frozen=True)
+class Sample:
+    record: Record
+    image: Pixels
+    mask: Ints
+    layers: dict[str, NDArray[Any]] = field(default_factory=dict)
+
+
+def make_sample(
+    task: str, seed: int, size: str | Sequence[int] | None = None, *, layers: str | Sequence[str] = (), **options: Any
+) -> Sample:
+    """Make one sample with the draft engine: a record, a uint8 H×W×3 image, a uint16 H×W mask, and any `layers`.
+
+    A stored record comes back from `make_sample(record["task"], record["instance_seed"], **record["params"])`.
+    """
+    try:
+        seed = operator.index(seed)
+    except TypeError:
+        raise InputError(f"The seed is a whole number, not {seed!r}.") from None
+    load_installed_for([task])
+    question = find_question(task)
+    (own,) = share_options([question], Options.parse({**options, "size": size}))
+    names = layer_names(layers)
+    labelled = sample(question, seed, own)
+    return Sample(
+        make_record(labelled, Origin.of(question, seed, own)),
+        draft_image(labelled.view),
+        labelled.labels.mask,
+        {name: LAYERS[name].compute(labelled) for name in names},
+    )

@@ -1,0 +1,1 @@
+"""Scenes that users built themselves, and labelled with Label My Scene."""

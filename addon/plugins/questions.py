@@ -1,0 +1,93 @@
+"""`add_question`, which makes a question from a user's `select` function."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..errors import InputError
+from ..tasks.program import Result, Selection, TraceObject, count
+from ..tasks.question import span
+from ..tasks.registry import find_question, known_question, register_question
+from .errors import PluginError, running_plugin
+
+Select = Callable[[dict[str, Any]], Iterable[TraceObject] | None]
+
+MAX_ANSWER = 1000
+# `select` sees the same trace while sampling and while verifying, so it sees none of what follows from its result.
+_HIDDEN_KEYS = {
+    *("program", "question", "target_ids", "internal_query_id", "prompt_bundle", "generator_version"),
+    *("task_name", "scenes_of", "edited", "look"),
+}
+
+
+def add_question(
+    name: str,
+    *,
+    scenes: str,
+    wordings: Sequence[str],
+    select: Select,
+    marks: str = "object that you counted",
+    conventions: str = "",
+) -> None:
+    """Add a counting question about the scenes of the task `scenes`.
+
+    `select(trace)` returns the entries of `trace["objects"]` that count, or None to refuse the scene. `marks`
+    finishes the prompt's "a box around each …", and `conventions` are sentences that follow every wording.
+    """
+    if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,62}", name, re.ASCII) or name == "auto":
+        raise InputError(f"A question's name is up to 63 letters, digits, dots, dashes and underscores, not {name!r}.")
+    lender = find_question(scenes)
+    if lender.scenes_of or not lender.cases:
+        raise InputError(f"{name} cannot borrow the scenes of {lender.name}, which makes none of its own.")
+    texts = (wordings,) if isinstance(wordings, str) else tuple(wordings) if isinstance(wordings, Iterable) else ()
+    if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
+        raise InputError(f"The wordings of {name} must be a list of one or more sentences.")
+    if not callable(select):
+        raise InputError(f"The select of {name} must be a function that takes a trace.")
+    question = replace(
+        lender,
+        name=name,
+        id_ending=re.sub(r"\W", "_", name),
+        summary=" ".join(texts[0].split()),
+        cases=[replace(case, limits=span(0, MAX_ANSWER)) for case in lender.cases],
+        populate=None,
+        program=lambda objects, /, **operands: _count_selected(name, select, objects.trace),
+        wordings=texts,
+        marks=str(marks),
+        conventions=str(conventions),
+        decoys=(),
+        scenes_of=lender,
+    )
+    for other in filter(None, map(known_question, (name, question.task_id))):
+        if other.name != name or not other.scenes_of:
+            raise InputError(f"The name {name!r} clashes with the task {other.name}. Choose another.")
+    register_question(question)
+
+
+def _count_selected(name: str, select: Select, trace: Mapping[str, Any]) -> Result:
+    # A copy, so that the function cannot change the labels, and gets the types that a stored record gives.
+    copy = json.loads(json.dumps({key: value for key, value in trace.items() if key not in _HIDDEN_KEYS}))
+    with running_plugin(name):
+        returned = select(copy)
+        chosen = list(returned) if isinstance(returned, Iterable) else None
+    if returned is None:
+        return Result(f"count({name}(objects))", 0, "bbox_set", [], [], f"The question {name} refuses this scene")
+    known = {obj["id"] for obj in trace["objects"]}
+    ids = [entry.get("id") if isinstance(entry, Mapping) else None for entry in chosen or ()]
+    if (
+        chosen is None
+        or isinstance(returned, str | Mapping)
+        or not all(type(each) is int and each in known for each in ids)
+    ):
+        raise _wrong_result(name, select, 'must return a list of entries of trace["objects"], or None')
+    if len(set(ids)) < len(ids):
+        raise _wrong_result(name, select, "returned one object twice")
+    return count(Selection(f"{name}(objects)", [obj for obj in trace["objects"] if obj["id"] in ids], trace))
+
+
+def _wrong_result(name: str, select: Select, fault: str) -> PluginError:
+    code = getattr(select, "__code__", None)
+    place = f" ({code.co_filename}, line {code.co_firstlineno})" if code else ""
+    return PluginError(f"The select function of {name}{place} {fault}.")

@@ -1,0 +1,67 @@
+"""The definition of a scene family: all that its questions share."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ..report import Check, Finding, Status
+from ..scenes.scene import Scene, Stage
+from .options import MIN_VISIBLE, Option
+
+if TYPE_CHECKING:
+    from .labelled import Labelled
+
+
+@dataclass(frozen=True)
+class SceneCheck:
+    """A check that needs only the scene. The sampler retries until all pass, and Check Scene reports each."""
+
+    id: str
+    findings: Callable[["Labelled"], Iterable[Finding]]
+    when_passed: str
+    when_failed: str
+    # What the sampler advises when this check keeps failing. The default is to ask for fewer objects.
+    advice: str = ""
+    # Whether a failure leaves the question without one true answer, so that the scene may not be saved.
+    decides_answer: bool = False
+    # The status of the check when it has findings, and when it has none.
+    failing: Status = "fail"
+    passing: Status = "pass"
+
+    def run(self, labelled: "Labelled") -> Check:
+        findings = list(self.findings(labelled))
+        if not findings:
+            return Check(self.id, self.passing, self.when_passed)
+        return Check.of(self.id, self.failing, f"{self.when_failed}: {len(findings):,}", findings)
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    # The first part of its tasks' names, and its title in the sidebar.
+    name: str
+    # A record's `scene_id`.
+    scene_id: str
+    # One line for `scenetally list` and the sidebar's tooltip.
+    summary: str
+    checks: Sequence[SceneCheck]
+    # Rebuilds the stage from its fields as JSON gives them back. None if its scenes have no stage.
+    load_stage: Callable[[dict[str, Any]], Stage] | None
+    # The options that only this family has.
+    options: Sequence[Option[Any]] = ()
+    min_visible: float = MIN_VISIBLE.example
+    # The fields that its wordings may use beside those in `prompts.py`, from the scene and the operands.
+    prompt_fields: Callable[[Scene, Mapping[str, Any]], dict[str, str]] = lambda scene, operands: {}
+    # A TypedDict of the trace keys that its programs read. A stored record is held to it before a program runs.
+    trace_type: type | None = None
+    # For each marker's letter, the operand that holds the id of the object under it.
+    marker_operands: Mapping[str, str] = field(default_factory=dict)
+    # The name of a Blender icon.
+    icon: str = "MESH_CUBE"
+    # A few words about each name that an option takes, by option, for `scenetally list` and for tooltips.
+    value_notes: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # The keys that it adds to `scenetally list --json`.
+    catalogue: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def prompt_bundle(self) -> str:
+        return f"three_d_{self.scene_id}_v1"
