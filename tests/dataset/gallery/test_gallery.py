@@ -48,14 +48,14 @@ def small(tmp_path_factory):
 def many(count, answer=lambda index: index % 7):
     """Small records. Every hundredth is of a rare variant."""
     model = samples()[0].record
-    trace = {"question": "How many?", "program": "count", "target_ids": [], "objects": []}
+    trace = {**model["trace"], "target_ids": [], "objects": []}
     for index in range(count):
         yield {
-            **{key: model[key] for key in ("instance_id", "instance_seed", "task", "images")},
+            **model,
             "index": index,
             "scene_variant": "common" if index % 100 else "rare",
             "prompt": "",
-            "answer_gt": {"value": answer(index)},
+            "answer_gt": {"type": "integer", "value": answer(index)},
             "annotation_gt": {"type": "bbox_set", "value": []},
             "trace": trace,
         }
@@ -227,8 +227,10 @@ def test_writing_again_keeps_unchanged_shards_and_drops_stale_ones(tmp_path):
 def test_a_damaged_record_leaves_the_earlier_page(tmp_path):
     page = gallery_of(tmp_path, many(2))
     before = page.read_bytes()
-    with pytest.raises(InputError, match=r"Record 2 of .* has no 'images'"):
-        gallery_of(tmp_path, [*many(2), {"index": 2}])
+    *sound, last = many(3)
+    del last["images"]
+    with pytest.raises(InputError, match=r"Record 2 of .* has no images"):
+        gallery_of(tmp_path, [*sound, last])
     assert page.read_bytes() == before
 
 
