@@ -29,6 +29,12 @@ def encode_mask(mask: NDArray[Any]) -> bytes:
     return _encode(mask.astype(">u2").view(np.uint8), mask.shape[1], 16, GREY)
 
 
+def encode_depth(depth: NDArray[np.uint16]) -> bytes:
+    """Encode (height, width) as 16-bit grey. It changes smoothly, so each row is stored less the one above."""
+    rows = depth.astype(">u2").view(np.uint8)
+    return _encode(np.concatenate([rows[:1], rows[1:] - rows[:-1]]), depth.shape[1], 16, GREY, UP)
+
+
 def decode_mask(data: bytes) -> NDArray[np.uint16]:
     """Read a 16-bit grey PNG, whichever program saved it."""
     return _decode(data, 16, GREY, 2, "16-bit grey").view(">u2")[..., 0].astype(np.uint16)
@@ -72,10 +78,10 @@ def without_metadata(data: bytes) -> bytes:
     return SIGNATURE + b"".join(kept)
 
 
-def _encode(rows: NDArray[np.uint8], width: int, depth: int, color_type: int) -> bytes:
+def _encode(rows: NDArray[np.uint8], width: int, depth: int, color_type: int, method: int = NO_FILTER) -> bytes:
     # Rows are runs of one colour, so a filter gains nothing, and zlib's quickest settings pack them well.
     filtered = np.empty((len(rows), 1 + rows.shape[1]), np.uint8)
-    filtered[:, 0] = NO_FILTER
+    filtered[:, 0] = method
     filtered[:, 1:] = rows
     packer = zlib.compressobj(level=1, memLevel=7)
     header = struct.pack(">IIBBBBB", width, len(rows), depth, color_type, 0, 0, 0)
