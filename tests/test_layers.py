@@ -16,7 +16,7 @@ def check(root):
 @pytest.fixture
 def check_file(tmp_path):
     def run(name, source):
-        for package in ("blender", "cli", "dataset", "geometry", "raster", "scenes", "tasks", "wall"):
+        for package in ("blender", "cli", "dataset", "families", "geometry", "raster", "scenes", "tasks", "wall"):
             (tmp_path / "addon" / package).mkdir(parents=True)
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(source)
@@ -36,6 +36,13 @@ def test_the_product_keeps_its_layers():
         ("addon/geometry/a.py", "from ..scenes.scene import Scene", ":1: addon.geometry must not import addon.scenes"),
         ("addon/dataset/a.py", "def f():\n    from .. import blender", "dataset must not import addon.blender"),
         ("addon/scenes/fixture/__init__.py", "from ...raster import x", "addon.scenes must not import addon.raster"),
+        ("addon/tasks/a.py", "from ..families.fixture import surface", "addon.tasks must not import addon.families"),
+        (
+            "addon/dataset/a.py",
+            "from ..families.fixture import surface",
+            "only the registry may know the fixture family",
+        ),
+        ("addon/families/pile/a.py", "from ..carousel import belt", "only the registry may know the carousel family"),
         ("addon/files.py", "from .geometry import mesh", "addon must not import addon.geometry"),
         ("addon/blender/a.py", "from ...operators import base", "addon.blender must not import operators"),
         ("addon/tasks/a.py", "from ... import make_sample", "addon.tasks must not import __init__"),

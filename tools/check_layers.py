@@ -85,6 +85,16 @@ def fault_of(found: Import, part: str, root: Path) -> str | None:
     return None
 
 
+def family_fault(found: Import, importer: list[str]) -> str | None:
+    """A family's folder is private. Only `custom` is known outside, as Label My Scene makes its scenes."""
+    if not found.is_relative or found.path[:2] != ["addon", "families"] or len(found.path) < 4:
+        return None
+    family = found.path[2]
+    if family == "custom" or importer[:3] in (found.path[:3], ["addon", "families", "__init__"]):
+        return None
+    return f"only the registry may know the {family} family: give Family a field for what is needed"
+
+
 def faults_in(root: Path) -> Iterator[str]:
     files = [*root.glob("*.py"), *(file for folder in SOURCE_FOLDERS for file in (root / folder).rglob("*.py"))]
     for file in sorted(files):
@@ -96,7 +106,7 @@ def faults_in(root: Path) -> Iterator[str]:
             yield f"{name.as_posix()}:1: {part} has no layer: add it to LAYERS in tools/check_layers.py"
             continue
         for found in imports_in(ast.parse(file.read_bytes(), name), package=path[:-1]):
-            if fault := fault_of(found, part, root):
+            if fault := fault_of(found, part, root) or family_fault(found, path):
                 yield f"{name.as_posix()}:{found.line}: {fault}"
 
 

@@ -32,16 +32,14 @@ def running_plugin(name: str) -> Iterator[None]:
     except PluginError:
         raise
     except (Exception, SystemExit) as error:
-        cause = (
-            str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {getattr(error, 'msg', error)}"
-        )
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         raise PluginError(f"The plug-in {_place(error) or name} failed. {cause}") from error
 
 
 def _place(error: BaseException) -> str | None:
-    if isinstance(error, SyntaxError) and error.filename:
-        return f"{error.filename}, line {error.lineno},"
     frames = [each for each in traceback.extract_tb(error.__traceback__) if not each.filename.startswith(_OTHER_CODE)]
     # The plug-in's last line, rather than one in a library that it called.
     own = [each for each in frames if each.filename == frames[0].filename]
-    return f"{own[-1].filename}, line {own[-1].lineno}," if own else None
+    if own:
+        return f"{own[-1].filename}, line {own[-1].lineno},"
+    return f"{error.filename}, line {error.lineno}," if isinstance(error, SyntaxError) else None

@@ -31,11 +31,11 @@ class PluginFile:
         try:
             if path.stat().st_size > MAX_SOURCE_BYTES:
                 raise InputError(f"The plug-in {path} is over 1 MB. Install it as a package, with an entry point.")
-            content = path.read_bytes()
+            return cls(str(path.resolve()), importlib.util.decode_source(path.read_bytes()))
         except OSError as error:
             raise InputError(f"Cannot read the plug-in {path}: {error.strerror or error}.") from error
-        with running_plugin(str(path)):
-            return cls(str(path.resolve()), importlib.util.decode_source(content))
+        except (SyntaxError, UnicodeError) as error:
+            raise InputError(f"The plug-in {path} is not a Python file in UTF-8: {error}.") from error
 
 
 # The files that are loaded, by path.

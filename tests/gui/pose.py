@@ -55,7 +55,7 @@ def wall():
 
 def variants():
     fill_in("scenetally", variant="washer_plate", use_count=True, count=9, seed=3, size="1200x800")
-    yield from click("generate_fixture")
+    yield from click("generate_scene")
     yield from thumbnails()
     yield from click_above(THUMBNAIL, "variant")
     yield from screenshot("sidebar-variants", rest=False)
@@ -72,7 +72,7 @@ def edit():
 
 def overview():
     fill_in("scenetally", family="carousel", task="carousel.color_transfer", use_count=False, seed=7)
-    yield from click("generate_carousel")
+    yield from click("generate_scene")
     yield from click("check_scene", across=0.7)
     yield from thumbnails()
     yield from screenshot("sidebar")
@@ -80,7 +80,7 @@ def overview():
 
 def dataset():
     fill_in("scenetally", task="carousel.color_pairs", use_count=True, count=3)
-    yield from click("generate_carousel")
+    yield from click("generate_scene")
     fill_in("scenetally_dataset", directory="//dataset", engine="draft", samples=200, workers=1)
     yield from click("generate_dataset")
     job = module("operators.dataset").current_run

@@ -83,7 +83,7 @@ def follows_a_finding_to_its_brick():
 
 
 def undoes_the_first_generation():
-    yield from click("generate_fixture")
+    yield from click("generate_scene")
     assert scene().name == "Scene Tally"
     yield from key("Z", ctrl=True)
     assert bpy.data.scenes.keys() == ["Scene"]
@@ -92,7 +92,7 @@ def undoes_the_first_generation():
 
 def generates_a_fixture_and_shows_its_boxes():
     fill_in("scenetally", variant="washer_plate", use_count=True, count=7, seed=4)
-    yield from click("generate_fixture")
+    yield from click("generate_scene")
     assert (snapshot().answer, snapshot().stage.variant) == (7, "washer_plate")
     assert view().view_perspective == "CAMERA"
     camera, main = scene().camera, region("WINDOW")
@@ -106,10 +106,10 @@ def generates_a_fixture_and_shows_its_boxes():
 
 
 def steps_the_seed_and_adjusts_the_last_operation():
-    yield from click("generate_fixture", "next", across=0.745)
+    yield from click("generate_scene", "next", across=0.745)
     assert snapshot().origin.seed == scene().scenetally.seed == 5
     with here():
-        bpy.context.active_operator.properties.count = 9
+        bpy.context.active_operator.properties.options = "count=9 variant=washer_plate"
     yield from key(REDO_KEY)
     assert (snapshot().origin.seed, snapshot().answer, scene().scenetally.count) == (5, 9, 9)
     assert len(countable()) == 9
@@ -145,9 +145,19 @@ def saves_the_sample_and_opens_it_again():
 def generates_carousels_with_each_kind_of_annotation():
     for task in ("carousel.type_arithmetic", "carousel.color_pairs"):
         fill_in("scenetally", family="carousel", task=task, use_count=True, count=2)
-        yield from click("generate_carousel")
+        yield from click("generate_scene")
         assert (snapshot().query.task, snapshot().answer) == (task, 2)
     yield from until(lambda: module("addon.blender.ui.thumbnails").icon("carousel", "variant", "auto"))
+
+
+def shows_and_generates_a_family_from_a_plug_in():
+    with here():
+        bpy.ops.scenetally.load_plugin(filepath=str(Path(__file__).parents[1] / "support/toy_family.py"))
+    fill_in("scenetally", variant="oak_shelf", use_radius=True, radius=0.3)
+    yield from until(lambda: module("addon.blender.ui.thumbnails").icon("shelf", "variant", "oak_shelf"))
+    yield from click("generate_scene", "shelf.count")
+    assert (snapshot().stage.variant, snapshot().stage.radius, snapshot().answer) == ("oak_shelf", 0.3, 2)
+    yield from screenshot("plug-in")
 
 
 def labels_the_users_own_scene():
@@ -201,6 +211,7 @@ STEPS = (
     edits_and_relabels,
     saves_the_sample_and_opens_it_again,
     generates_carousels_with_each_kind_of_annotation,
+    shows_and_generates_a_family_from_a_plug_in,
     labels_the_users_own_scene,
     starts_and_cancels_a_dataset,
     resumes_it_until_another_file_is_opened,

@@ -12,7 +12,7 @@ from scenetally.addon.tasks.registry import QUESTIONS
 def test_every_question_passes_its_checks_and_has_marks(bench, task):
     from scenetally.addon.blender.ui.marks import marks_of
 
-    getattr(bench.ops, f"generate_{QUESTIONS[task].family.name}")(task=task, seed=2, size="600x400")
+    bench.ops.generate_scene(task=task, seed=2, size="600x400")
     assert not bench.failures()
     record = scenetally.make_sample(task, 2, "600x400").record
     assert bench.snapshot.objects == record["trace"]["objects"]
@@ -88,6 +88,21 @@ def test_the_sidebar_follows_the_user_to_the_sample_and_back(bench):
     bench.ops.leave_sample()
     assert bench.scene == home
     assert home.scenetally.belt == "outer"
+
+
+def test_the_controls_take_over_a_request_and_give_it_back(bench):
+    from scenetally.operators.controls import option_words
+
+    options = "count=2..4 min_visible=0.6 other_count=3 belt=inner object_type=cup,key"
+    bench.ops.generate_scene(task="carousel.count", size="400x300", options=options)
+    settings = bench.scene.scenetally
+    assert option_words(settings) == ["min_visible=0.6", "belt=inner", "other_count=3"]
+    assert (settings.options, settings.size) == ("count=2..4 object_type=cup,key", "400x300")
+
+
+def test_generate_scene_refuses_an_unknown_task(bench):
+    with pytest.raises(RuntimeError, match=r"Did you mean 'carousel\.between'"):
+        bench.ops.generate_scene(task="carousel.betwen")
 
 
 def test_a_choice_that_a_question_does_not_offer_waits_for_one_that_does(bench):

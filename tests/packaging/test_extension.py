@@ -92,6 +92,13 @@ def test_the_command_generates_a_dataset(blender, tmp_path):
         )
 
 
+def test_a_plug_in_that_imports_scenetally_finds_the_extension(blender, tmp_path):
+    request = "--task", "fixture.left_half", "--samples", "2", "--size", "256x256", "--engine", "draft"
+    plugin = HERE.parents[1] / "examples/left_half.py"
+    blender("--command", "scenetally", "generate", "-o", tmp_path / "set", "--plugin", plugin, *request)
+    assert len((tmp_path / "set/records.jsonl").read_text().splitlines()) == 2
+
+
 def test_disabling_leaves_nothing_behind(blender, table, tmp_path):
     path = tmp_path / "states.json"
     arguments = ["--background", "--factory-startup", "--python-exit-code", "1"]
