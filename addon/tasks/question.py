@@ -91,6 +91,8 @@ class Question:
     rules: Sequence[Rule] = ()
     # Rules that keep it from being easy. An edited scene that breaks them only gets a warning.
     decoys: Sequence[Rule] = ()
+    # Gives a case with the answers that the other options allow, or raises InputError if no scene can meet them.
+    fit_case: Callable[[Case, Options], Case] = lambda case, options: case
     # The task's generator version. Raise it whenever any seed would give another record.
     version: int = 1
     # For a user's question: the question whose scenes it borrows.

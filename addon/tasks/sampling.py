@@ -97,7 +97,11 @@ def possible_cases(question: Question, options: Options) -> list[Case]:
                 given = f"{key}={spell_range(wanted)}"
                 raise InputError(f"{given} is out of range for {question.name}, which takes {limits}.")
             cases = fitting
-    return cases
+    if question.scenes_of:
+        # Its `count` is its own answer, so only the other options describe the borrowed scenes.
+        possible_cases(question.scenes_of, options.changed(COUNT, None))
+        return cases
+    return [question.fit_case(case, options) for case in cases]
 
 
 def _limits_text(question: Question, case: Case, key: str) -> str:

@@ -24,7 +24,7 @@ from ..render.image import apply_settings, render_png
 from ..ui.reports import SCENE_REPORT_KEY
 from .fingerprint import UNSEEN_TYPES, scene_fingerprint
 from .label import read_labelled
-from .mask_ids import restore_ids
+from .mask_ids import ids_as_in_the_mask, restore_ids
 
 SCENE_NAME = "Scene Tally"
 SNAPSHOT_KEY = "scenetally_sample"
@@ -70,7 +70,8 @@ def render_sample(labelled: Labelled, origin: Origin, engine: Engine, blend: Pat
     """The image as a PNG. `blend` saves the whole open file, so this is for a process with nothing else open."""
     scene = show_sample(labelled, origin, engine)
     if blend:
-        save_blend(blend)
+        with ids_as_in_the_mask(scene, labelled):
+            save_blend(blend)
     return encode_image(draft_image(labelled.view)) if engine.name == "draft" else render_png(scene, engine)
 
 
