@@ -11,6 +11,7 @@ from scenetally.addon.blender.convert.build_scene import build_scene
 from scenetally.addon.blender.render.image import render_png
 from scenetally.addon.blender.samples.sample_scene import render_sample
 from scenetally.addon.dataset.format.engine import Engine
+from scenetally.addon.families.carousel.plans import DEFAULT_TYPES
 from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.families.fixture.variants import VARIANTS
@@ -96,8 +97,8 @@ def stations():
 
 
 def object_crops(size=(1800, 1200)):
-    """Each object type, cut from a carousel that carries ten of them."""
-    names, rng = list(OBJECT_TYPES), RandomStream("objects")
+    """Each default object type, cut from a carousel that carries ten of them."""
+    names, rng = list(DEFAULT_TYPES), RandomStream("objects")
     for first in range(0, len(names), 10):
         pieces = [PlannedObject(name, rng.choice(OBJECT_TYPES[name].colors)) for name in names[first : first + 10]]
         plan = CarouselPlan(next(iter(CAROUSEL_VARIANTS.values())), {"inner": pieces[:3], "outer": pieces[3:]})

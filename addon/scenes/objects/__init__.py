@@ -5,15 +5,10 @@ from dataclasses import dataclass
 from . import belongings, garden, household, solids, tableware
 from .small import crafts, fasteners, hardware, sundries
 
-OBJECT_TYPES = {
-    kind.name: kind for family in (solids, tableware, belongings, garden, household) for kind in family.OBJECT_TYPES
-}
-
+_MODULES = solids, tableware, belongings, garden, household, fasteners, hardware, sundries, crafts
+OBJECT_TYPES = {kind.name: kind for module in _MODULES for kind in module.OBJECT_TYPES}
 # The types that can be poured into a pile.
-LOOSE_TYPES = {
-    **{kind.name: kind for module in (fasteners, hardware, sundries, crafts) for kind in module.OBJECT_TYPES},
-    **{name: kind for name, kind in OBJECT_TYPES.items() if kind.loose},
-}
+LOOSE_TYPES = {name: kind for name, kind in OBJECT_TYPES.items() if kind.loose}
 
 
 @dataclass(frozen=True)
@@ -51,6 +46,8 @@ LOOK_ALIKE_SETS = (
     LookAlikeSet(("four_stud_brick", "six_stud_brick"), "A four-stud brick is square, and a six-stud brick is oblong."),
 )
 
+_SCREWS = "wood_screw", "slotted_screw", "cross_head_screw", "countersunk_screw", "round_head_screw"
+_DISCS = "plain_coin", "holed_coin", "plain_tablet", "scored_tablet", "plain_washer"
 # Where type decides the answer, the other members of a named type's groups stay out.
 TYPE_LOOK_ALIKES = (
     ("card", "mail_envelope", "open_book"),
@@ -69,4 +66,17 @@ TYPE_LOOK_ALIKES = (
     ("cup", "trophy"),
     ("calculator", "remote_control"),
     ("umbrella", "mushroom"),
+    *(each.types for each in LOOK_ALIKE_SETS),
+    (*_SCREWS, "long_bolt", "short_bolt", "long_nail", "short_nail", "golf_tee", "push_pin"),
+    ("hex_nut", "square_nut", "wing_nut"),
+    ("torus", "plain_washer", "toothed_washer", "holed_coin", "hex_nut"),
+    ("button", "two_hole_button", "four_hole_button", *_DISCS),
+    ("plate", "two_hole_button", "four_hole_button", *_DISCS),
+    ("cylinder", "plain_tablet", "scored_tablet", "capsule"),
+    ("cylinder", "dowel", "pipe_end"),
+    ("pipe_end", "pipe_elbow"),
+    ("sphere", "round_bead"),
+    ("apple", "round_bead"),
+    ("cube", "cube_bead", "four_stud_brick", "six_stud_brick"),
+    ("dice", "cube_bead"),
 )

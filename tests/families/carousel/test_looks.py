@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scenetally.addon.families.carousel.plans import DEFAULT_TYPES
 from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.geometry.camera import Viewpoint, framing
@@ -81,8 +82,8 @@ def shared_planes(items):
 
 
 def test_the_catalogue_is_complete():
-    assert len(OBJECT_TYPES) == 40
-    assert sum(kind.broad_color for kind in OBJECT_TYPES.values()) == 27
+    assert len(DEFAULT_TYPES) == 40
+    assert sum(OBJECT_TYPES[name].broad_color for name in DEFAULT_TYPES) == 27
     assert list(CAROUSEL_VARIANTS) == ["airport_carousel", "inspection_carousel", "warehouse_carousel"]
 
 
@@ -94,7 +95,7 @@ def test_an_open_surface_and_a_shared_plane_are_noticed():
 @each_type
 def test_an_object_is_light_tinted_and_fits_its_room(kind):
     mesh = kind.mesh
-    assert len(mesh.triangles) <= 700
+    assert len(mesh.triangles) <= (700 if kind.name in DEFAULT_TYPES else 900)
     assert mesh.materials[0].color is None
     assert mesh.materials[0].shade == 1
     assert mesh.bounds[0, 2] == pytest.approx(0)

@@ -7,7 +7,7 @@ from scenetally.addon.geometry.shapes import box
 from scenetally.addon.geometry.transform import rotation, translation
 from scenetally.addon.raster.visibility.view import look_at
 from scenetally.addon.scenes.nouns import plural, singular
-from scenetally.addon.scenes.objects import LOOK_ALIKE_SETS, LOOSE_TYPES
+from scenetally.addon.scenes.objects import LOOK_ALIKE_SETS, LOOSE_TYPES, TYPE_LOOK_ALIKES
 from scenetally.addon.scenes.scene import Item, Lighting, Scene
 
 MEMBERS = [name for each in LOOK_ALIKE_SETS for name in each.types]
@@ -42,6 +42,7 @@ def test_there_are_enough_types_and_sets():
     assert len(LOOSE_TYPES) >= 24
     assert len(LOOK_ALIKE_SETS) >= 8
     assert len(set(MEMBERS)) == len(MEMBERS)
+    assert {each.types for each in LOOK_ALIKE_SETS} <= set(TYPE_LOOK_ALIKES)
 
 
 @pytest.mark.parametrize("look_alikes", LOOK_ALIKE_SETS, ids=lambda each: each.types[0])

@@ -17,7 +17,7 @@ from .parts import BRASS, COPPER, STAINLESS, STEELS, ZINC, on_its_side, painted,
 
 # Hollows are darker than the light alone would make them, so that they also show in the draft engine.
 RECESS = METAL.shaded(0.06)
-GROOVE = METAL.shaded(0.45)
+GROOVE = METAL.shaded(0.55)
 THREAD_SIDES = 10
 
 
@@ -123,7 +123,8 @@ def both_ends(tip: float, faces: Faces) -> list[Bools]:
 
 
 def _row(name: str, loose: LooseShape, colors: tuple[str, ...] = STEELS, size: float = 1) -> ObjectType:
-    return ObjectType.from_loose(name, loose, colors, size, heading=-40)
+    # On a carousel, a screw turns its drive to the camera, and the others show their length.
+    return ObjectType.from_loose(name, loose, colors, size, heading=-140 if name.endswith("screw") else -70)
 
 
 _ROLLING = on_its_side(8, 1, start=45)
@@ -140,5 +141,5 @@ OBJECT_TYPES = (
     _row("long_bolt", LooseShape(partial(bolt, 17), _ON_A_FLAT, 50, _BOLT_ENDS, 0.5)),
     _row("short_bolt", LooseShape(partial(bolt, 7), _ON_A_FLAT, 26, _BOLT_ENDS, 0.5), size=0.7),
     _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 68, _NAIL_ENDS, 0.5), _NAIL_COLORS),
-    _row("short_nail", LooseShape(partial(nail, 24), _ROLLING, 34, _NAIL_ENDS, 0.5), _NAIL_COLORS, 0.7),
+    _row("short_nail", LooseShape(partial(nail, 24), _ROLLING, 34, _NAIL_ENDS, 0.5), _NAIL_COLORS, 0.75),
 )

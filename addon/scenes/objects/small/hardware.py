@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from ....geometry.arrays import Bools, Floats
+from ....geometry.arrays import Bools, Floats, unit
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import arc, circle, inset
 from ....geometry.shapes import curve, extrude, lathe, loft
@@ -42,7 +42,8 @@ def nut(sides: int, across_flats: float) -> Mesh:
     rings = (face, 0), (flats, 0.6), (flats, height - 0.6), (face, height), *threaded_bore(3.3, height)
     solid = stacked(*rings, points=24, closed=True).of(METAL)
     faces = Faces.of(solid)
-    return painted(painted(solid, faces.radius < 3.9, BORE), (faces.radius > 4) & (np.abs(faces.upward) < 0.99), EDGE)
+    chamfer = (faces.radius > 4) & (np.abs(faces.upward) > 0.01) & (np.abs(faces.upward) < 0.99)
+    return painted(painted(solid, faces.radius < 3.9, BORE), chamfer, EDGE)
 
 
 def nut_faces(faces: Faces) -> list[Bools]:
@@ -64,7 +65,8 @@ def washer(teeth: int) -> Mesh:
     angles = 2 * np.pi * (np.arange(points) + np.resize((-0.3, 0.3), points) * bool(teeth)) / points
     outline = rim[:, None] * np.stack([np.cos(angles), np.sin(angles)], axis=1)
     face = inset(outline, 0.35)
-    rings = (5, 0), (face, 0), (outline, 0.75), (face, 1.5), (5, 1.5), (4.6, 0.75)
+    bore = 5 * unit(face)
+    rings = (bore, 0), (face, 0), (outline, 0.75), (face, 1.5), (bore, 1.5), (0.92 * bore, 0.75)
     solid = stacked(*rings, points=points, closed=True).of(METAL)
     return painted(solid, np.abs(Faces.of(solid).upward) < 0.99, EDGE)
 

@@ -116,7 +116,7 @@ OBJECT_TYPES = (
     _row("plain_tablet", LooseShape(partial(tablet, False), EITHER_FACE, 22, tablet_faces, 0.6), PASTELS, 0.8),
     _row("scored_tablet", LooseShape(partial(tablet, True), EITHER_FACE, 22, tablet_faces, 0.6), PASTELS, 0.8),
     _row("capsule", LooseShape(capsule, on_its_side(2, 1, 90), 20), PLASTICS[1:], 1, heading=-60),
-    _row("round_bead", LooseShape(round_bead, _ANY_WAY, 20, min_deciding_share=0.45), _BEADS, 0.8),
+    _row("round_bead", LooseShape(round_bead, _ANY_WAY, 20, min_deciding_share=0.45), _BEADS, 0.8, heading=-165),
     _row("cube_bead", LooseShape(cube_bead, ANY_FACE, 17, min_deciding_share=0.4), _BEADS, 0.85, heading=45),
     _row("two_hole_button", LooseShape(partial(button, 2), EITHER_FACE, 32, partial(middle, 5.9), 0.65), PLASTICS),
     _row("four_hole_button", FOUR_HOLE_BUTTON, PLASTICS),
