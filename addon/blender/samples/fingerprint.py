@@ -1,4 +1,4 @@
-"""A quick checksum of how a scene looks. It tells that something was edited; the checks tell what."""
+"""A quick checksum of how a scene looks. It shows that something was edited; the checks say what."""
 
 import zlib
 from collections.abc import Iterator
@@ -18,7 +18,10 @@ FRAME_SETTINGS = ("resolution_x", "resolution_y", "resolution_percentage", "pixe
 
 
 def scene_fingerprint(scene: bpy.types.Scene) -> str:
-    """Names, order and selection play no part, so it survives appending the scene to another file."""
+    """Compute a checksum of everything that affects the scene's image.
+
+    Names, order and selection are left out, so it stays the same when the scene is appended to another file.
+    """
     return f"{sum(zlib.crc32(repr(fact).encode()) for fact in _facts(scene)):x}"
 
 
@@ -47,7 +50,7 @@ def _facts(scene: Any) -> Iterator[object]:
 
 
 def _rendered_objects(layer: Any) -> Iterator[list[Any]]:
-    """A list for each collection."""
+    """Yield the objects that are rendered, as one list for each collection."""
     if not (layer.exclude or layer.collection.hide_render):
         yield [each for each in layer.collection.objects if not each.hide_render and each.type not in UNSEEN_TYPES]
         for child in layer.children:

@@ -25,27 +25,30 @@ MAX_NOUN_LENGTH = 60
 
 
 def ask_about(collection: str, mesh_object: str, noun: str, plural: str = "") -> Query:
-    """The question "how many?", about a collection's objects or an object's islands."""
+    """Make the query that counts a collection's objects or a mesh object's islands."""
     if bool(collection) == bool(mesh_object):
         raise InputError("Choose either a collection, to count its objects, or an object, to count its islands.")
     noun, plural = (" ".join(words.split()) for words in (noun, plural))
     if not noun or max(len(noun), len(plural)) > MAX_NOUN_LENGTH:
-        raise InputError(f"The noun names one counted thing, such as chair, in 1 to {MAX_NOUN_LENGTH} characters.")
+        raise InputError(f"The noun names one counted object, such as chair, in 1 to {MAX_NOUN_LENGTH} characters.")
     if not plural and seems_plural(noun):
-        raise InputError(f"The noun names one thing, and {noun!r} seems to name several. If not, give its plural too.")
+        raise InputError(f"The noun names one object, and {noun!r} seems to name several. If not, give its plural too.")
     operands = {"type": noun, "plural": plural, "collection": collection, "object": mesh_object}
     return Query(CUSTOM_COUNT.name, "single", {key: value for key, value in operands.items() if value})
 
 
 def read_labelled(scene: bpy.types.Scene, stored: Snapshot) -> Labelled:
-    """A generated scene or the user's own, as it now stands."""
+    """Read and label a scene as it now stands, whether it was generated or is the user's own."""
     if stored.stage:
         return Labelled(read_scene(scene, stored.stage), stored.query)
     return read_own(scene, stored.query, stored.objects)
 
 
 def read_own(scene: bpy.types.Scene, query: Query, before: Sequence[dict[str, Any]] = ()) -> Labelled:
-    """Nothing is written on the user's objects. Things keep the ids that they had `before`."""
+    """Read and label a scene that the user made, without writing anything on its objects.
+
+    Objects that are listed in `before` keep their ids.
+    """
     operands = query.operands
     chosen = (
         _collection(scene, operands["collection"]) if "collection" in operands else _object(scene, operands["object"])
@@ -84,11 +87,15 @@ def _object(scene: bpy.types.Scene, name: str) -> bpy.types.Object:
 
 def _refuse_too_many(countable: int) -> None:
     if countable > MAX_OBJECTS:
-        raise InputError(f"There are {countable:,} things to count, and a mask holds at most {MAX_OBJECTS:,}.")
+        raise InputError(f"There are {countable:,} objects to count, and a mask holds at most {MAX_OBJECTS:,}.")
 
 
 def _objects(parts: list[Part], members: set[bpy.types.Object]) -> tuple[list[Item], list[Part]]:
-    """A member is one thing with its children and all that it instances; an instance of a member is one more."""
+    """Group the parts into countable objects, and return these and the parts that are left over.
+
+    A member of the collection is one object, together with its children and all that it instances. Each instance of a
+    member is one more object.
+    """
     groups: dict[tuple[str, Hashable], list[Part]] = {}
     repeats: Counter[Hashable] = Counter()
     others = []
@@ -113,7 +120,10 @@ def _objects(parts: list[Part], members: set[bpy.types.Object]) -> tuple[list[It
 
 
 def _with_true_sources(parts: list[Part], members: set[Any]) -> list[Part]:
-    """Without As Instance, an Object Info node passes on a member's geometry alone, which keeps only its name."""
+    """Trace geometry that came through an Object Info node back to the member that it came from.
+
+    Without As Instance, that node passes on only the member's geometry, so the geometry's name is the only link.
+    """
     names = {part.geometry for part in parts}
     sources_by_name = sorted(
         (each for each in members if each.data and each.data.name in names), key=lambda each: each.name
@@ -123,11 +133,11 @@ def _with_true_sources(parts: list[Part], members: set[Any]) -> list[Part]:
     data: Any = bpy.data
     users = data.user_map(subset=[*sources_by_name, *data.node_groups])
 
-    def borrowers(block: Any) -> Iterator[Any]:
+    def referrers(block: Any) -> Iterator[Any]:
         for user in users[block]:
-            yield from borrowers(user) if user in users and isinstance(user, bpy.types.NodeTree) else (user,)
+            yield from referrers(user) if user in users and isinstance(user, bpy.types.NodeTree) else (user,)
 
-    sources = {(borrower, each.data.name): each for each in sources_by_name for borrower in borrowers(each)}
+    sources = {(referrer, each.data.name): each for each in sources_by_name for referrer in referrers(each)}
     return [replace(part, source=sources.get((part.owner, part.geometry), part.source)) for part in parts]
 
 
@@ -155,12 +165,15 @@ def _islands(name: str, parts: list[Part]) -> list[Item]:
 
 
 def _numbered(countable: list[Item], noun: str, before: Sequence[dict[str, Any]]) -> Iterator[Item]:
-    """An object is known again by its name. Islands and instances are renumbered by edits, so their place decides."""
+    """Give each object an id, keeping the one that it had `before` where it can be recognised.
+
+    A Blender object is recognised by its name. Edits renumber islands and instances, so those go by position.
+    """
     unclaimed = list(before) if len(countable) + len(before) <= MAX_OBJECTS else []
     taken = {obj["id"] for obj in unclaimed}
     places = [_place(rounded(obj.location)) for obj in countable]
     ids: dict[int, int] = {}
-    # Name and place together come first, since several pieces can share a centre.
+    # Name and position together are tried first, since several islands or instances can share a centre.
     for identity in (_name_and_place, _name_or_place):
         known = {identity(obj["name"], _place(obj["location"])): obj["id"] for obj in unclaimed}
         for index, obj in enumerate(countable):

@@ -1,4 +1,7 @@
-"""In a saved .blend, exactly the things in the mask have an id, so that any tool can hold one against the other."""
+"""Make the ids in a saved .blend match the mask, so that any tool can compare the two.
+
+In the saved file, exactly the objects that appear in the mask have an id.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,13 +11,16 @@ from ...tasks.labelled import Labelled
 from ..convert.build_scene import ID_KEY
 from ..convert.read_scene import PIECE_MARK, find_object
 
-# In a saved .blend, an object's own id, or 0 for none, where its id there is the mask's instead.
+# Where a saved .blend gives an object the mask's id, this key keeps the object's own id, or 0 if it had none.
 OWN_ID_KEY = "scenetally_own_id"
 
 
 @contextmanager
 def ids_as_in_the_mask(scene: Any, labelled: Labelled) -> Iterator[None]:
-    """While the scene is written. Islands and instances cannot carry an id."""
+    """Give the objects their ids from the mask while the scene is written, then restore their own.
+
+    Islands and instances cannot carry an id.
+    """
     shown = {obj["id"] for obj in labelled.objects.members}
     wanted: dict[Any, int] = {}
     for obj in labelled.scene.countable:
@@ -32,7 +38,11 @@ def ids_as_in_the_mask(scene: Any, labelled: Labelled) -> Iterator[None]:
 
 
 def restore_ids(scene: Any) -> None:
-    """Before a scene is read: it may be that of a saved .blend, in which a hidden thing has since come into view."""
+    """Give the objects their own ids back.
+
+    Call this before reading a scene: it may come from a saved .blend, and a hidden object may since have come into
+    view.
+    """
     for each in scene.objects:
         if OWN_ID_KEY in each and not each.library:
             _set_id(each, each.pop(OWN_ID_KEY))

@@ -1,4 +1,4 @@
-"""Bring a dataset's record back as a scene, beside the user's own work."""
+"""Open a dataset's record as a scene, leaving the user's own scenes alone."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -82,7 +82,7 @@ def _append(path: Path, record: Record, origin: Origin) -> Any:
 
 
 def _load(path: Path) -> tuple[Any, dict[str, dict[str, Any]]]:
-    """The labelled scene, and its objects and collections by the names that they had in the file."""
+    """Append a .blend file's labelled scene. Also return its objects and collections by their names in that file."""
     if not path.is_file():
         raise InputError(f"The record's scene, {path}, is missing.")
     libraries: Any = bpy.data.libraries
@@ -97,7 +97,7 @@ def _load(path: Path) -> tuple[Any, dict[str, dict[str, Any]]]:
         raise InputError(f"{path} holds no labelled scene.")
     scene = labelled[0]
     scene.pop(OPENED_KEY, None)
-    # A dataset's worker saves the empty scene that it began with, too.
+    # A dataset's worker also saves the empty scene that it started with.
     bpy.data.batch_remove([each for each in wanted.scenes if each and each != scene and not each.objects])
     loaded = zip(names.items(), (wanted.objects, wanted.collections), strict=True)
     return scene, {
@@ -106,7 +106,7 @@ def _load(path: Path) -> tuple[Any, dict[str, dict[str, Any]]]:
 
 
 def _remove_earlier() -> None:
-    """The scene of the sample that was opened before. It stays if the user has put something of theirs in it."""
+    """Remove the scene of the sample that was opened before, unless the user has added something to it."""
     scenes: Any = bpy.data.scenes
     for scene in [each for each in scenes if each.get(OPENED_KEY) == each.name and not each.library]:
         clear(scene)
@@ -118,7 +118,7 @@ def _remove_earlier() -> None:
 
 
 def _take_name(block: Any, name: str) -> str:
-    """Its name in the file, if that has become free. Gives the name that it ends up with."""
+    """Rename an object or collection to `name` if that is free, and return the name that it ends up with."""
     peers = bpy.data.objects if isinstance(block, bpy.types.Object) else bpy.data.collections
     if name not in peers and not block.library:
         block.name = name
@@ -126,15 +126,20 @@ def _take_name(block: Any, name: str) -> str:
 
 
 def _renamed(snapshot: Snapshot, names: dict[str, dict[str, str]]) -> Snapshot:
-    """The labels of a user's scene name its objects, and must not fall on the originals in this file."""
+    """Update a snapshot with the names that its objects and collections got when they were appended.
+
+    The labels of a user's scene refer to objects by name, and must not refer to the originals in the open file.
+    """
     given = snapshot.query.operands
     operands = given | {kind: names[kind].get(given[kind], given[kind]) for kind in names if kind in given}
 
     def follow(obj: dict[str, Any]) -> dict[str, Any]:
         if "name" not in obj:
             return obj
-        owner, mark, piece = obj["name"].rpartition(PIECE_MARK)
-        return obj | {"name": names["object"].get(obj["name"]) or names["object"].get(owner, owner) + mark + piece}
+        owner, separator, number = obj["name"].rpartition(PIECE_MARK)
+        return obj | {
+            "name": names["object"].get(obj["name"]) or names["object"].get(owner, owner) + separator + number
+        }
 
     return replace(
         snapshot, query=replace(snapshot.query, operands=operands), objects=list(map(follow, snapshot.objects))

@@ -25,7 +25,10 @@ LABEL_CHECKS = ("camera", "answer", "boxes", "reproducible")
 
 
 def relabel(scene: Any) -> tuple[bool, Report]:
-    """Gives whether anything had changed, and the checks of the result. A refusal changes nothing."""
+    """Label the scene again, and return whether anything had changed and the checks of the result.
+
+    If the scene is refused, it is left unchanged.
+    """
     stored = stored_snapshot(scene)
     restore_ids(scene)
     labelled = read_labelled(scene, stored)
@@ -40,7 +43,7 @@ def relabel(scene: Any) -> tuple[bool, Report]:
 
 
 def out_of_date(labelled: Labelled, report: Report) -> str | None:
-    """Why the stored labels, which `report` checked, are no longer true."""
+    """Say why the stored labels, which `report` checked, are no longer true. Return None if they still are."""
     for check in report.failed:
         if check.id in LABEL_CHECKS:
             return check.message
@@ -57,7 +60,7 @@ def out_of_date(labelled: Labelled, report: Report) -> str | None:
 
 
 def looks_changed(scene: Any) -> bool:
-    """Whether anything differs from when it was labelled, be it only a light."""
+    """Whether anything in the scene has changed since it was labelled, even a light."""
     return LABELLED_KEY in scene and scene[LABELLED_KEY] != scene_fingerprint(scene)
 
 
@@ -80,7 +83,7 @@ def _tidied(scene: Any, labelled: Labelled, stored: Snapshot) -> Labelled:
 
 
 def _marked(labelled: Labelled) -> dict[Item, Item]:
-    """For each marker that the question names, the thing that a viewer would take it to point at."""
+    """Map each marker that the question names to the object that it appears to point at."""
     marked = {}
     for letter, operand in labelled.query.question.family.marker_operands.items():
         if operand in labelled.query.operands:
@@ -109,7 +112,10 @@ def _attach(marker: Any, obj: Any) -> None:
 
 
 def _renumber(scene: Any, types: dict[Any, str]) -> None:
-    """From 1, in the order given; those that are not rendered follow. A name follows too, unless the user chose it."""
+    """Number the objects from 1 in the order given, and then those that are not rendered.
+
+    Each object is renamed to match its number, unless the user chose its name.
+    """
     unrendered = [each for each in scene.objects if ID_KEY in each and each not in types]
     names = {}
     for number, obj in enumerate([*types, *unrendered], 1):
@@ -118,7 +124,7 @@ def _renumber(scene: Any, types: dict[Any, str]) -> None:
         usual = re.escape(object_name(types.get(obj, ""), 0)[:-1]) + r"\d+(\.\d+)?"
         if MADE_KEY in obj and re.fullmatch(usual, obj.name):
             names[obj] = object_name(types[obj], number)
-    # In two passes, as the names are still held by each other.
+    # Rename in two passes, because another object may still have the wanted name.
     for obj, name in names.items():
         obj.name = f"{name}~"
     for obj, name in names.items():

@@ -28,7 +28,7 @@ from .mask_ids import ids_as_in_the_mask, restore_ids
 
 SCENE_NAME = "Scene Tally"
 SNAPSHOT_KEY = "scenetally_sample"
-# As MADE_KEY, for the scene that was brought in from a record's .blend.
+# Like MADE_KEY, but for the scene that was appended from a record's .blend.
 OPENED_KEY = "scenetally_opened"
 # The scene's fingerprint when it was labelled.
 LABELLED_KEY = "scenetally_labelled"
@@ -37,14 +37,14 @@ _parsed = lru_cache(maxsize=4)(Snapshot.loads)
 
 
 def show_sample(labelled: Labelled, origin: Origin, engine: Engine | None = None) -> bpy.types.Scene:
-    """Build the sample in the generators' own scene, set up so that F12 renders it, and make that the active one."""
+    """Build a sample in Scene Tally's own scene, set that up so that F12 renders it, and make it active."""
     scene = _own_scene()
     build_scene(labelled.scene, scene)
     apply_settings(scene, engine_settings(engine if engine and engine.name != "draft" else Engine(device="cpu")))
     activate(scene)
     store_snapshot(scene, Snapshot.of(labelled, origin))
     if user_objects(scene):
-        # The labels know nothing of them, so they are out of date from the start.
+        # The labels do not cover the user's objects, so they are out of date from the start.
         scene[LABELLED_KEY] = ""
     return scene
 
@@ -56,7 +56,7 @@ def user_objects(scene: Any) -> list[bpy.types.Object]:
 
 
 def is_sample_scene(scene: Any) -> bool:
-    """Whether the next sample may replace it. A scene that the user has copied or renamed is theirs."""
+    """Whether the next sample may replace this scene. A scene that the user has copied or renamed is theirs."""
     return not scene.library and scene.name in (scene.get(MADE_KEY), scene.get(OPENED_KEY))
 
 
@@ -67,7 +67,10 @@ def activate(scene: Any) -> None:
 
 
 def render_sample(labelled: Labelled, origin: Origin, engine: Engine, blend: Path | None = None) -> bytes:
-    """The image as a PNG. `blend` saves the whole open file, so this is for a process with nothing else open."""
+    """Show a sample and return its image as a PNG.
+
+    With `blend`, the whole open file is saved there, so use it only in a process that has nothing else open.
+    """
     scene = show_sample(labelled, origin, engine)
     if blend:
         with ids_as_in_the_mask(scene, labelled):
@@ -76,7 +79,7 @@ def render_sample(labelled: Labelled, origin: Origin, engine: Engine, blend: Pat
 
 
 def store_snapshot(scene: Any, snapshot: Snapshot) -> None:
-    """Accept these labels for the scene as it now stands. A report on the earlier ones goes."""
+    """Store labels for the scene as it now stands, and delete any report on the earlier labels."""
     scene[SNAPSHOT_KEY] = snapshot.dumps()
     scene[LABELLED_KEY] = scene_fingerprint(scene)
     if SCENE_REPORT_KEY in scene:
@@ -90,7 +93,7 @@ def stored_snapshot(scene: Any) -> Snapshot:
 
 
 def snapshot_or_none(scene: Any) -> Snapshot | None:
-    """For drawing, which must not raise."""
+    """Return the scene's stored labels, or None if they cannot be read. Panels use this, as they must not raise."""
     try:
         return stored_snapshot(scene)
     except InputError:
@@ -108,7 +111,10 @@ def check_sample(scene: Any) -> Report:
 
 
 def _own_scene() -> bpy.types.Scene:
-    """The active scene if a generator made it, else the one that was last made. A user's copy of it is theirs."""
+    """Find or create the scene in which samples are built.
+
+    That is the active scene if a generator made it, or else the one that was last made. A user's copy is never used.
+    """
     candidates: Any = (bpy.context.scene, *bpy.data.scenes)
     scene = next((each for each in candidates if each and not each.library and each.get(MADE_KEY) == each.name), None)
     if scene is None:

@@ -26,10 +26,10 @@ from .sample_scene import stored_snapshot
 
 
 def save_sample(scene: Any, directory: Path, engine: Engine) -> tuple[Record, Report]:
-    """Gives the new record, and the checks of what was saved."""
+    """Render the scene and add it to a dataset. Return the new record, and the checks of what was saved."""
     stored = stored_snapshot(scene)
     restore_ids(scene)
-    # Refuse a wrong folder before the time for a render is spent.
+    # Refuse a wrong folder before spending time on a render.
     open_to_write(directory)
     labelled = read_labelled(scene, stored)
     report = check_scene(labelled, stored)
@@ -39,13 +39,13 @@ def save_sample(scene: Any, directory: Path, engine: Engine) -> tuple[Record, Re
     deciding = [check.id for check in question.family.checks if check.decides_answer]
     for check in report.failed:
         if check.id in deciding:
-            raise InputError(f"The question has no sure answer: {check.findings[0].message}. Mend that, and Relabel.")
+            raise InputError(f"The question has no sure answer: {check.findings[0].message}. Fix that, and Relabel.")
 
     origin = stored.origin
     if origin.edited or origin.generator_version != question.version or looks_changed(scene):
         origin = replace(origin, edited=True, generator_version=question.version)
     else:
-        # Blender holds positions as float32, and the record must be the very one that its seed gives.
+        # Sample it again: Blender holds positions as float32, and the record must be exactly what its seed gives.
         labelled = sample(question, origin.seed, Options.parse(origin.params))
     image = encode_image(draft_image(labelled.view)) if engine.name == "draft" else render_png(scene, engine)
     record = append_sample(directory, labelled, origin, engine, image, lambda path: _write(scene, labelled, path))
@@ -53,7 +53,7 @@ def save_sample(scene: Any, directory: Path, engine: Engine) -> tuple[Record, Re
 
 
 def _write(scene: Any, labelled: Labelled, path: Path) -> None:
-    """Only this scene and what it uses: the rest of the user's file is none of a dataset's business."""
+    """Write this scene and what it uses to a .blend file, leaving out the rest of the user's file."""
     try:
         with ids_as_in_the_mask(scene, labelled):
             bpy.data.libraries.write(str(path), {scene}, path_remap="ABSOLUTE")
