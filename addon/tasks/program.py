@@ -48,7 +48,7 @@ def everything(trace: Mapping[str, Any]) -> Selection:
 
 
 def count(selection: Selection, changes: Sequence[int] = ()) -> Result:
-    """Count a selection, and add any imagined `changes`. The annotation boxes the objects as pictured."""
+    """Count a selection, and add any imagined `changes`. The annotation has the boxes of the objects as pictured."""
     text = f"count({selection.text})" + "".join(f" {'-' if change < 0 else '+'} {abs(change)}" for change in changes)
     return Result(text, len(selection) + sum(changes), "bbox_set", _boxes(selection), _ids(selection))
 

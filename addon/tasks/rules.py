@@ -1,4 +1,4 @@
-"""Rules that several questions share, and the picks that keep to them."""
+"""Rules that several questions share, and a way to choose values that obey them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -18,7 +18,7 @@ def looks_like(key: str, one: str, other: str) -> bool:
 
 
 def distinct(rng: RandomStream, key: str, values: Iterable[str], count: int, start: Sequence[str] = ()) -> list[str]:
-    """`start`, then random `values`, up to `count` in all of which no two look alike."""
+    """Extend `start` with random `values` to at most `count` in all, so that no two look alike."""
     chosen = list(start)
     for value in rng.shuffled(values):
         if len(chosen) < count and not any(looks_like(key, value, other) for other in chosen):
@@ -27,7 +27,10 @@ def distinct(rng: RandomStream, key: str, values: Iterable[str], count: int, sta
 
 
 def no_look_alikes(key: str, *operand_names: str) -> Rule:
-    """Nothing could be taken for the colours or types that these operands name (by default, the operand `key`)."""
+    """Make the rule that no object may look like the colours or types that the question names.
+
+    `key` is "color" or "type". The names come from the given operands, or by default from the operand `key`.
+    """
 
     def rule(objects: Selection, operands: Operands) -> Iterator[Violation]:
         for obj in objects.members:
@@ -47,5 +50,5 @@ def one_type(objects: Selection, operands: Operands) -> Iterator[Violation]:
 
 
 def needs(sentence: str, test: Callable[..., object]) -> Rule:
-    """A rule from a test that takes the objects, and the operands as keywords."""
+    """Make a rule that reports `sentence` when `test` fails. `test` takes the objects, and the operands as keywords."""
     return lambda objects, operands: [] if test(objects, **operands) else [(None, sentence)]
