@@ -125,6 +125,8 @@ COUNT = CountOption("count", "The answer")
 MIN_VISIBLE = NumberOption("min_visible", "The least share of each object that must show", 0, 1, 0.8)
 VARIANT = NameOption("variant", "The kind of place", thumbnails=True)
 OBJECT_TYPE = NameOption("object_type", "The type of object", thumbnails=True, preview=preview_scene)
+OCCLUSION = NumberOption("occlusion", "The mean hidden share of the counted objects", 0, 0.4, 0.2)
+DISTRACTORS = CountOption("distractors", "The number of look-alikes that do not count", example=10)
 
 # Every option, by name. Registering a family adds its own.
 OPTIONS: dict[str, Option[Any]] = {each.name: each for each in (SIZE, COUNT, MIN_VISIBLE, VARIANT, OBJECT_TYPE)}

@@ -59,7 +59,7 @@ def question_text(question: Question, query_id: str, wording: int, fields: Mappi
 def prompt_variants(
     text: str, question: Question, fields: Mapping[str, str], result: Result, size: tuple[int, int]
 ) -> dict[str, str]:
-    asked = f"{text} {question.conventions}".strip()
+    asked = f"{text} {_filled(question.conventions, question, fields)}".strip()
     marks = _filled(question.marks, question, fields)
     example = json.dumps({"annotation": _example(result), "answer": 2})
     return {

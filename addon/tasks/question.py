@@ -85,7 +85,7 @@ class Question:
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # The other options that it takes, beside `count`, `min_visible` and its cases' `other_counts`.
     options: Sequence[Option[Any]] = ()
-    # Sentences that follow every wording.
+    # Sentences that follow every wording. They may hold fields too.
     conventions: str = ""
     # Rules that keep the question fair. Every scene must obey them.
     rules: Sequence[Rule] = ()

@@ -124,7 +124,7 @@ def test_list_shows_what_exists(cli):
     listed = json.loads(cli("list", "--json")[1])
     assert status == 0
     sizes = [len(listed[key]) for key in ("tasks", "fixture_variants", "carousel_variants", "object_types")]
-    assert sizes == [14, 24, 3, 71]
+    assert sizes == [len(QUESTIONS), 24, 3, 71]
     assert all(entry["name"] in text for entry in listed["tasks"] + listed["fixture_variants"])
     assert listed["tasks"][4]["options"]["count"] == "inner 0..16, outer 0..24"
 

@@ -1,0 +1,196 @@
+"""What to put in a pile so that a question has the wanted answer, and which requests to refuse at once."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...errors import InputError
+from ...geometry.material import hex_color, linear_rgb
+from ...scenes.nouns import plural
+from ...scenes.objects import LOOSE_TYPES
+from ...scenes.palette import COLORS
+from ...scenes.random_stream import RandomStream
+from ...tasks.options import DEFAULT_SIZES, DISTRACTORS, MIN_VISIBLE, OBJECT_TYPE, OCCLUSION, SIZE, VARIANT
+from ...tasks.question import Operands, SceneRequest, span
+from ...tasks.rules import distinct
+from . import pools
+from .drop.heap import Aim, Load
+from .drop.solid import Solid, solid_of
+from .sampler import PilePlan, PlannedObject
+from .sizing import Demand, usual_occlusion
+from .variants import PILE_VARIANTS
+
+USUAL_MIN_VISIBLE = 0.4
+# How far a pile's occlusion may be from the option's value.
+TOLERANCE = 0.05
+# The most that can be hidden of a large pile, as a share of what `min_visible` allows.
+REACH, REACH_AMONG_LOOK_ALIKES = 0.6, 0.42
+LOWEST_CAMERA = 38
+# Objects of one colour differ by these factors of brightness, as real ones do. It helps to tell neighbours apart.
+SHADES = (0.74, 0.86, 1, 1.12)
+MIXED_COLORS = 0.35
+
+
+@dataclass(frozen=True)
+class Group:
+    """Some objects of a pile that play one role."""
+
+    number: int
+    # Every number that the request could have given.
+    numbers: range
+    counted: bool
+    # Their type, given the type that the question names.
+    type_of: Callable[[str], str] = str
+
+    @classmethod
+    def drawn(cls, numbers: range, rng: RandomStream, type_of: Callable[[str], str], counted: bool = False) -> "Group":
+        return cls(rng.choice(numbers), numbers, counted, type_of)
+
+
+def solid_named(name: str) -> Solid:
+    shape = LOOSE_TYPES[name].loose
+    assert shape
+    return solid_of(shape)
+
+
+def one_type(request: SceneRequest) -> tuple[PilePlan, Operands]:
+    if any(request.options.get(DISTRACTORS) or ()):
+        return among_look_alikes(request)
+    groups = [Group(request.answer, request.answers, True)]
+    name = _type(request, groups, list(LOOSE_TYPES), pools.USUAL_TYPES, decisive=False)
+    return _plan(request, name, groups, _natural_tints(name, request.answer, request.rng), decisive=False), {
+        "type": name
+    }
+
+
+def among_look_alikes(request: SceneRequest) -> tuple[PilePlan, Operands]:
+    others = Group.drawn(_distractors(request), request.rng, pools.look_alike_of)
+    groups = [Group(request.answer, request.answers, True), others]
+    name = _type(request, groups, list(pools.LOOK_ALIKE_SET), pools.USUAL_LOOK_ALIKES, decisive=True)
+    tints = _natural_tints(name, request.answer + others.number, request.rng)
+    return _plan(request, name, groups, tints, decisive=True), {"type": name, "look_alike": pools.look_alike_of(name)}
+
+
+def among_colors(request: SceneRequest) -> tuple[PilePlan, Operands]:
+    rng = request.rng
+    others = Group.drawn(_distractors(request), rng, str)
+    groups = [Group(request.answer, request.answers, True), others]
+    name = _type(request, groups, pools.COLORED_TYPES, pools.USUAL_COLORED, decisive=False)
+    color, *decoys = distinct(rng, "color", LOOSE_TYPES[name].colors, rng.integer(3, 5))
+    tints = [COLORS[each] for each in [color] * request.answer + rng.covering(decoys, others.number)]
+    return _plan(request, name, groups, tints, decisive=False), {"type": name, "color": color}
+
+
+def compared(request: SceneRequest) -> tuple[PilePlan, Operands]:
+    rng, answers = request.rng, request.answers
+    fewer = Group.drawn(span(3, max(12, 2 * answers[-1] - 8)), rng, pools.look_alike_of, counted=True)
+    more = Group(
+        fewer.number + request.answer, span(fewer.numbers[0] + answers[0], fewer.numbers[-1] + answers[-1]), True
+    )
+    others = Group.drawn(request.options.get(DISTRACTORS) or span(2, max(6, answers[-1] // 2)), rng, pools.bystander_of)
+    groups = [more, fewer, others]
+    name = _type(request, groups, list(pools.LOOK_ALIKE_SET), pools.USUAL_LOOK_ALIKES, decisive=True)
+    tints = _natural_tints(name, more.number + fewer.number, rng)
+    tints += _natural_tints(pools.bystander_of(name), others.number, rng)
+    return _plan(request, name, groups, tints, decisive=True), {"first": name, "second": pools.look_alike_of(name)}
+
+
+def _distractors(request: SceneRequest) -> range:
+    """By default there are about as many as count, whatever the answer is."""
+    return request.options.get(DISTRACTORS) or span(max(2, request.answers[0] // 2), max(6, request.answers[-1]))
+
+
+def _natural_tints(name: str, number: int, rng: RandomStream) -> list[str]:
+    colors = LOOSE_TYPES[name].natural_colors or tuple(COLORS[each] for each in LOOSE_TYPES[name].colors)
+    colors = colors if rng.chance(MIXED_COLORS) else (rng.choice(colors),)
+    return rng.choices(
+        [hex_color(np.asarray(linear_rgb(color) * shade)) for color in colors for shade in SHADES], number
+    )
+
+
+def _aim(request: SceneRequest, objects: int, decisive: bool) -> Aim:
+    min_visible = request.options.values.get(MIN_VISIBLE.name, USUAL_MIN_VISIBLE)
+    asked = request.options.get(OCCLUSION)
+    reach = _reach(objects, min_visible, decisive)
+    if asked is None:
+        return Aim(min(usual_occlusion(objects), reach), min_visible, strict=False)
+    return Aim(asked, min_visible, strict=True)
+
+
+def _reach(objects: int, min_visible: float, decisive: bool) -> float:
+    """The highest occlusion that a pile can be brought to. The last object to fall is hidden by none."""
+    share = REACH_AMONG_LOOK_ALIKES if decisive else REACH
+    return share * (1 - max(min_visible, 0.3)) * max(objects - 1, 0) / max(objects, 1)
+
+
+def _refuse_unreachable_occlusion(request: SceneRequest, groups: Sequence[Group], decisive: bool) -> None:
+    fewest = sum(group.numbers[0] for group in groups)
+    aim = _aim(request, fewest, decisive)
+    most = _reach(fewest, aim.min_visible, decisive) + TOLERANCE
+    if aim.strict and aim.occlusion > most + 1e-9:
+        pile = f"{fewest} {'look-alike' if decisive else 'object'}{'' if fewest == 1 else 's'}"
+        others = ["raise count"] * (fewest < 30) + ["lower min_visible"] * (fewest > 1 and aim.min_visible > 0.3)
+        raise InputError(
+            f"occlusion={aim.occlusion:g} is out of reach for a pile of {pile} with min_visible={aim.min_visible:g}. "
+            f"{', or '.join([f'Lower occlusion to {int(100 * most + 1e-6) / 100:g}', *others])}."
+        )
+
+
+def _demand(request: SceneRequest, name: str, groups: Sequence[Group], decisive: bool) -> Demand:
+    fewest, most = (sum(group.numbers[end] for group in groups) for end in (0, -1))
+    solids = [solid_named(group.type_of(name)) for group in groups]
+    return Demand(solids, fewest, most, _aim(request, most, decisive).occlusion)
+
+
+def _type(
+    request: SceneRequest, groups: Sequence[Group], valid: Sequence[str], usual: Sequence[str], decisive: bool
+) -> str:
+    """Draw the type that the question names. Whether a request is refused does not depend on the seed."""
+    options = request.options
+    _refuse_unreachable_occlusion(request, groups, decisive)
+    named = options.get(OBJECT_TYPE) or ()
+    if without := [name for name in named if name not in valid]:
+        raise InputError(
+            f"object_type={without[0]} has no look-alike. Leave distractors out, or choose from: {', '.join(valid)}."
+        )
+    size = options.get(SIZE) or min(DEFAULT_SIZES, key=lambda size: (size[0] * size[1], min(size)))
+
+    def fits(name: str) -> bool:
+        return _demand(request, name, groups, decisive).fits(size)
+
+    variants = options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
+    names = sorted(named) or [name for name in usual if any(pools.suits(each, name) for each in variants)] or usual
+    chosen = next(filter(fits, request.rng.shuffled(names)), None)
+    too_large = next((name for name in named if not fits(name)), None)
+    if chosen and not too_large:
+        return chosen
+    most = sum(group.numbers[-1] for group in groups)
+    remedies = ["Raise size", "lower count", *["lower distractors"] * bool(options.get(DISTRACTORS))]
+    remedies += ["raise occlusion"] * (options.values.get(OCCLUSION.name, 1) < 0.25)
+    remedies += ["lower min_visible"] * (options.values.get(MIN_VISIBLE.name, 0) > 0.6)
+    remedies += ["choose another object_type"] * bool(too_large)
+    raise InputError(
+        f"A pile of {most} {plural(too_large or 'object')} does not fit in {size[0]}x{size[1]} pixels at a size that "
+        f"can be read. {', or '.join(remedies)}."
+    )
+
+
+def _plan(request: SceneRequest, name: str, groups: Sequence[Group], tints: Sequence[str], decisive: bool) -> PilePlan:
+    variants = request.options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
+    variant = request.rng.choice([each for each in variants if pools.suits(each, name)] or variants)
+    objects: list[PlannedObject] = []
+    for group in groups:
+        own = group.type_of(name)
+        solid = solid_named(own)
+        share = solid.shape.min_deciding_share if decisive and own in pools.LOOK_ALIKE_SET[name].types else 0.0
+        load = Load(solid, share, group.counted)
+        objects += [PlannedObject(own, tint, load) for tint in tints[len(objects) : len(objects) + group.number]]
+    return PilePlan(
+        PILE_VARIANTS[variant],
+        objects,
+        _aim(request, len(objects), decisive),
+        _demand(request, name, groups, decisive).scale(len(objects), request.size, request.rng),
+        pools.LOOK_ALIKE_SET[name].elevations if decisive else (LOWEST_CAMERA, 90),
+        can_be_enlarged=name in pools.HARDWARE,
+    )

@@ -1,0 +1,67 @@
+"""The types and variants that a pile is drawn from.
+
+The default pools are written out, so that a new type or variant changes no seed.
+"""
+
+from ...scenes.objects import LOOK_ALIKE_SETS, LOOSE_TYPES
+
+# The types that are also made in large sizes, for a pallet.
+HARDWARE = (
+    "hex_nut",
+    "square_nut",
+    "long_bolt",
+    "short_bolt",
+    "plain_washer",
+    "toothed_washer",
+    "pipe_end",
+    "pipe_elbow",
+)
+# The types that nobody pours on the ground.
+INDOORS = ("plain_tablet", "scored_tablet", "capsule", "round_bead", "cube_bead", "two_hole_button", "four_hole_button")
+
+USUAL_VARIANTS = ("table", "mat", "ground", "pallet", "tray", "dish", "bin", "drawer", "carton")
+USUAL_TYPES = (
+    *("wood_screw", "round_head_screw", "long_bolt", "short_bolt", "long_nail", "hex_nut", "square_nut", "wing_nut"),
+    *("plain_washer", "toothed_washer", "pipe_end", "pipe_elbow", "plain_coin", "holed_coin", "scored_tablet"),
+    *("capsule", "round_bead", "cube_bead", "four_hole_button", "six_stud_brick", "dowel", "clothes_peg", "golf_tee"),
+    *("push_pin", "dice", "key"),
+)
+USUAL_LOOK_ALIKES = (
+    *("hex_nut", "square_nut", "slotted_screw", "cross_head_screw", "countersunk_screw", "round_head_screw"),
+    *("long_bolt", "short_bolt", "long_nail", "short_nail", "plain_washer", "toothed_washer", "plain_coin"),
+    *("holed_coin", "plain_tablet", "scored_tablet", "round_bead", "cube_bead", "two_hole_button", "four_hole_button"),
+    *("four_stud_brick", "six_stud_brick"),
+)
+USUAL_COLORED = (
+    *("round_bead", "cube_bead", "two_hole_button", "four_hole_button", "four_stud_brick", "six_stud_brick"),
+    *("plain_tablet", "clothes_peg", "golf_tee", "dowel", "puzzle_piece", "star_prism", "torus"),
+)
+
+LOOK_ALIKE_SET = {name: each for each in LOOK_ALIKE_SETS for name in each.types}
+# A visible part of one of these might show none of its colour.
+PARTLY_COLORED = ("capsule", "push_pin")
+COLORED_TYPES = [name for name, kind in LOOSE_TYPES.items() if kind.broad_color and name not in PARTLY_COLORED]
+
+# The third type in a comparison, by a word of the compared types' names. It counts on neither side.
+BYSTANDERS = {
+    "nut": "plain_washer",
+    "nail": "plain_washer",
+    "coin": "dice",
+    "brick": "dice",
+    "tablet": "capsule",
+    "bead": "two_hole_button",
+    "button": "round_bead",
+}
+
+
+def look_alike_of(name: str) -> str:
+    return next(other for other in LOOK_ALIKE_SET[name].types if other != name)
+
+
+def bystander_of(name: str) -> str:
+    return BYSTANDERS.get(name.rpartition("_")[2], "hex_nut")
+
+
+def suits(variant: str, name: str) -> bool:
+    """Whether the type belongs in the place. A request that names both gets them anyway."""
+    return name in HARDWARE if variant == "pallet" else variant != "ground" or name not in INDOORS

@@ -1,0 +1,71 @@
+"""How large a pile's objects are in the image, how much they overlap, and which requests leave no room for them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...scenes.random_stream import RandomStream
+from .drop.heap import floor_needed
+from .drop.solid import Solid
+
+# The share of the image that the largest pile of a request takes up: by choice, and at the very most.
+USUAL_SHARE, LARGEST_SHARE = 0.56, 0.74
+# An object in the middle is this much larger than one at the far end.
+PERSPECTIVE = 1.14
+# Where there is room, objects are at least this many times their least readable size.
+COMFORT = 1.8
+# An object is no longer than this share of the image's shorter side.
+LONGEST = 0.24
+# The occlusion that a pile of so many objects aims at when none is asked for.
+USUAL_OCCLUSION = {1: 0.05, 10: 0.08, 30: 0.12, 70: 0.17, 160: 0.22, 250: 0.26}
+
+
+def usual_occlusion(objects: int) -> float:
+    return round(float(np.interp(objects, list(USUAL_OCCLUSION), list(USUAL_OCCLUSION.values()))), 4)
+
+
+@dataclass(frozen=True)
+class Demand:
+    """The piles that one request can give, whichever answer is drawn."""
+
+    solids: Sequence[Solid]
+    fewest: int
+    most: int
+    # The occlusion of the pile with the most objects.
+    occlusion: float
+
+    @property
+    def least_scale(self) -> float:
+        """The fewest pixels a millimetre, in the middle of the image, at which every type can be read."""
+        return PERSPECTIVE * max(solid.shape.min_length_px / solid.length for solid in self.solids)
+
+    @property
+    def floor(self) -> float:
+        """The floor that the largest pile needs, in square millimetres."""
+        return max(self.most, 4) * max(solid.footprint for solid in self.solids) * floor_needed(self.occlusion)
+
+    def fits(self, size: tuple[int, int]) -> bool:
+        needed = self.floor * self.least_scale * self.least_scale
+        return needed <= LARGEST_SHARE * size[0] * size[1] and self.least_scale <= self._largest_scale(size)
+
+    def scale(self, objects: int, size: tuple[int, int], rng: RandomStream) -> float:
+        """Pixels a millimetre for one pile.
+
+        At one size for all counts, the covered area would tell the count. If every pile filled the image, the size
+        would. So the area of an object goes with the inverse root of the count, halfway between the two, and a
+        random factor blurs what is left.
+        """
+        fewest, most = max(self.fewest, 1), max(self.most, 1)
+        growth = math.sqrt(math.sqrt(most / max(objects, 1)))
+        headroom = math.sqrt(math.sqrt(most / max(fewest, most / 6)))
+        high = min(math.sqrt(USUAL_SHARE * size[0] * size[1] / self.floor), self._largest_scale(size) / headroom)
+        high = max(high, self.least_scale)
+        spread = math.sqrt(min(max(most / fewest, 1.25), 4.5))
+        low = max(high / spread, min(COMFORT * self.least_scale, high / 1.35), self.least_scale)
+        drawn = low * (high / low) ** rng.uniform(0, 1)
+        return round(min(drawn * growth, self._largest_scale(size)), 4)
+
+    def _largest_scale(self, size: tuple[int, int]) -> float:
+        return LONGEST * min(size) / max(solid.length for solid in self.solids)
