@@ -18,7 +18,7 @@ class Bricks:
     lines: Ints  # each row's line in the file, from 1
     colors: Floats | None = None  # (linear RGBA, N)
     attributes: dict[str, Floats] = field(default_factory=dict)
-    # What the reader assumed, and what it doubts.
+    # `notes` say what the reader assumed, and `warnings` what may be a mistake in the table.
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
 

@@ -22,12 +22,12 @@ BATCH = 4096
 
 
 def batches(count: int, size: int = BATCH) -> Iterator[slice]:
-    """Cut work into pieces whose temporary arrays stay in the processor's cache."""
+    """Split work into batches whose temporary arrays fit in the processor's cache."""
     return (slice(start, start + size) for start in range(0, count, size))
 
 
 def dot(first: Floats, second: Floats) -> Floats:
-    """Multiply vectors whose coordinates run along the first axis."""
+    """Take the dot product of vectors whose coordinates run along the first axis."""
     product: Floats = np.einsum("x...,x...->...", first, second)
     return product
 
@@ -57,7 +57,7 @@ class Cuboids:
 
     @classmethod
     def from_euler(cls, centers: Floats, angles: Floats, sizes: Floats) -> "Cuboids":
-        """Turn about X, then Y, then Z, as Blender's XYZ order does."""
+        """Make cuboids that are turned about X, then Y, then Z, as in Blender's XYZ order."""
         axes = np.empty((3, 3, centers.shape[1]))
         for batch in batches(centers.shape[1]):
             (sx, sy, sz), (cx, cy, cz) = np.sin(angles[:, batch]), np.cos(angles[:, batch])
@@ -86,7 +86,7 @@ class Cuboids:
         return np.stack([rx, np.arctan2(-x_axis[2], level), rz])
 
     def corners(self) -> Floats:
-        """World positions, as (xyz, corner, N)."""
+        """Return the corners' world positions, as (xyz, corner, N)."""
         corners = np.empty((3, 8, len(self)))
         corners[:, 0] = self.centers - dot(self.axes, self.sizes[:, None]) / 2
         for axis, done in ((2, 1), (1, 2), (0, 4)):
@@ -105,6 +105,6 @@ class Cuboids:
         return float32_step((np.abs(self.centers) + self.world_sizes() / 2).max(axis=0))
 
     def outline(self, index: int) -> tuple[Point, ...]:
-        """One cuboid, as a finding carries it."""
+        """Return one cuboid's eight corners, in the form that a Finding stores."""
         corners = np.round(self[index : index + 1].corners()[:, :, 0].T, 6)
         return tuple((x, y, z) for x, y, z in corners.tolist())

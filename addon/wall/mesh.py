@@ -23,7 +23,7 @@ class WallMesh:
     mirrored: bool = False
 
     def is_damaged(self) -> bool:
-        """Blender opens a file whose arrays were overwritten, and does not look at them."""
+        """Whether any index is out of range. Blender opens a file with corrupt arrays without checking them."""
         indices = (self.edges, self.corner_vertices)
         face_sizes = np.diff(self.face_starts, append=np.int32(len(self.corner_vertices)))
         return bool(np.any(face_sizes < 1) or np.any(self.face_starts[:1] != 0)) or any(
@@ -32,7 +32,7 @@ class WallMesh:
 
 
 def mesh_of(cuboids: Cuboids) -> WallMesh:
-    """Eight vertices, twelve edges and six outward quads for each cuboid, in order."""
+    """Build a mesh with eight vertices, twelve edges and six outward quads for each cuboid, in order."""
     count = len(cuboids)
     positions = np.empty((count, 8, 3), np.float32)
     for batch in batches(count):
@@ -46,12 +46,12 @@ def mesh_of(cuboids: Cuboids) -> WallMesh:
 
 
 def corner_edges(count: int) -> Ints:
-    """The edge that leaves each face corner of `mesh_of`. Blender takes long to work this out itself."""
+    """List the edge that leaves each face corner of `mesh_of`. Blender is slow to work this out itself."""
     return _repeat(np.array([_EDGES.index(edge) for edge in _SIDE_EDGES]), count, len(_EDGES))
 
 
 def as_attribute(values: NDArray[Any]) -> NDArray[Any]:
-    """Blender's attributes are int32 or float32."""
+    """Convert values for a Blender attribute: to int32 if they are all whole and fit, or else to float32."""
     whole = np.all((values == np.round(values)) & (np.abs(values) < 2**31))
     with np.errstate(over="ignore"):
         return values.astype(np.int32 if whole else np.float32)

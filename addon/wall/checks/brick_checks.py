@@ -1,4 +1,4 @@
-"""The checks that hold each island of a mesh against its row of the table."""
+"""The checks that compare each island of a mesh with its row of the table."""
 
 from collections.abc import Iterable, Iterator
 
@@ -15,7 +15,10 @@ from .survey import Survey
 
 
 class Comparison:
-    """Rows and islands, paired off. A row with no island fails `centers` alone, and is left out of the rest."""
+    """Pairs a table's rows with a mesh's islands, and checks the pairs.
+
+    A row with no island fails only `centers`, and is left out of the other checks.
+    """
 
     def __init__(self, name: str, bricks: Bricks, survey: Survey, tolerance: float) -> None:
         self.name, self.bricks, self.survey, self.tolerance = name, bricks, survey, tolerance
@@ -26,14 +29,14 @@ class Comparison:
         self.row_of_island[self.islands] = self.rows
 
     def _pair(self) -> tuple[Ints, Ints, Floats]:
-        """Gives the paired rows, their islands, and how far each pair's corners are apart."""
+        """Return the paired rows, their islands, and how far each pair's corners are apart."""
         row_centers = self.bricks.cuboids.centers
         same_count = len(self.bricks) == len(self.survey)
         if same_count and np.all(length(row_centers - self.island_centers) <= self.tolerance):
             misses = corner_misses(self.survey.points, self.bricks.cuboids)
             if np.all(misses <= self.tolerance):
                 return np.arange(len(misses)), np.arange(len(misses)), misses
-        # In order of size, bricks that share a centre meet their own rows first.
+        # Sorting by size offers bricks that share a centre their own rows first.
         by_size = np.argsort(np.round(self.bricks.cuboids.world_sizes().sum(axis=0), 4), kind="stable")
         islands_by_size = np.argsort(np.round((self.survey.high - self.survey.low).sum(axis=0), 4), kind="stable")
         partners, self.search_complete = pair_off(
@@ -83,14 +86,14 @@ class Comparison:
         return Check.of("centers", "fail", message, self._unpaired(lost, spare), max(len(lost), len(spare)))
 
     def _unpaired(self, lost: Ints, spare: Ints) -> Iterator[Finding]:
-        """A moved brick leaves both a row and an island over, which make one finding."""
+        """Report the unpaired rows and islands. A moved brick leaves one of each, and they make one finding."""
         lost_centers = pick(self.bricks.cuboids.centers, lost)
         for row, center in zip(lost, lost_centers.T, strict=True):
             if len(spare):
                 distances = np.nan_to_num(length(pick(self.island_centers, spare) - center[:, None]), nan=np.inf)
                 nearest = int(distances.argmin())
                 to_rows = length(lost_centers - self.island_centers[:, [spare[nearest]]])
-                # With too few islands to go round, each belongs to the row it is nearest to.
+                # If there are fewer spare islands than rows, each island goes to the row that is nearest to it.
                 if len(spare) >= np.count_nonzero(lost >= row) or distances[nearest] <= to_rows[lost >= row].min():
                     yield self._finding(f"nearest brick is {distances[nearest]:.3f} m away", row, spare[nearest])
                     spare = np.delete(spare, nearest)

@@ -1,4 +1,4 @@
-"""Find the cuboid that eight points in any order are the corners of."""
+"""Fit a cuboid to eight corner points that may come in any order."""
 
 import itertools
 
@@ -11,9 +11,10 @@ _AXIS_ORDERS = np.array(list(itertools.permutations(range(3))))
 
 
 def fit_cuboids(points: Floats) -> tuple[Cuboids, Floats, Ints]:
-    """Fit (xyz, 8, N) points. Gives the cuboids, each one's worst miss, and which point is at each corner.
+    """Fit cuboids to (xyz, 8, N) points.
 
-    Points that are flat, or not numbers, miss by infinity.
+    Return the cuboids, each one's largest error, and which point is at each corner. The error is infinite for points
+    that lie in a plane or are not numbers.
     """
     with np.errstate(all="ignore"):
         # Most tools, and `mesh_of`, write the corners in this order. Trying it first also keeps a brick's own axes.
@@ -36,7 +37,7 @@ def _fit_in_order(points: Floats) -> tuple[Cuboids, Floats]:
     sizes = np.stack([length(edge) for edge in edges])
     axes = [edge / size for edge, size in zip(edges, sizes, strict=True)]
 
-    # Square the axes up. Rounding turns a short edge further than a long one, so the short one gives way.
+    # Make the axes perpendicular. Rounding turns a short edge more than a long one, so the short one is moved more.
     for first, second in ((0, 2), (1, 2), (0, 1)):
         skew = dot(axes[first], axes[second]) / (sizes[first] ** 2 + sizes[second] ** 2)
         axes[first], axes[second] = (
@@ -98,7 +99,7 @@ def _corner_misses(points: Floats, cuboids: Cuboids) -> Floats:
         gaps = np.abs(local) - cuboids.sizes[:, None] / 2
         misses: Floats = np.sqrt(dot(gaps, gaps).max(axis=0))
 
-        # That measured each point to its nearest corner. Where two share one, some corner may have no point.
+        # That measured each point to its nearest corner. If two points share a corner, another corner has no point.
         sides = (local > 0).view(np.uint8)
         taken = np.bitwise_or.reduce(np.uint8(1) << (sides[0] * 4 + sides[1] * 2 + sides[2]), axis=0)
         shared = np.flatnonzero(taken != 0xFF)

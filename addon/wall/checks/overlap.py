@@ -10,7 +10,7 @@ from ...geometry.boxtree import meeting_boxes
 from ..cuboids import Cuboids, batches, dot
 
 ALLOWED_DEPTH = 0.001
-# A heap of N bricks has N²/2 pairs, so the search ends at either of these.
+# A heap of N bricks has N²/2 pairs, so the search stops at either of these limits.
 MAX_OVERLAPS = 200_000
 MAX_TESTS_PER_BRICK = 200
 MIN_TESTS = 5_000_000
@@ -49,9 +49,9 @@ def find_overlaps(cuboids: Cuboids) -> Overlaps:
 
 
 def _tight_bounds(cuboids: Cuboids) -> tuple[Floats, Floats]:
-    """Bounding boxes, less the allowed depth, along the world's axes or, if tighter, along one brick's.
+    """Return bounding boxes, shrunk by the allowed depth, along the world's axes or, if tighter, one brick's axes.
 
-    In a slanted stack of plates, every world box meets every other.
+    The world's axes alone would not do: in a slanted stack of plates, every world box meets every other.
     """
     if len(cuboids):
         sample = cuboids[:: len(cuboids) // 200 + 1]
@@ -68,7 +68,7 @@ def _in_frame(cuboids: Cuboids, frame: Floats) -> Cuboids:
 
 
 def _deeper_than(first: Cuboids, second: Cuboids, allowed: Floats) -> tuple[Ints, Floats]:
-    """The separating-axis test, in the first cuboid's own axes. Gives which pairs are too deep, and their depths."""
+    """Run the separating-axis test in the first cuboid's axes. Return the pairs that are too deep, and their depths."""
     turn = np.einsum("axn,bxn->abn", first.axes, second.axes)
     apart = np.einsum("axn,xn->an", first.axes, second.centers - first.centers)
     half, other_half, spread = first.sizes / 2, second.sizes / 2, np.abs(turn)
@@ -77,7 +77,7 @@ def _deeper_than(first: Cuboids, second: Cuboids, allowed: Floats) -> tuple[Ints
         (other_half + dot(spread, half[:, None]) - np.abs(dot(turn, apart[:, None]))).min(axis=0),
     )
 
-    # A side parts nearly all neighbours in a wall. Only the rest need the nine directions across two edges.
+    # A face separates nearly all neighbours in a wall. Only the rest need the nine edge-against-edge axes.
     left = np.flatnonzero(depth > allowed)
     if not len(left):
         return left, depth[left]

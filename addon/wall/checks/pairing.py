@@ -26,9 +26,9 @@ _CANDIDATE_BATCH = 200_000
 
 
 def pair_off(row_centers: Floats, island_centers: Floats, tolerance: float, same_shape: Fits) -> tuple[Ints, bool]:
-    """Make the most pairs within `tolerance`, of the same shape where possible.
+    """Pair as many rows and islands as possible within `tolerance`, preferring those of the same shape.
 
-    Gives each row's island or UNPAIRED, and whether the search ran to its end.
+    Return each row's island or UNPAIRED, and whether the search ran to its end.
     """
     if row_centers.shape == island_centers.shape:
         # Among close bricks that all moved a little, neighbours take each other's rows. Undoing that is slow.
@@ -55,7 +55,7 @@ def pair_off(row_centers: Floats, island_centers: Floats, tolerance: float, same
 
 
 def _cell_keys(points: Floats, cell: float, shift: Floats | float) -> Ints:
-    """One number for each grid cell. Should two cells share it, that only adds candidates."""
+    """Hash each point's grid cell to one number. If two cells share a number, that only adds candidates."""
     cells = np.floor(np.clip(np.nan_to_num(points / cell + shift + _GRID_ORIGIN), -1e18, 1e18)).astype(np.int64)
     keys: Ints = (cells[0] * 2_654_435_761 + cells[1]) * 1_099_511_628_211 + cells[2]
     return keys
@@ -78,7 +78,7 @@ class _Pairing:
         return rows[fitting], islands[fitting]
 
     def pair_within_cells(self, cell: float, shift: Floats, fits: Fits, drift: Floats | float = 0.0) -> None:
-        """Offer the nth free row of each cell the nth free island there."""
+        """Pair the nth free row of each grid cell with the nth free island there, if they fit."""
         rows, islands = self._free()
         if not len(rows) or not len(islands):
             return
@@ -117,7 +117,7 @@ class _Pairing:
         return bool(served.any())
 
     def _candidates(self, rows: Ints, islands: Ints, keys: Ints) -> Iterator[tuple[Ints, Ints]]:
-        """Each row with every island in the eight cells around it, a batch at a time."""
+        """Yield each row with every island in the eight cells around it, a batch at a time."""
         centers = pick(self.row_centers, rows)[:, None]
         around = _cell_keys(centers, 2 * self.tolerance, _HALF_SHIFTS.swapaxes(0, 1) * 2 - 0.5).ravel()
         starts = np.searchsorted(keys, around)

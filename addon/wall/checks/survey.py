@@ -20,7 +20,10 @@ WEDGES = 24
 
 @dataclass(frozen=True)
 class Survey:
-    """One entry for each island, in the order of their first vertices."""
+    """The measurements of a mesh's islands.
+
+    Each array has one entry per island, in the order of their first vertices.
+    """
 
     vertex_counts: Ints
     low: Floats  # the world bounding boxes
@@ -44,7 +47,7 @@ class Survey:
         return Cuboids.from_bounds(low, high).outline(0)
 
     def why_no_cuboid(self, island: int, tolerance: float) -> str:
-        """Gives an empty string for a cuboid."""
+        """Say why an island is not a closed cuboid, or return an empty string if it is one."""
         if self.vertex_counts[island] != 8:
             return f"has {counted(int(self.vertex_counts[island]), 'vertex', 'vertices')}, not 8"
         if np.isinf(self.misfit[island]):
@@ -123,12 +126,12 @@ def _survey_faces(mesh: WallMesh, labels: Ints, count: int, corner_of_vertex: In
 
 
 def _wedge_weight(wedge: int) -> float:
-    """A bit of its own, and a high part that counts the wedges in a sum."""
+    """Give a wedge its weight: a bit of its own, plus a high part that counts the wedges when weights are added."""
     return 2.0**wedge + 2.0**32
 
 
 def _face_key(first: Ints, second: Ints, third: Ints, fourth: Ints) -> Ints:
-    """A face's corner numbers as one number. A triangle repeats its last corner."""
+    """Pack a face's corner numbers into one number. A triangle repeats its last corner."""
     return first * 512 + second * 64 + third * 8 + fourth
 
 

@@ -28,7 +28,7 @@ class WallObject:
     mesh: WallMesh  # in world space
     modifiers: tuple[str, ...]
     has_shape_keys: bool
-    # Location, rotation, scale and their deltas, by name. Each is (0, 0, 0) or, for a scale, (1, 1, 1) at rest.
+    # Location, rotation, scale and their deltas, by name. With no transform, scales are all 1 and the rest are all 0.
     channels: dict[str, Floats]
     world_matrix: Floats
 

@@ -1,4 +1,4 @@
-"""From lines to cells."""
+"""Split a table's lines into cells."""
 
 import csv
 import re
@@ -17,7 +17,7 @@ _WORD = re.compile(r'"((?:[^"]|"")*)"|(\S+)')
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
-    """If a quoted cell is still open at the end of the line, it ends with a line break."""
+    """Split one line into cells. If a quoted cell is still open at the end, that cell ends with a line break."""
     if '"' not in line:
         return line.split() if delimiter == " " else line.split(delimiter)
     if delimiter == " ":
@@ -29,7 +29,10 @@ def split_line(line: str, delimiter: str) -> list[str]:
 
 
 def split_record(lines: Sequence[str], start: int, delimiter: str) -> tuple[list[str] | None, int]:
-    """The cells that begin on a line, and the index of the line after them. None stands for an unclosed quote."""
+    """Split the row that begins at line `start`, whose quoted cells may run over several lines.
+
+    Return its cells, or None if a quote is never closed, and the index of the next line.
+    """
     text, end = lines[start], start + 1
     while (cells := split_line(text, delimiter)) and cells[-1].endswith("\n"):
         if end < len(lines) and end - start < MAX_CELL_LINES:

@@ -1,4 +1,4 @@
-"""The cells of a `color` column."""
+"""Read the cells of a `color` column."""
 
 import re
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ _DECIMAL = re.compile(r"[1-9][0-9]*")
 
 
 def read_colors(cells: Sequence[str]) -> Floats:
-    """Linear (RGBA, N); NaN where a cell is no colour. An empty cell is plain clay."""
+    """Parse cells into linear (RGBA, N), with NaN where a cell is not a colour. An empty cell is plain clay."""
     texts = {cell: cell.strip() for cell in set(cells)}
     # Digits alone may be a decimal number, unless a cell like them can only be hexadecimal.
     hex_lengths = {len(text) for text in texts.values() if _is_bare_hex(text) and not _DECIMAL.fullmatch(text)}

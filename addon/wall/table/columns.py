@@ -71,7 +71,7 @@ def parse_column(cell: str) -> Column:
 
 
 def parse_unit(cell: str) -> str | None:
-    """The unit in a row of units."""
+    """Return the unit that a cell names, if any."""
     return _UNIT_SPELLINGS.get(cell.strip(" ()[]").lower())
 
 

@@ -44,7 +44,7 @@ def find_layout(lines: Sequence[str], faults: Faults) -> Layout:
         if (header := _header_at(lines, index, delimiter))
     ]
     if headers:
-        # Of equals take the last, since a remark about the columns stands above the header.
+        # On a tie take the last, since a remark about the columns stands above the header.
         layout = max(reversed(headers), key=lambda header: _known_columns(header.columns))
         if row_delimiter:
             layout = _aligned(layout, lines[layout.body_start - 1], lines[first_row : first_row + 3], row_delimiter)
@@ -58,7 +58,7 @@ def find_layout(lines: Sequence[str], faults: Faults) -> Layout:
 
 
 def is_comment(cells: Sequence[str]) -> bool:
-    """A row that begins with `#REF!` is a broken row, not a comment."""
+    """Whether a row is a comment. One that begins with a spreadsheet error such as `#REF!` is a broken row instead."""
     first = cells[0].strip()
     return first.startswith(COMMENT_MARKS) and not (
         SPREADSHEET_ERROR.fullmatch(first)
@@ -79,7 +79,7 @@ def _first_row(lines: Sequence[str], delimiters: Sequence[str]) -> tuple[int, st
 
 
 def _column_numbers(cells: Sequence[str]) -> int:
-    """How many cells count 0, 1, 2, …, as pandas heads columns with no name. Its index may come first."""
+    """Count the cells that read 0, 1, 2, …, which is how pandas heads unnamed columns. Its index may come first."""
     texts = [cell.strip() for cell in without_empty_end(cells)]
     start = next((place for place, text in enumerate(texts[:3]) if is_number(text)), 0)
     count = len(texts) - start
@@ -110,7 +110,7 @@ def _aligned(layout: Layout, header: str, rows: Sequence[str], row_delimiter: st
     cells = [without_empty_end(split_line(row, layout.delimiter)) for row in rows if row.strip()]
     widths = {len(row) for row in cells if row}
     if widths == {len(layout.columns) - 1} and not layout.columns[0].name and layout.delimiter == "\t":
-        # The tab after a comment mark, unless the first cells are an index and a column is really missing.
+        # The empty first column is only the tab after a comment mark, unless the rows begin with an index.
         return layout if _counts_up(cells) else replace(layout, columns=layout.columns[1:])
     # An index with no name above it: R puts it in quotes, and pandas leaves blanks over it.
     marked = rows[0].startswith('"') or (layout.delimiter == " " and header.startswith(" "))
@@ -152,7 +152,7 @@ def _without_header(lines: Sequence[str], first_row: int, delimiter: str | None,
     for index in reversed(range(first_row)):
         cells = without_empty_end(split_line(lines[index], delimiter))
         if (count := _column_numbers(cells)) and not is_comment(cells):
-            # Between blanks, nothing stands above the index.
+            # In a space-separated table, the index column has no header cell.
             indexed = delimiter == " " and lines[index].startswith(" ") and width == count + 1
             if count != len(COLUMNS):
                 cause = f"numbered columns must be the nine of {STANDARD_HEADER}, but there are {count}: name them"
@@ -168,7 +168,7 @@ def _without_header(lines: Sequence[str], first_row: int, delimiter: str | None,
             commented = lines[index].lstrip().startswith((*COMMENT_MARKS, "%"))
             likely = (adjacent and not _PROSE.search(lines[index])) if commented else separator == delimiter
             if separator == delimiter != " " or likely or _known_columns(columns):
-                # A header, but of names that are not known: their order may be any.
+                # This is a header with unknown names, so the columns' order cannot be assumed.
                 return Layout(delimiter, columns, index + 1, index + 1)
             warnings.append(f"Line {index + 1} has a word for each column, but was not read as a header.")
         adjacent = adjacent and (bool(names) or not any(map(str.isalpha, lines[index])))
@@ -179,7 +179,10 @@ def _without_header(lines: Sequence[str], first_row: int, delimiter: str | None,
 
 
 def _names(line: str, delimiter: str, width: int) -> tuple[list[str], str]:
-    """A name for each column, if the line holds that, and their separator. numpy lets it differ from the rows'."""
+    """Return the line's column names and their separator, or no names if it does not have one for each column.
+
+    numpy can write the header with a different separator from the rows.
+    """
     text = _SPACE_BEFORE_UNIT.sub("", _LEAD_MARKS.sub("", line.strip(" ")))
     for separator in (delimiter, *DELIMITERS):
         names = without_empty_end(split_line(text, separator))

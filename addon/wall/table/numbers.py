@@ -61,16 +61,16 @@ def _tidy(cell: str) -> str:
 
 @dataclass
 class NumberReader:
-    """Reads one table's cells, and learns from them which marks it uses."""
+    """Reads one table's cells, and learns from them which decimal and thousands separators it uses."""
 
     delimiter: str
     decimal_marks: set[str] = field(default_factory=set)
     group_marks: set[str] = field(default_factory=set)
 
     def read(self, cells: Sequence[str]) -> tuple[Floats, list[tuple[int, str]]]:
-        """Gives the values, NaN where there is none, and (index, text) of the cells with two readings.
+        """Parse cells. Return their values, NaN where there is none, and the (index, text) of ambiguous cells.
 
-        Those are read with a decimal mark for now. Ask `factor` once the whole table is read.
+        Ambiguous cells are read as decimals for now. Call `factor` for each once the whole table is read.
         """
         text = "\n".join(cells).replace("−", "-")
         marks = [mark for mark in ".," if mark in text]
@@ -105,7 +105,7 @@ class NumberReader:
         return value if math.isfinite(value) else math.nan
 
     def factor(self, text: str) -> float:
-        """1 if the mark in a cell like `1,234` is decimal, 1000 if it groups thousands, NaN if that is open."""
+        """Resolve a cell like `1,234`: 1 if its separator is decimal, 1000 if it groups thousands, or else NaN."""
         mark = text[-4]
         decimal, grouping = mark in self.decimal_marks, mark in self.group_marks
         if decimal != grouping:

@@ -1,4 +1,4 @@
-"""The quick way through rows that hold plain numbers and nothing else."""
+"""The fast reader for rows that hold only plain numbers."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _POWERS_OF_TEN = np.array([float(10**exponent) for exponent in range(_MAX_EXPONE
 
 
 def read_plain(lines: Lines, delimiter: str, width: int) -> Floats | None:
-    """Gives (width, N) values, or None if any line needs a closer look. Finding the fault is left to that."""
+    """Parse plain rows into (width, N) values. Return None if any line needs the slower reader, which finds faults."""
     sample = lines[:1000].block().decode()
     mark = "," if delimiter != "," and "," in sample else "."
     if not lines or ((delimiter not in ", " or mark == ",") and not shows_decimal_mark(sample, mark)):
@@ -64,7 +64,7 @@ def _as_integers(lines: Lines, delimiter: str, mark: str, width: int) -> Floats 
 
     to_spaces = bytes.maketrans(f"e\n{delimiter}".encode(), b"   ")
     integers = np.fromstring(text.translate(to_spaces, mark.encode()), np.int64, sep=" ")
-    # One that is too long for 64 bits comes out as the largest there is.
+    # An integer that is too long for 64 bits is read as the largest one.
     if len(integers) != len(ends) or max(int(integers.max()), -int(integers.min())) >= 10**18:
         return None
     decimals, enders = (ends - stops[before] - 1) * has_mark, kinds[end_stops]

@@ -32,7 +32,7 @@ _LOOKS_LIKE_ROTATION = re.compile(
 
 
 def read_table(path: Path, length_unit: str = AUTO, angle_unit: str = AUTO) -> Bricks:
-    """The units hold for the columns whose header names none."""
+    """Read a brick table. The given units apply only to columns for which the table names none."""
     for kind, unit, known in (("length unit", length_unit, LENGTH_UNITS), ("angle unit", angle_unit, ANGLE_UNITS)):
         if unit != AUTO and unit not in known:
             raise unknown_name(kind, unit, known)
@@ -156,7 +156,7 @@ class _Interpreter:
         ]
 
     def _remarks(self) -> Iterator[tuple[int, str]]:
-        """The lines around the bricks, and the first cell of a column of units."""
+        """Yield the text that might mention a unit: the lines around the bricks, and a unit column's first cell."""
         first, last = int(self.rows.lines[0]), int(self.rows.lines[-1])
         for start, end in ((0, first - 1), (last, len(self.lines))):
             around = enumerate(self.lines[start:end][:MAX_LEAD_LINES], start + 1)

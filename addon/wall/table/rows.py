@@ -1,4 +1,4 @@
-"""From the lines below the header to an array for each column."""
+"""Read the lines below the header into an array for each column."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -55,7 +55,7 @@ def read_rows(lines: Lines, layout: Layout, faults: Faults) -> Rows:
             values = {place: np.delete(column, skipped) for place, column in plain.values.items()}
             rows = Rows(np.delete(numbers, skipped), values)
         else:
-            # Once more, as those rows' labels and empty cells were taken for faults.
+            # Read again without those rows, as their labels and empty cells were taken for faults.
             faults.clear()
             rows = _CellReader(list(lines), layout, faults, set(numbers[skipped].tolist())).read()
     for kind, found in ((_TOTALS, totals.rows), ("of column numbers", headers)):
@@ -84,7 +84,7 @@ def _plain_rows(lines: Lines, layout: Layout) -> Rows | None:
 
 
 def _numbered_headers(geometry: dict[str, Floats]) -> list[int]:
-    """Tables that were joined repeat their header."""
+    """Find the rows that read 0, 1, 2, …. They are numbered headers, repeated where tables were joined."""
     repeats = np.all([geometry[role] == number for number, role in enumerate(COLUMNS)], axis=0)
     return [int(row) for row in np.flatnonzero(repeats)]
 
@@ -118,7 +118,7 @@ class _CellReader:
             for place in list(self.blocks):
                 self._read_column(place, [cells[place] for _, cells in block], lines, len(row_lines))
             row_lines += lines
-        stopped_early = self.faults.total > LISTED_FAULTS and (len(row_lines) >= _BLOCK_ROWS or self._hopeless())
+        stopped_early = self.faults.total > LISTED_FAULTS and (len(row_lines) >= _BLOCK_ROWS or self._too_many_faults())
 
         values = {place: np.concatenate(blocks, axis=-1) for place, blocks in self.blocks.items() if blocks}
         if not stopped_early:
@@ -126,7 +126,7 @@ class _CellReader:
         self.notes += [_skipped(kind, lines) for kind, lines in self.skipped.items()]
         return Rows(np.array(row_lines, np.intp), values, self.notes, stopped_early)
 
-    def _hopeless(self) -> bool:
+    def _too_many_faults(self) -> bool:
         return self.faults.total > _BLOCK_ROWS
 
     def _read_column(self, place: int, cells: Sequence[str], lines: Sequence[int], first_row: int) -> None:
@@ -148,7 +148,10 @@ class _CellReader:
         self.blocks[place].append(values)
 
     def _refuse(self, place: int, line: int, cause: str) -> bool:
-        """Note a fault; or, as the wall does not depend on an extra column, leave that out and give False."""
+        """Record a fault and return True.
+
+        For an extra column, which the wall does not need, drop it and return False.
+        """
         column = self.layout.columns[place]
         if column.role:
             self.faults.add(line, cause, column.name)
@@ -174,13 +177,13 @@ class _CellReader:
             self.notes.append(grouped)
 
     def _records(self) -> Iterator[tuple[int, list[str]]]:
-        """Each brick's line and cells, as many as there are columns."""
+        """Yield each brick's line number and its cells, one for each column."""
         width, delimiter = len(self.layout.columns), self.layout.delimiter
         probe = next(place for place, column in enumerate(self.layout.columns) if column.is_geometry)
         # Words between bricks may be a broken row. Words below the last brick are a footer.
         words: list[tuple[int, list[str]]] = []
         index = self.layout.body_start
-        while index < len(self.lines) and not self._hopeless():
+        while index < len(self.lines) and not self._too_many_faults():
             line, text = index + 1, self.lines[index]
             cells, index = split_record(self.lines, index, delimiter)
             if cells is None:
@@ -189,7 +192,7 @@ class _CellReader:
                 continue
             if line in self.ignored:
                 continue
-            usual = len(cells) == width and cells[probe][-1:].isdigit() and not _is_remarkable(cells[0], text)
+            usual = len(cells) == width and cells[probe][-1:].isdigit() and not _may_be_remark(cells[0], text)
             if not usual:
                 cells = self._without_remark(text, cells)
                 if self._is_no_row(line, cells):
@@ -229,7 +232,7 @@ class _CellReader:
         filled = [cell.strip() for cell in cells if cell.strip()]
         starts_with_word = filled[0][0].isalpha() and filled[0].lower() not in ("nan", "inf")
         if count_numbers(cells) >= ROW_NUMBERS:
-            # With a cell for each column, the numbers will tell.
+            # If it has a cell for each column, `Totals` decides from its numbers.
             return len(cells) != len(self.layout.columns) and is_summary(filled[0])
         # Where rows begin with a name, a word and a number may be a row that was cut short.
         is_prose = self.layout.columns[0].is_geometry or not count_numbers(cells)
@@ -246,13 +249,14 @@ class _CellReader:
             self.faults.add(line, sizes + hint, str(len(columns) + 1))
             return False
         if len(cells) < len(columns):
-            # Any cell may be the missing one, so that those after it would land in the wrong columns.
+            # The row is not padded: any cell may be the missing one, and those after it would be in the wrong
+            # columns.
             self.faults.add(line, f"{sizes}: it is too short", columns[len(cells)].name)
             return False
         return True
 
 
-def _is_remarkable(first_cell: str, text: str) -> bool:
+def _may_be_remark(first_cell: str, text: str) -> bool:
     """Whether a line may be a comment or a total, or end in a remark."""
     return "//" in text or "# " in text or "#" in first_cell or is_total(first_cell)
 

@@ -17,12 +17,12 @@ _MENTION = re.compile(r"(?<![\d.])(?<!\d )(?:(?<![^\W_])(?!in\b|o\b|foot\b)[a-z]
 
 
 def units_above(columns: Sequence[Column], lead: Sequence[str], delimiter: str) -> tuple[tuple[Column, ...], list[str]]:
-    """Give the columns that name no unit those stated for certain in the lines above. Also gives notes."""
+    """Fill in missing column units from clear statements in the lines above the header. Also return notes on this."""
     notes = []
     for index in reversed(range(len(lead))):
         text = lead[index].lstrip("#/% ")
         splits = [split_line(text, separator) for separator in (delimiter, *DELIMITERS)]
-        # Too few or too many words do not stand over the columns.
+        # Words line up with the columns only if there is exactly one for each.
         unaligned = [text] if delimiter == " " else splits[0]
         cells = next((cells for cells in splits if len(cells) == len(columns)), unaligned)
         units = _statement(text, columns) or unit_row(cells, columns)
@@ -63,7 +63,7 @@ def _statement(text: str, columns: Sequence[Column]) -> list[str | None]:
 
 
 def mentioned_units(texts: Iterable[tuple[int, str]]) -> dict[str, int]:
-    """Each unit that the numbered lines speak of, with its first line."""
+    """Map each unit that the numbered lines mention to the first line that does."""
     found: dict[str, int] = {}
     for line, text in texts:
         for word in _MENTION.findall(text.lower()):

@@ -1,4 +1,4 @@
-"""From a file's bytes to its lines, whatever saved it."""
+"""Decode a file into lines, whichever program saved it."""
 
 import codecs
 import io
@@ -20,8 +20,8 @@ MAX_BYTES = 1_000_000_000
 
 _HEAD_BYTES = 1 << 16
 _SCAN_BYTES = 1 << 18
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
+# UTF-32's little-endian byte-order mark begins with UTF-16's, so it comes first.
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -43,7 +43,7 @@ _SAVE_AS_CSV = "not a text table. Save the sheet as CSV"
 
 
 class Lines(Sequence[str]):
-    """Lines that stay one block of UTF-8 until asked for, since the quick reader wants them that way."""
+    """A file's lines. They stay one block of UTF-8 until asked for, since the fast reader needs them that way."""
 
     def __init__(self, content: bytes, starts: Ints) -> None:
         self.content = content
@@ -107,9 +107,9 @@ def _encoding(head: bytes) -> str:
     for signature, kind in _SIGNATURES.items():
         if head.startswith(signature):
             raise ValueError(f"it is {kind}, {_SAVE_AS_CSV}")
-    encoding = next((name for mark, name in _MARKS if head.startswith(mark)), "utf-8")
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if head.startswith(mark)), "utf-8")
     if encoding == "utf-8":
-        # Digits in UTF-16 are every other byte zero, with or without a mark.
+        # In UTF-16, every other byte of a run of digits is zero, with or without a byte-order mark.
         for name, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[0::2])):
             if 2 * high_bytes.count(0) > len(high_bytes):
                 encoding = name

@@ -1,7 +1,7 @@
-"""Tell rows that sum up the bricks above them from bricks.
+"""Find the rows that are totals or other summaries of the bricks above them.
 
-A sum or a count shows in its numbers. A mean or an extreme needs its label too: the brick in a wall's
-top corner is the maximum of all the others.
+A sum or a count can be recognised from its numbers. A mean or an extreme needs its label too, because the brick in a
+wall's top corner is the maximum of all the others.
 """
 
 import re
@@ -47,12 +47,13 @@ def _statistics_named(labels: Iterable[str]) -> dict[Callable[[Floats], Any], st
 
 
 class Totals:
-    """Searches the geometry's columns, in which NaN stands for a cell with no number."""
+    """Finds the summary rows in a table's geometry columns, where NaN stands for a cell with no number."""
 
     def __init__(self, columns: Mapping[str, Floats], labels: Callable[[int], Iterable[str]]) -> None:
         self.columns, self.labels = columns, labels
         self.rows: list[int] = []
-        # Rows that stay bricks: by the statistic that their numbers match, or by a label that they do not bear out.
+        # Rows that are still read as bricks: those whose numbers match a statistic, and those with only a summary's
+        # label.
         self.lookalikes: dict[int, str] = {}
         self.namesakes: dict[int, str] = {}
         count = len(columns["sx"])
@@ -84,7 +85,7 @@ class Totals:
         named = _statistics_named(self.labels(row))
         bricks = row - len(self.rows)
         is_count = bricks > 2 and all(column[row] == bricks for column in self.columns.values())
-        # Below one summary, others need no label that is known.
+        # A row directly below a summary can be one too, even without a known label.
         expected = _STATISTICS.values() if self._group_start() == row else named
         if is_count or any(self._matches(row, statistic) for statistic in expected):
             self.rows.append(row)

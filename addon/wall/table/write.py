@@ -1,4 +1,4 @@
-"""From a mesh back to the plain table."""
+"""Export a wall's mesh as a plain table."""
 
 import os
 import re
@@ -38,7 +38,7 @@ def export_wall(scene: WallScene, path: Path) -> tuple[int, tuple[str, ...]]:
 
 
 def _require_table_path(path: Path) -> None:
-    """Refuse a name that promises another format, and a file that holds more than the export would."""
+    """Refuse a file name of another format, and an existing file that holds more than the export would."""
     if _OTHER_FORMATS.fullmatch(path.suffix.lower()):
         raise InputError(f"Cannot write a table to {path}: give it a name that ends in .csv.")
     # A few bytes are an empty file's byte order mark and line ending.
@@ -84,7 +84,7 @@ def fitted_rows(name: str, mesh: WallMesh) -> Floats:
 
 
 def _shortest(values: Floats, noise: Floats) -> Floats:
-    """Drop the digits that float32 made up: 0.21500003 was 0.215."""
+    """Round away the digits that are only float32 error, so that 0.21500003 becomes 0.215."""
     shortest = values
     for decimals in range(12, -1, -1):
         rounded = np.round(values, decimals)
