@@ -16,7 +16,7 @@ MAX_KEYS = 1000
 HALF_SCORE_SHARE = 0.035
 HALF_SCORE_PIXELS = (20, 80)
 
-# Past any image, yet small enough that no area or distance overflows.
+# Coordinates are clipped to this: far beyond any image, yet small enough that no area or distance overflows.
 _FARTHEST = 1e18
 _PAIRS_AT_ONCE = 1 << 18
 
@@ -50,7 +50,7 @@ SCORERS = {"bbox_set": score_box_set, "bbox_set_map": score_box_set_map, "segmen
 def _set_score(
     given: Floats | None, truth: Floats, cost: Callable[[Floats, Floats], Floats], credit: Callable[[Floats], Floats]
 ) -> float:
-    """Match one to one for the least total cost, and share the pairs' credit over the larger set."""
+    """Score two sets: match them one to one at the least total cost, and divide the credit by the larger size."""
     if given is None or len(given) > len(truth) + MAX_SURPLUS_MARKS:
         return 0.0
     if not len(given) or not len(truth):
@@ -86,13 +86,13 @@ def _minus_iou(one: Floats, other: Floats) -> Floats:
 
 
 def _segment_distance(one: Floats, other: Floats) -> Floats:
-    """That of the worse end, in the better direction."""
+    """Measure between segments: the larger of the distances between their ends, in the direction that fits better."""
     along, against = (np.linalg.norm(one - ends, axis=-1).max(axis=-1) for ends in (other, other[..., ::-1, :]))
     return np.asarray(np.minimum(along, against))
 
 
 def _boxes(value: Any) -> Floats | None:
-    """None if any box is malformed or has no area."""
+    """Parse a list of boxes into an (n, 4) array. Return None if any box is malformed or has no area."""
     value = decoded(value)
     if isinstance(value, dict):
         value = value.get("bboxes")

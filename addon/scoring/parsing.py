@@ -23,7 +23,8 @@ _END_OF_REASONING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _TAGGED = re.compile(r"<answer>\s*+([^<]+)</answer>", re.IGNORECASE)
 _KEY = re.compile(r"""["'](?:answer|annotation)["']\s*:""")
 
-# These read the reversed text. Quotes make a string only where a key or value can stand, so a stray one is harmless.
+# These patterns match the reversed text. Quotes start a string only where a key or value can stand, so a stray quote
+# is harmless.
 _ESCAPED = r"\\(?:\\\\)*(?!\\)"
 _STRING = "|".join(rf"{q}(?!{_ESCAPED})[^{q}\n]*(?:{q}(?={_ESCAPED})[^{q}\n]*)*{q}" for q in "\"'")
 _BRACE_OR_STRING = re.compile(rf"[{{}}]|(?<=[,:\]}}])\s*(?:{_STRING})(?=\s*[{{\[,:])")
@@ -34,14 +35,14 @@ class Reply:
     answer: int | float | None
     annotation: Any
     final_keys: frozenset[Any]
-    """Those of the object with which the reply ends. Empty if it ends in another way."""
+    """The keys of the JSON object that ends the reply. It is empty if the reply ends in another way."""
 
 
 def read_reply(text: str) -> Reply:
     text = text.rstrip()[-MAX_REPLY_LENGTH:]
     found, start, end = _last_object(text)
     reasoning = _last_match(_END_OF_REASONING, text)
-    # The tag ends no reasoning where nothing follows it, or where the object only quotes it.
+    # The closing tag is ignored if nothing follows it, or if it is only quoted inside the JSON object.
     if reasoning and reasoning.end() < len(text) and not start < reasoning.start() < end:
         text = text[reasoning.end() :]
         found, start, end = _last_object(text)
@@ -53,7 +54,7 @@ def read_reply(text: str) -> Reply:
 
 
 def decoded(value: Any) -> Any:
-    """Text as the JSON or Python literal that it spells, or None. Anything else stays as it is."""
+    """Parse text as JSON or as a Python literal, giving None if it is neither. Other values are returned unchanged."""
     if not isinstance(value, str):
         return value
     text = value.strip()
@@ -69,12 +70,12 @@ def decoded(value: Any) -> Any:
 
 
 def as_number(value: Any) -> int | float | None:
-    """A number that a float can hold. `true` is none."""
+    """Return the value if it is a number that a float can hold, or else None. A bool is not a number here."""
     return value if type(value) in (int, float) and abs(value) < 1e308 else None
 
 
 def _last_object(text: str) -> tuple[dict[Any, Any], int, int]:
-    """The last outermost object that has an answer or an annotation, and where it starts and ends."""
+    """Find the last outermost JSON object that has an answer or an annotation. Return it with its start and end."""
     likely = (span for span in _outermost_braces(text) if _KEY.search(text, *span))
     for start, end in islice(likely, MAX_OBJECTS_TRIED):
         value = decoded(text[start:end])
@@ -84,7 +85,10 @@ def _last_object(text: str) -> tuple[dict[Any, Any], int, int]:
 
 
 def _outermost_braces(text: str) -> Iterator[tuple[int, int]]:
-    """Spans from the last to the first. Reading backwards keeps the reasoning from hiding what follows it."""
+    """Yield the span of each outermost pair of braces, from the last to the first.
+
+    The text is read backwards, so that a stray brace or quote in the reasoning cannot hide what follows it.
+    """
     backwards, position = text[::-1], 0
     ends: list[int] = []
     enclosed: list[tuple[int, int]] = []
@@ -93,7 +97,7 @@ def _outermost_braces(text: str) -> Iterator[tuple[int, int]]:
             return
         token = _BRACE_OR_STRING.search(backwards, position)
         if not token:
-            # What seemed to enclose these never opened.
+            # A closing brace has no opening one, so the spans that seemed to be inside it are outermost.
             yield from enclosed
             return
         position = token.end()

@@ -15,7 +15,7 @@ _ARRAY = re.compile(r'\s*\[\s*(?:[{"\]]|$)')
 
 
 def replies_in(path: Path) -> Iterator[tuple[str, str]]:
-    """Each line's instance id and response."""
+    """Yield each line's instance id and response."""
     try:
         with path.open("rb") as file:
             is_utf16 = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

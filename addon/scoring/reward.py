@@ -1,4 +1,4 @@
-"""One reply's score, and the same as a reward function for verl."""
+"""Score one reply, directly or as a reward function for verl."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -32,7 +32,7 @@ class Truth:
 
     @classmethod
     def of(cls, record: Mapping[str, Any]) -> "Truth":
-        """Read a record, a row of the Parquet export, or the verl export's ground truth. This raises ShapeError."""
+        """Read a record, a row of the Parquet export or the verl export's ground truth, or raise ShapeError."""
         answer, annotation = _part(record, "answer_gt", "value"), _part(record, "annotation_gt", "type", "value")
         key = "image_sizes" if "image_sizes" in record else "images"
         # A row that pandas has read holds its lists as arrays.
@@ -78,9 +78,10 @@ def compute_score(
     extra_info: Any = None,
     **unused: Any,
 ) -> float:
-    """The overall score, in verl's signature. `ground_truth` is the verl export's, or a record, or its JSON.
+    """Return a reply's overall score, with the signature that verl expects of a reward function.
 
-    verl passes further keywords, which differ between its releases.
+    `ground_truth` is the verl export's, or a record, or a record's JSON. verl passes further keywords, which differ
+    between its releases.
     """
     _refuse_sample(ground_truth)
     record = decoded(ground_truth)
@@ -90,7 +91,7 @@ def compute_score(
 
 
 def ground_truth(record: Mapping[str, Any], mode: str) -> str:
-    """All that `compute_score` needs."""
+    """Make the ground truth for the verl export: the parts of a record that `compute_score` needs, as JSON."""
     labels = {key: record[key] for key in ("answer_gt", "annotation_gt", "reward_contract")}
     return json.dumps({**labels, "image_sizes": image_sizes(record), "mode": mode})
 

@@ -19,7 +19,7 @@ from .reply_file import replies_in
 from .reward import Score, Truth
 
 GROUPINGS = ("task", "variant", "count")
-# Past this an answer is no attempt at a count, and sums of errors could overflow.
+# An answer that is further off than this counts as unanswered, since sums of such errors could overflow.
 MAX_ERROR = 1e15
 
 
@@ -60,7 +60,7 @@ class Tally:
 
 
 def score_dataset(dataset: Dataset, replies: Path, mode: str) -> dict[str, Any]:
-    """What `score --json` prints. Only the replies' ids are held in memory."""
+    """Score a file of replies, and return what `score --json` prints. Only the replies' ids are held in memory."""
     whole = Tally()
     groups: dict[str, defaultdict[Any, Tally]] = {name: defaultdict(Tally) for name in GROUPINGS}
     times_given: Counter[str] = Counter()
