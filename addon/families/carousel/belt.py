@@ -1,4 +1,4 @@
-"""An elliptical belt, and the two of them as a stage: which belt a thing is on, and in what order."""
+"""An elliptical belt, and the stage of two belts, which says which belt each object is on and in what order."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -13,7 +13,7 @@ from ...scenes.scene import Item, Place, Scene, Stage
 from .signs import ARROW
 
 BELT_KEYS = ("inner", "outer")
-# How far a thing's lowest point may be above or below the belt, in metres.
+# How far an object's lowest point may be above or below the belt, in metres.
 RESTING = 0.04
 # The least cosine between an arrow and the way its belt runs.
 ALIGNED = 0.5
@@ -24,7 +24,7 @@ _SAMPLES = 720
 
 @dataclass(frozen=True)
 class Belt:
-    """The centre line lies about the origin, along X and Y. `height` is that of the carrying surface."""
+    """An elliptical belt, centred on the origin with its axes along X and Y. `height` is that of its top surface."""
 
     key: str
     semi_axes: tuple[float, float]
@@ -34,7 +34,7 @@ class Belt:
 
     @property
     def name(self) -> str:
-        """The name of the item that carries the things."""
+        """The name of the belt's item in a scene."""
         return f"{self.key.title()} belt"
 
     @property
@@ -46,20 +46,20 @@ class Belt:
         return 1 if self.direction == "counterclockwise" else -1
 
     def seen_from(self, azimuth: float) -> tuple[int, float, float]:
-        """The quarter turn nearest to `azimuth`, and from there the belt's half width and half depth."""
+        """Return the quarter turn nearest to `azimuth`, and the belt's half width and half depth as seen from there."""
         turn = 90 * round(azimuth / 90)
         across, deep = self.semi_axes[:: -1 if turn % 180 else 1]
         return turn, across + self.width / 2, deep + self.width / 2
 
     def at(self, distances: Floats | Sequence[float]) -> tuple[Floats, Floats]:
-        """The (n, 2) points so far anticlockwise from +X along the centre line, and the tangents there."""
+        """Return the (n, 2) points and tangents at these distances along the centre line, anticlockwise from +X."""
         angles, _, travelled = _centre_line(*self.semi_axes)
         angle = np.interp(np.mod(distances, travelled[-1]), travelled, angles)
         cos, sin = np.cos(angle), np.sin(angle)
         return np.stack([cos, sin], axis=1) * self.semi_axes, unit(np.stack([-sin, cos], axis=1) * self.semi_axes)
 
     def locate(self, points: Floats) -> tuple[Floats, Floats]:
-        """For (n, 2) points: the distance from the centre line, and how far along the arrows from +X they are."""
+        """Return each (n, 2) point's distance from the centre line, and its distance from +X along the arrows."""
         _, line, travelled = _centre_line(*self.semi_axes)
         gaps = np.hypot(points[:, :1] - line[:, 0], points[:, 1:] - line[:, 1])
         return gaps.min(axis=1), travelled[gaps.argmin(axis=1)] * self.sense % travelled[-1]
@@ -128,7 +128,7 @@ def _reversed_arrows(belt: Belt, scene: Scene) -> list[Item]:
 
 
 def _foreign_objects(belt: Belt, scene: Scene) -> list[Item]:
-    """What stands on the belt, or is sunk into it, without being a thing."""
+    """List the items that stand on the belt, or are sunk into it, but are not countable objects."""
     others = [item for item in scene.items if not (item.id or item.sign)]
     corners = np.array([transform(item.matrix, item.mesh.corners) for item in others]).reshape(-1, 8, 3)
     low, high = corners.min(axis=1), corners.max(axis=1)

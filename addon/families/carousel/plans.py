@@ -15,7 +15,7 @@ from .variants import CAROUSEL_VARIANTS
 Populated = tuple[CarouselPlan, Operands]
 
 USUAL_COUNTS = {"inner": span(1, 8), "outer": span(1, 10)}
-# What a seed draws from when no name is given. A change to these lists changes every carousel task's version.
+# The variants and types that a seed draws from by default. Changing them changes every carousel task's version.
 DEFAULT_VARIANTS = ("airport_carousel", "inspection_carousel", "warehouse_carousel")
 DEFAULT_TYPES = (
     "sphere", "cube", "cylinder", "cone", "torus", "pyramid", "star_prism", "heart", "puzzle_piece", "dice",
@@ -37,7 +37,10 @@ def _main_type(request: SceneRequest, types: Sequence[str]) -> str:
 
 
 def _kinds(request: SceneRequest, key: str, count: int) -> tuple[list[str], Callable[[str], PlannedObject]]:
-    """`count` colours or types, no two alike, of which the first is asked about; and a maker of such pieces."""
+    """Choose `count` colours or types, no two alike, of which the first is the one asked about.
+
+    Also return a function that plans an object of a given colour or type.
+    """
     rng = request.rng
     if key == "color":
         type_name = _main_type(request, COLORED_TYPES)
@@ -62,7 +65,7 @@ def one_type(request: SceneRequest) -> Populated:
 def matching(key: str, request: SceneRequest) -> Populated:
     rng, belt = request.rng, request.case.operands["belt"]
     (wanted, *others), planned = _kinds(request, key, rng.integer(3, 4))
-    # The belt's total is drawn apart from the answer, so that it gives nothing away.
+    # The belt's total is drawn independently of the answer, so that it gives nothing away.
     own = [wanted] * request.answer + rng.covering(others, rng.integer(6, 9) - request.answer)
     matches = rng.integer(1, 4)
     across = [wanted] * matches + rng.covering(others, rng.integer(5, 8) - matches)
@@ -109,7 +112,7 @@ def transfer(key: str, request: SceneRequest) -> Populated:
     (wanted, *others), planned = _kinds(request, key, rng.integer(3, 4))
     moved = rng.integer(max(1, request.answer - 10), min(4, request.answer - 1))
     source = [wanted] * moved + rng.covering(others, rng.integer(2, 4))
-    # Some of the kind are there already, which a reader who ignores the belts would count twice.
+    # The destination already has some of that kind, which a reader who ignores the belts would count twice.
     existing = rng.covering([wanted, *others], request.answer - moved)
     loads = {operands["source"]: list(map(planned, source)), operands["destination"]: list(map(planned, existing))}
     return _plan(request, loads), {key: wanted}

@@ -25,7 +25,7 @@ def _on_each_belt(low: int, high: int) -> list[Case]:
 
 
 def _matching(name: str, id_ending: str, *keys: str) -> Question:
-    """How many on one belt have the colour, the type, or both."""
+    """Make the question of how many objects on one belt have a given colour, type, or both."""
 
     def each_filter_matters(objects: Selection, **asked: Any) -> bool:
         relaxed = ({key: value for key, value in asked.items() if key != dropped} for dropped in asked)

@@ -1,4 +1,4 @@
-"""From a plan (which objects on which belt, in which order) to a carousel scene."""
+"""Build a carousel scene from a plan, which says which objects are on which belt and in what order."""
 
 import math
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ from .variant import CarouselVariant
 
 CAPACITY = {"inner": 16, "outer": 24}
 BELT_HEIGHT = 0.3
-# Between the centre lines: enough that a tall object on the near side ends below the inner belt in the image.
+# The distance between the centre lines. It keeps a tall object on the near side below the inner belt in the image.
 BELT_SPACING = 1.16
 # The ellipses suit the image's shape, so that the carousel fills the frame.
 BELTS = {
@@ -40,7 +40,7 @@ ARROWS = {"inner": 3, "outer": 5}
 # The length of belt kept for an object, in footprints.
 SPACING = 1.22
 MARKED_SPACING = 2.1
-# How often the belts are loaded afresh while a marker lies over an object that is not its own.
+# How many times the belts are laid out again if a marker covers an object that is not its own.
 MARKER_TRIES = 60
 PAINT_THICKNESS = 0.004
 
@@ -64,7 +64,7 @@ class CarouselPlan:
     loads: dict[str, list[PlannedObject]]
 
     def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
-        """`ease` runs from 0 to 1 over the retries, toward a higher view and more even spacing."""
+        """Lay out the scene. `ease` rises from 0 to 1 over the retries, giving a higher view and more even spacing."""
         shape = "landscape" if size[0] > 1.15 * size[1] else "portrait" if size[1] > 1.15 * size[0] else "square"
         layout = rng.stream("layout")
         belts = tuple(
@@ -132,7 +132,7 @@ class CarouselPlan:
 
 @cache
 def _outline(outer: Belt) -> Floats:
-    """Points round the housing, and above the tallest load."""
+    """Return the points that must be in frame: round the housing, and above the tallest object."""
     points, tangents = outer.at(np.linspace(0, outer.length, 32, endpoint=False))
     edge = points + tangents[:, ::-1] * (1, -1) * (outer.width / 2 + 0.15)
     return np.concatenate(
@@ -141,13 +141,13 @@ def _outline(outer: Belt) -> Floats:
 
 
 def _backdrop(outer: Belt, azimuth: float, height: float) -> Floats:
-    """A point on the back wall. Keeping it in frame spends the spare room on the place, not on bare floor."""
+    """Return a point on the back wall to keep in frame, so that spare room shows the setting and not bare floor."""
     turn, _, deep = outer.seen_from(azimuth)
     return transform(rotation(z=turn), np.array([(0, deep + WALL_GAP, height)]))
 
 
 def _spread(lengths: list[float], total: float, rng: RandomStream, ease: float) -> Floats:
-    """The middles of `lengths` laid round a loop, with the slack shared out at random."""
+    """Lay `lengths` round a loop with random gaps between them, and return the position of each one's middle."""
     weights = [0.25 + 2 * ease + rng.uniform(0, 1) for _ in lengths]
     slack = (total - math.fsum(lengths)) / math.fsum(weights)
     ends = accumulate(length + weight * slack for length, weight in zip(lengths, weights, strict=True))
@@ -155,7 +155,7 @@ def _spread(lengths: list[float], total: float, rng: RandomStream, ease: float) 
 
 
 def _viewpoint(shape: str, rng: RandomStream, ease: float) -> Viewpoint:
-    """Across the long axis in a landscape image, and along it in the others."""
+    """Choose a viewpoint, which looks across the long axis in a landscape image and along it in the others."""
     side = 0 if shape == "landscape" else rng.choice((-90, 90))
     azimuth = side + rng.around({"landscape": 12, "square": 18, "portrait": 7}[shape])
     elevation = rng.uniform(40, 50) + (5 if shape == "portrait" else 0) + 12 * ease

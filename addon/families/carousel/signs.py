@@ -38,7 +38,7 @@ _STROKES: dict[str, list[Floats]] = {
 
 @cache
 def arrow() -> Mesh:
-    """Flat, centred, and pointing along +X."""
+    """Make a flat arrow, centred on the origin and pointing along +X."""
     half = np.array([(-0.5, -0.13), (0, -0.13), (0, -0.38)])
     outline = np.concatenate([half, [(0.5, 0)], half[::-1] * (1, -1)])
     return sheet(outline * ARROW_LENGTH).of(MATTE)
@@ -46,7 +46,10 @@ def arrow() -> Mesh:
 
 @cache
 def marker(letter: str) -> Mesh:
-    """A map pin in the XY plane, facing +Z, with its tip at the origin. White edged with black shows on anything."""
+    """Make a lettered map pin in the XY plane, facing +Z, with its tip at the origin.
+
+    It is white with a black edge, so that it shows against any background.
+    """
 
     def pin(radius: float, reach: float, thickness: float) -> Mesh:
         return extrude([*arc(radius, -55, 235, 20), (0, -reach)], thickness)
@@ -58,7 +61,7 @@ def marker(letter: str) -> Mesh:
 
 
 def covered_by_markers(items: Sequence[Item], camera: Camera) -> list[tuple[Item, Item]]:
-    """Each marker whose box, in the image, meets that of another object or marker; and that other."""
+    """List each (marker, item) pair whose boxes overlap in the image. The item is another object or marker."""
     if not any(item.marks for item in items):
         return []
     shown = [item for item in items if item.id or item.marks]

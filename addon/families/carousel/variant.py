@@ -1,4 +1,4 @@
-"""One row of the carousel's variants."""
+"""The definition of a carousel variant."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,10 @@ from .belt import Belt
 
 @dataclass(frozen=True)
 class CarouselVariant:
-    """`furnish(belts, azimuth, draw)` gives the place, as seen from that side, with an item named for each belt."""
+    """A named place for a carousel.
+
+    `furnish(belts, azimuth, rng)` returns its items as seen from that side, including one named for each belt.
+    """
 
     name: str
     furnish: Callable[[tuple[Belt, ...], float, RandomStream], list[Item]]

@@ -18,7 +18,7 @@ from .room import COAT, HALF_WIDTH, WALL_HEIGHT, Room, bar, in_row, tiled_floor,
 FLOORS = ("#DCD9D3", "#D3D6DA", "#E2DDD3", "#CBCFCC", "#E1E0DC")
 TILINGS = ((1.6, 1.6, (1, 0.84)), (1.92, 1.1, (1, 0.9, 0.96, 0.84, 0.93)), (1.2, 2.4, (1, 0.86, 0.95, 0.9)))
 STEELS = ("#D2D9E2", "#D8DADC", "#CBD4DE")
-# Cool and dark, or the shaded side of a brown object would sink into them.
+# Slats are cool and dark, or the shaded side of a brown object would blend into them.
 SLATS = ("#1B1F28", "#18202B", "#1E1F29")
 UPHOLSTERY = ("#2C4468", "#2B5459", "#3B3F48", "#4A3F5C")
 SKIES = ("#BBD6E6", "#CFE0E4", "#A9C6DC")
@@ -67,7 +67,7 @@ def glazing() -> Mesh:
 
 @cache
 def pillar() -> Mesh:
-    """It always runs out of the top of the image."""
+    """A pillar, which is tall enough always to run out of the top of the image."""
     section = rectangle(0.5, 0.4, 0.1, 3)
     return join(extrude(section, WALL_HEIGHT + 0.1).of(PAINT), extrude(section * 1.08, 0.34).moved(z=-0.02).of(STEEL))
 
@@ -84,7 +84,7 @@ def seats() -> Mesh:
 
 @cache
 def trolley() -> Mesh:
-    """Empty, and seen from the side."""
+    """An empty luggage trolley, side on."""
     half = [(-0.55, 0.16, 0.24), (-0.46, 0.2, 0.15), (0.3, 0.24, 0.15), (0.36, 0.24, 0.5), (0.5, 0.24, 0.86)]
     frame = sweep([*half, *((x, -y, z) for x, y, z in half[::-1])], 0.022, 4)
     rungs = [sweep([(x, -0.23, z), (x, 0.23, z)], 0.016, 4) for x, z in ((-0.53, 0.22), (0.33, 0.35), (0.36, 0.5))]

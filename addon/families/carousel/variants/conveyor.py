@@ -20,7 +20,7 @@ BED_SEGMENTS = 20
 
 
 def ring(belt: Belt, offset: float, z: float, segments: int = SEGMENTS) -> Floats:
-    """(segments, 3) points, `offset` outward of the centre line. They crowd together where the bend is tight."""
+    """Return (segments, 3) points round a belt, `offset` outside its centre line. They are closer in tight bends."""
     directions = circle(1, segments)
     return at_height(directions * belt.semi_axes + offset * unit(directions / belt.semi_axes), z)
 
@@ -35,7 +35,7 @@ def inside(belt: Belt, reach: float, rise: float, segments: int = SEGMENTS) -> F
 
 
 def skin(material: Material, *rings: Floats) -> Mesh:
-    """The surface through rings that run up the outside of a thing and inward over its top."""
+    """Make the surface through rings that run up the outside of a part and inward over its top."""
     return loft(rings).of(material)
 
 
@@ -81,7 +81,7 @@ def hub(belt: Belt) -> Floats:
 
 
 def deck(belts: Sequence[Belt], material: Material, seams: int) -> Mesh:
-    """What lies between the two belts, in `seams` sheets."""
+    """The deck between the two belts, divided into `seams` sheets."""
     inner, outer = belts
     return patterned(skin(material, hub(outer), rim(inner)), (material, material.shaded(0.9)), SEGMENTS // seams)
 
@@ -108,7 +108,7 @@ def crosswise(belt: Belt, pitch: float, section: Floats, bow: Sequence[float] = 
 
 
 def slats(belt: Belt, material: Material) -> Mesh:
-    """Crescents that overlap like scales. Each has a worn, lighter lip."""
+    """A belt surface of crescent slats that overlap like scales. Each has a lighter lip."""
     # A crescent suggests a direction, so it must bulge the way that the arrows point.
     bow = [belt.sense * depth for depth in (0, 0.085, 0.085, 0)]
     plates = crosswise(belt, 0.4, np.array([(0, -0.003), (0.93, 0)]), bow)
@@ -123,10 +123,10 @@ def links(belt: Belt, material: Material) -> Mesh:
 
 
 def rollers(belt: Belt, material: Material, gaps: Material) -> Mesh:
-    """Only the crown of each roller: the rest is sunk in a dark bed."""
+    """A belt surface of rollers. Only the top of each is modelled, as if the rest were sunk in a dark bed."""
     crown = arc(1, 147, 33, 4) * (0.5, 0.11)
     crown[:, 1] -= crown[:, 1].max()
-    # The sheen is painted on: a real highlight would turn a stretch of belt the grey that brown gets lost in.
+    # The sheen is painted on, since a real highlight would turn part of the belt a grey that hides brown objects.
     crowns = patterned(
         crosswise(belt, 0.21, crown), (material.shaded(0.6), material.shaded(1.45), material.shaded(0.8))
     )

@@ -74,7 +74,7 @@ def partition() -> Mesh:
 
 @cache
 def screen() -> Mesh:
-    """Showing a trace, and no text."""
+    """A screen that shows a graph and no text."""
     trace = [(-0.19, 0.1), (-0.1, 0.12), (-0.05, 0.24), (0.02, 0.08), (0.08, 0.18), (0.19, 0.16)]
     return join(
         bar(BLACK, (-0.26, 0.26), (0, 0.03), (0, 0.33)),

@@ -24,7 +24,10 @@ COAT = 0.003
 
 @dataclass(frozen=True)
 class Room:
-    """`across` and `deep` are the carousel's half sizes, and `turn` takes the room's axes to the world's."""
+    """Places scenery round a carousel.
+
+    `across` and `deep` are the carousel's half sizes, and `turn` rotates the room's axes to the world's.
+    """
 
     turn: int
     across: float
@@ -35,21 +38,24 @@ class Room:
         return cls(*belts[-1].seen_from(azimuth))
 
     def at_wall(self, name: str, mesh: Mesh, tint: str, x: float = 0, out: float = 0) -> Item:
-        """The mesh's origin goes to the foot of the back wall, or `out` in front of it."""
+        """Place a mesh with its origin at the foot of the back wall, or `out` in front of it."""
         return self._item(name, mesh, tint, translation(x, self.deep + WALL_GAP - out))
 
     def in_corner(self, name: str, mesh: Mesh, tint: str, side: int, heading: float) -> Item:
-        """Far left (-1) or far right (1), with its front turned `heading` degrees toward the carousel."""
+        """Place a mesh in the far left (-1) or far right (1) corner, turned `heading` degrees toward the carousel."""
         place = translation(side * (0.93 * self.across + 0.2), 0.93 * self.deep + 0.25)
         return self._item(name, mesh, tint, place @ rotation(z=-side * heading))
 
     def beside(self, name: str, mesh: Mesh, tint: str, side: int) -> list[Item]:
-        """Left or right of the carousel, facing it, and under 1 m tall. Only a view across the long axis has room."""
+        """Place a mesh under 1 m tall to the left or right of the carousel, facing it.
+
+        Only a view across the long axis has room for it; in other views the list is empty.
+        """
         place = translation(side * (self.across + 1.15), 0.2) @ rotation(z=-side * 90)
         return [self._item(name, mesh, tint, place)] if self.across > self.deep else []
 
     def in_front(self, name: str, mesh: Mesh, tint: str, x: float = 0, out: float = 0) -> Item:
-        """For marks on the floor, `out` from the carousel's near end."""
+        """Place a floor marking `out` in front of the carousel's near end."""
         return self._item(name, mesh, tint, translation(x, -self.deep - out))
 
     def _item(self, name: str, mesh: Mesh, tint: str, matrix: Floats) -> Item:
@@ -67,7 +73,7 @@ def panel(material: Material, x: Sequence[float], z: Sequence[float], y: float =
 
 
 def in_row(mesh: Mesh, count: int, pitch: float) -> Mesh:
-    """Copies along X, centred on the origin."""
+    """Repeat a mesh along X, centred on the origin."""
     return mesh.repeated([(pitch * (step - (count - 1) / 2), 0, 0) for step in range(count)])
 
 
@@ -77,7 +83,7 @@ def wall(material: Material) -> Mesh:
 
 @cache
 def jointed_floor(material: Material, pitch: float, joint: float, shade: float) -> Mesh:
-    """From the back wall forward, with joints of width `joint` in a square grid."""
+    """A floor that runs forward from the back wall, with joints of width `joint` in a square grid."""
     slab = quad(2 * HALF_WIDTH, DEPTH + 1).moved(y=0.5 - DEPTH / 2)
     lengthwise = in_row(quad(joint, DEPTH).moved(0, -DEPTH / 2, COAT), 2 * round(HALF_WIDTH / pitch), pitch)
     crosswise = quad(2 * HALF_WIDTH, joint).repeated([(0, -y, 1.5 * COAT) for y in np.arange(pitch / 2, DEPTH, pitch)])
@@ -86,7 +92,7 @@ def jointed_floor(material: Material, pitch: float, joint: float, shade: float) 
 
 @cache
 def tiled_floor(material: Material, width: float, length: float, shades: tuple[float, ...]) -> Mesh:
-    """From the back wall forward: tiles that share their corners, in the `shades` by diagonals."""
+    """A floor of tiles that runs forward from the back wall. The tiles share corners, and `shades` run diagonally."""
     columns, rows = round(2 * HALF_WIDTH / width), round(DEPTH / length) + 1
     x, y = np.meshgrid((np.arange(columns + 1) - columns / 2) * width, (np.arange(rows + 1) - rows + 0.5) * length)
     row, column = np.divmod(np.arange(rows * columns), columns)

@@ -54,7 +54,7 @@ def housing(belts: tuple[Belt, ...]) -> Mesh:
 
 @cache
 def cladding() -> Mesh:
-    """Ribbed sheet, with a roller door in the middle."""
+    """A wall of ribbed sheet metal, with a roller door in the middle."""
     ribs = in_row(panel(PAINT.shaded(0.72), (-0.04, 0.04), (0, 4.5), -COAT), 34, 0.5)
     slat = panel(STEEL.shaded(0.55), (-1.1, 1.1), (0, 0.025), -0.04 - COAT)
     door = join(
@@ -80,7 +80,7 @@ def pallets() -> Mesh:
 
 @cache
 def rack() -> Mesh:
-    """It holds only long, flat stock: a carton would pass for a cube."""
+    """A pallet rack. It holds only long, flat stock, because a carton could be mistaken for a cube."""
     levels = 0.16, 0.7, 1.24
     post = bar(PAINT, (-0.035, 0.035), (-0.03, 0.03), (-0.01, 1.5)).repeated([(0, -0.28, 0), (0, 0.28, 0)])
     brace = sweep([(0, -0.28, 0.1), (0, 0.28, 0.55), (0, -0.28, 1), (0, 0.28, 1.45)], 0.016, 3).of(PAINT)
