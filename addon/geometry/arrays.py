@@ -1,4 +1,4 @@
-"""Array types, and the few array idioms that the package leans on."""
+"""Array types, and the array helpers that the package shares."""
 
 from typing import Any, TypeAlias
 
@@ -16,7 +16,7 @@ def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """List every member of the ranges [start, start + count): which range it is in, and its value."""
     ends = np.cumsum(counts)
     total = int(ends[-1]) if len(ends) else 0
-    # Several times quicker than np.repeat, as indexing is than `take`, in numpy 1.24.
+    # In numpy 1.24 this is several times quicker than np.repeat, and indexing is quicker than `take`.
     owner = np.cumsum(np.bincount(ends, minlength=total + 1)[:total])
     members = (starts - ends + counts)[owner]
     members += np.arange(len(owner))
@@ -24,7 +24,10 @@ def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
 
 
 def fill_runs(start: Ints, values: Ints, size: int) -> Ints:
-    """Expand runs that begin at 0. Summing their steps is several times quicker than `np.repeat` in numpy 1.24."""
+    """Make an array of `size` in which each value is repeated from its `start` to the next. The first start is 0.
+
+    Summing the steps between values is several times quicker than `np.repeat` in numpy 1.24.
+    """
     steps = np.zeros(size, values.dtype)
     steps[start] = np.diff(values, prepend=values.dtype.type(0))
     return np.cumsum(steps, dtype=values.dtype, out=steps)
@@ -44,7 +47,7 @@ def unit(vectors: Floats) -> Floats:
 
 
 def rounded(values: Any, digits: int = 6) -> Any:
-    """Nested lists for JSON. Rounding twice keeps a last-bit difference from tipping a tie."""
+    """Round an array into nested lists for JSON. Rounding twice keeps a last-bit difference from deciding a tie."""
     return (np.round(np.round(np.asarray(values, float), digits + 4), digits) + 0.0).tolist()
 
 

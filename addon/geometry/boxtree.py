@@ -18,10 +18,10 @@ _SPREAD_STEPS = (
 
 
 def meeting_boxes(low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
-    """Yield, batch by batch, each pair of (xyz, N) boxes in which either's `high` is above the other's `low`.
+    """Yield the pairs of (xyz, N) boxes that overlap or touch, batch by batch.
 
-    The boxes are the leaves of a binary tree, which is searched depth first: memory stays small, and the
-    caller can stop at any time.
+    The boxes are the leaves of a binary tree, which is searched depth first: memory stays small, and the caller can
+    stop at any time.
     """
     if low.shape[1] < 2:
         return
@@ -38,7 +38,7 @@ def meeting_boxes(low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
         overlapping_siblings.append(np.flatnonzero(_meet(left, right)))
         bounds = np.concatenate([np.minimum(left[:3], right[:3]), np.maximum(left[3:], right[3:])])
 
-    # Any two leaves part ways at one pair of siblings, so all searches start from siblings.
+    # Any two leaves descend from exactly one pair of siblings, so all searches start from siblings.
     for start, parents in enumerate(overlapping_siblings):
         waiting = [(start, 2 * parents, 2 * parents + 1)]
         while waiting:

@@ -12,7 +12,7 @@ SLACK = 1e-6
 
 
 def touching_pairs(meshes: Sequence[tuple[Floats, Ints]]) -> Iterator[tuple[int, int]]:
-    """Indices of the (world vertices, triangles) whose surfaces meet."""
+    """Yield the index pairs of the meshes whose surfaces meet. Each mesh is (world vertices, triangles)."""
     if not meshes:
         return
     by_axis = [np.ascontiguousarray(vertices.T) for vertices, _ in meshes]
@@ -28,7 +28,7 @@ def touching_pairs(meshes: Sequence[tuple[Floats, Ints]]) -> Iterator[tuple[int,
 
 
 def _apart(one: Floats, other: Floats) -> bool:
-    """A quick proof: a plane square to the line between their middles parts them."""
+    """Whether a plane at right angles to the line between two meshes' centres separates them: a quick first test."""
     axis = other.mean(axis=0) - one.mean(axis=0)
     return bool((one @ axis).max() < (other @ axis).min())
 

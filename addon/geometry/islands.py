@@ -22,7 +22,7 @@ def find_islands(vertex_count: int, edges: NDArray[np.integer[Any]]) -> tuple[ND
 
 
 def _contract(count: int, starts: NDArray[Any], ends: NDArray[Any]) -> tuple[NDArray[np.intp], int]:
-    """Merge every vertex with a neighbour, which at least halves the graph, and go on with what is left."""
+    """Label the components by merging each vertex with a neighbour, which at least halves the graph, and recursing."""
     vertices = np.arange(count)
     if not len(starts):
         return vertices, count

@@ -7,7 +7,7 @@ from .arrays import Floats, Ints, unit
 
 
 def arc(radius: float, start: float, stop: float, points: int, center: tuple[float, float] = (0, 0)) -> Floats:
-    """From `start` to `stop` degrees, both ends included."""
+    """Make the points of an arc from `start` to `stop` degrees, both ends included."""
     angles = np.radians(np.linspace(start, stop, points))
     return np.asarray(radius * np.stack([np.cos(angles), np.sin(angles)], axis=1) + center)
 
@@ -17,7 +17,7 @@ def circle(radius: float, points: int = 24) -> Floats:
 
 
 def rectangle(width: float, height: float, radius: float = 0, corner_points: int = 4) -> Floats:
-    """Centred on the origin, with corners rounded by `radius`."""
+    """Make a rectangle centred on the origin, with its corners rounded by `radius`."""
     corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * (width / 2 - radius, height / 2 - radius)
     if not radius:
         return np.asarray(corners, float)

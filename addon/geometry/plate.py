@@ -1,7 +1,7 @@
 """A rectangular plate with convex cut-outs, triangulated without cracks.
 
-The plate is cut, guillotine fashion, into one cell for each cut-out. A cell's border takes in the
-corners of its neighbours, because a T-junction would let single pixels show what lies behind.
+Straight cuts divide the plate into one cell for each cut-out. A cell's border includes the corners of its neighbours,
+because a T-junction would let single pixels show what lies behind.
 """
 
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ Cell = tuple[float, float, float, float]
 
 
 def plate(width: float, height: float, cutouts: Sequence[Floats]) -> Mesh:
-    """The face at z = 0, centred on the origin. Each cut-out is a convex anticlockwise outline."""
+    """Make a plate's face at z = 0, centred on the origin. Each cut-out is a convex anticlockwise outline."""
     if not cutouts:
         return quad(width, height)
     # Cut-outs in a grid line up only to the last bit or two, which would leave edges too short to have a direction.

@@ -12,9 +12,9 @@ from .outlines import anticlockwise, arc, circle, inset, rectangle, triangulate
 
 
 def loft(rings: ArrayLike, *, caps: Ints | None = None, closed: bool = False) -> Mesh:
-    """Skin (rings, points, 3), where each ring runs anticlockwise seen from the next.
+    """Join rings, given as (rings, points, 3), into a surface. Each ring runs anticlockwise as seen from the next.
 
-    `caps` triangulates one ring, to close both ends. `closed` joins the last ring to the first.
+    `caps` is a triangulation of one ring, which closes both ends. `closed` joins the last ring to the first.
     """
     points = np.asarray(rings, float)
     count, size = points.shape[:2]
@@ -64,7 +64,7 @@ def stroke(points: ArrayLike, width: float) -> Mesh:
 
 
 def extrude(outline: ArrayLike, height: float, bevel: float = 0) -> Mesh:
-    """Raise any simple outline, with its top edge bevelled."""
+    """Extrude any simple outline along Z, with its top edge bevelled."""
     points = anticlockwise(outline)
     rings = [at_height(points, 0), at_height(points, height - bevel)]
     if bevel:
@@ -77,7 +77,7 @@ _BOX_CAPS = np.array([(0, 1, 2), (0, 2, 3)])
 
 
 def box(width: float, depth: float, height: float, bevel: float = 0) -> Mesh:
-    """Sizes along X, Y and Z, with the top edges bevelled. Quick enough to build for each scene."""
+    """Make a box with these sizes along X, Y and Z, and bevelled top edges. It is quick enough to build per scene."""
     levels = [(0.0, 0.0), (0.0, height - bevel), (bevel, height)][: 3 if bevel else 2]
     rings = [_BOX_SIDES * (width / 2 - step, depth / 2 - step, 0) + (0, 0, z) for step, z in levels]
     solid = loft(rings, caps=_BOX_CAPS)
@@ -120,12 +120,12 @@ def cylinder(radius: float, height: float, bevel: float = 0, segments: int = 24)
 
 
 def sphere(radius: float, segments: int = 24) -> Mesh:
-    """Centred on the origin."""
+    """Make a sphere centred on the origin."""
     return lathe(arc(radius, -90, 90, segments // 2 + 1), segments)
 
 
 def torus(radius: float, thickness: float, segments: int = 24, sides: int = 12) -> Mesh:
-    """Centred on the origin; `thickness` is the tube's radius."""
+    """Make a torus centred on the origin. `thickness` is the tube's radius."""
     return lathe(circle(thickness, sides) + np.array((radius, 0)), segments, closed=True)
 
 

@@ -17,14 +17,14 @@ def derive_seed(*parts: int | str) -> int:
 
 
 class RandomStream:
-    """One stream. It is built on `random.random` alone, the one method that Python promises to keep."""
+    """A named stream of random values. It uses only `random.random`, the one method that Python promises to keep."""
 
     def __init__(self, *name: int | str) -> None:
         self._name = name
         self._next = random.Random(derive_seed(*name)).random
 
     def stream(self, *concern: int | str) -> "RandomStream":
-        """Another stream, which does not depend on how much of this one is used."""
+        """Derive a separate stream for one concern. It does not depend on how much of this stream has been used."""
         return RandomStream(*self._name, *concern)
 
     def uniform(self, low: float, high: float) -> float:
@@ -34,7 +34,7 @@ class RandomStream:
         return self.uniform(-reach, reach)
 
     def integer(self, low: int, high: int) -> int:
-        """Both ends included."""
+        """Draw an integer from `low` to `high`, both included."""
         return low + int(self._next() * (high - low + 1))
 
     def chance(self, probability: float) -> bool:
@@ -53,5 +53,5 @@ class RandomStream:
         return self.shuffled(values)[:count]
 
     def covering(self, values: Sequence[T], count: int) -> list[T]:
-        """`count` picks in random order, in which every value appears if there is room."""
+        """Draw `count` values in random order, with every value appearing at least once if there is room."""
         return self.shuffled([*values[:count], *self.choices(values, count - len(values))])
