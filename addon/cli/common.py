@@ -73,7 +73,7 @@ def bpy_advice(python: str, system: str, machine: str) -> str:
 
 
 def pythons_with_bpy(system: str, machine: str) -> tuple[str, ...]:
-    """As in pyproject.toml, which an installed copy does not have."""
+    """List the Python versions that have a bpy wheel. This repeats pyproject.toml, which an installed copy lacks."""
     if system == "win32" or (system, machine) in (("linux", "x86_64"), ("darwin", "arm64")):
         return "3.11", "3.13"
     return ("3.11",) if system == "darwin" else ()

@@ -23,7 +23,7 @@ class Progress:
     phase: str = "starting"
     done: int = 0
     total: int = 0
-    # Samples a second. Both are None until there is something to go by.
+    # `rate` is in samples a second. Both are None until enough samples have finished to measure it.
     rate: float | None = None
     seconds_left: float | None = None
 
@@ -48,7 +48,7 @@ def spell_duration(seconds: float) -> str:
 
 
 class Meter:
-    """Turns counts into a rate and a time left, and prints plain lines, ever more seldom."""
+    """Turns counts into a rate and a time left, and prints them as plain lines at growing intervals."""
 
     def __init__(self) -> None:
         self.latest = Progress()

@@ -1,4 +1,4 @@
-"""`score`."""
+"""The `score` command."""
 
 import argparse
 import json
@@ -77,5 +77,5 @@ def _remarks(summary: dict[str, Any]) -> Iterator[str]:
 
 
 def _printable(text: str) -> str:
-    """With no control characters for the terminal to obey, and nothing that its encoding could refuse."""
+    """Escape control characters, which the terminal would obey, and characters that its encoding might lack."""
     return json.dumps(text)[1:-1]

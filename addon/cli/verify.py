@@ -1,4 +1,4 @@
-"""`verify`."""
+"""The `verify` command."""
 
 import argparse
 import sys

@@ -1,4 +1,4 @@
-"""`wall build`, `wall check` and `wall export`."""
+"""The commands `wall build`, `wall check` and `wall export`."""
 
 import argparse
 import os
@@ -37,7 +37,7 @@ def add_commands(commands: Commands) -> None:
 
     build.add_argument("--template", type=Path, metavar="IN.blend", help="add the wall to a copy of this file")
     check.add_argument("--tolerance", type=float, default=DEFAULT_TOLERANCE, help="in metres (default: %(default)s)")
-    check.add_argument("--literal", action="store_true", help="hold world boxes to sx, sy, sz; allow no other mesh")
+    check.add_argument("--literal", action="store_true", help="world boxes must be sx, sy, sz; allow no other mesh")
     check.add_argument("--json", action="store_true", help="print the report as JSON")
 
 
