@@ -69,7 +69,7 @@ def save_blend(path: Path, *, backup: Path | None = None) -> None:
 
 @contextmanager
 def _silently() -> Iterator[None]:
-    """Blender prints progress from C, and an operator's reports through `sys.stdout`."""
+    """Silence both Blender's progress, which it prints from C, and operators' reports, which go to `sys.stdout`."""
     with quiet_stdout(), redirect_stdout(io.StringIO()):
         yield
 
@@ -112,5 +112,5 @@ def _uncompressed_start(head: bytes) -> bytes | None:
 
 
 def _blender_says(error: RuntimeError) -> str:
-    """The cause alone, without the paths that Blender puts before it."""
+    """Extract the cause from Blender's error, without the paths that come before it."""
     return str(error).strip().partition("\n")[0].rpartition(": ")[2].rstrip(".")

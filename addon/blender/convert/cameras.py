@@ -1,4 +1,4 @@
-"""Cameras to and from Blender."""
+"""Convert cameras to and from Blender."""
 
 from typing import Any, cast
 
@@ -16,7 +16,7 @@ MAX_SIDE = 8192
 
 
 def write_camera(camera: Camera, scene: bpy.types.Scene) -> bpy.types.Object:
-    """A centred perspective camera, and the scene's resolution to go with it."""
+    """Give the scene a centred perspective camera, and set its resolution to match."""
     lens = bpy.data.cameras.new("Camera")
     lens.sensor_fit, lens.sensor_width = "HORIZONTAL", SENSOR_WIDTH
     lens.lens = camera.focal[0] * SENSOR_WIDTH / camera.width
@@ -31,7 +31,7 @@ def write_camera(camera: Camera, scene: bpy.types.Scene) -> bpy.types.Object:
 
 
 def camera_of(scene: bpy.types.Scene) -> bpy.types.Object:
-    """The scene's camera, if it is one that can be labelled."""
+    """Return the scene's camera, or raise an InputError if its view cannot be labelled."""
     holder: Any = scene.camera
     if holder is None or holder.type != "CAMERA":
         raise InputError("The scene has no camera.")

@@ -12,14 +12,17 @@ from .build_scene import ID_KEY, MADE_KEY, ROLE_KEY, SHAPE_KEY, SIGN_KEY, TYPE_K
 from .evaluated import Part, as_rendered
 from .lights import read_lighting
 
-# Between an object's name and the number of one of its islands or instances.
+# This separates an object's name from the number of one of its islands or instances.
 PIECE_MARK = " #"
-# By how much of its longest side a remodelled thing may differ from what was built.
+# How much a remodelled object's size may differ from what was built, as a share of its longest side.
 RESHAPED = 0.15
 
 
 def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
-    """Things are the objects with an id. A duplicate has its original's, so it is given the next free one."""
+    """Read a generated scene. Its countable objects are those that have an id.
+
+    A duplicate carries its original's id, so it is given the next free one.
+    """
     camera, rendered = as_rendered(scene)
     parts: dict[Any, list[Part]] = {}
     for part in rendered:
@@ -33,7 +36,7 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
         sign = str(owner.get(SIGN_KEY, ""))
         marks = ids.get(owner.parent, 0) if sign and owner.parent else 0
         item = as_item(name, parts[owner])
-        # The mesh has the last word, as it may have been linked from a thing of another type.
+        # The mesh's type takes priority, as the mesh may have been linked from an object of another type.
         data = owner.data or {}
         kind = str(data.get(TYPE_KEY) or owner.get(TYPE_KEY, "object"))
         reshaped = owner in ids and _is_reshaped(item, data.get(SHAPE_KEY), owner)
@@ -42,7 +45,7 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
 
 
 def find_object(scene: Any, item_name: str) -> Any:
-    """The object that an item was read from, or None."""
+    """Find the Blender object that an item was read from, or None."""
     by_role = (each for each in scene.objects if each.get(ROLE_KEY) == item_name)
     return scene.objects.get(item_name) or next(by_role, None) or scene.objects.get(item_name.rpartition(PIECE_MARK)[0])
 
@@ -54,7 +57,7 @@ def evaluated(scene: bpy.types.Scene) -> bpy.types.Depsgraph:
 
 
 def as_item(name: str, parts: list[Part]) -> Item:
-    """Its tint, and so its named colour, is that of the first material that any face has."""
+    """Join parts into one item. Its tint, and so its named colour, comes from the first material that a face uses."""
     first = parts[0]
     mesh = first.mesh
     if len(parts) > 1:
@@ -64,7 +67,10 @@ def as_item(name: str, parts: list[Part]) -> Item:
 
 
 def _is_reshaped(item: Item, built: Any, owner: Any) -> bool:
-    """Applying a scale keeps the triangles, and smoothing keeps the size. Joining or arraying keeps neither."""
+    """Whether an object has been remodelled since it was built, changing both its triangle count and its size.
+
+    Applying a scale keeps the triangles, and smoothing keeps the size. Joining or arraying keeps neither.
+    """
     if built is None:
         return MADE_KEY in owner and MADE_KEY not in (owner.data or {})
     triangles, *size = shape_of(item)

@@ -41,7 +41,7 @@ def check_engine(engine: Engine) -> None:
 
 
 def engine_settings(engine: Engine) -> dict[str, Any]:
-    """Values by their path from a Blender scene."""
+    """Return an engine's render settings, keyed by their property paths from a Blender scene."""
     if engine.name == "workbench":
         return {
             "render.engine": "BLENDER_WORKBENCH",
@@ -93,7 +93,7 @@ def _add_ons() -> Any:
 
 
 def gpu_backend() -> str | None:
-    """The user's choice of backend if it has a device, or else the first that has one."""
+    """Choose Cycles' GPU backend: the user's choice if it has a device, or else the first that has one."""
     chosen = cycles_preferences().compute_device_type
     return next((backend for backend in (chosen, *GPU_BACKENDS) if backend in _backends_with_a_device()), None)
 
@@ -108,7 +108,7 @@ def _backends_with_a_device() -> set[str]:
 
 @cache
 def _gl_works() -> bool:
-    """Without EGL, Blender aborts the process, so a child process finds out."""
+    """Whether OpenGL can start. A child process tries it, because Blender aborts when there is no EGL."""
     if not bpy.app.background:
         return True
     blender = [bpy.app.binary_path, "--background", "--factory-startup", "--python-expr"]

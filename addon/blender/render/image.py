@@ -69,7 +69,10 @@ def apply_settings(root: Any, settings: Mapping[str, Any]) -> None:
 
 @contextmanager
 def temporarily(root: Any, settings: Mapping[str, Any]) -> Iterator[None]:
-    """Apply settings for a while. They go back in the same order, since a file format limits what follows it."""
+    """Apply settings until the block ends.
+
+    They are restored in the same order, because the file format limits the settings that follow it.
+    """
     before = {path: _current(root, path) for path in settings}
     try:
         apply_settings(root, settings)
@@ -80,7 +83,7 @@ def temporarily(root: Any, settings: Mapping[str, Any]) -> Iterator[None]:
 
 @contextmanager
 def only_the_first_layer(scene: bpy.types.Scene) -> Iterator[bpy.types.ViewLayer]:
-    """Labels and image must be of one view layer: the first that is switched on, whichever is the active one."""
+    """Render only the first view layer that is switched on, so that the image and the labels show the same one."""
     first = next((layer for layer in scene.view_layers if layer.use), scene.view_layers[0])
     with ExitStack() as undo:
         undo.enter_context(temporarily(scene.render, {"use_single_layer": False}))
@@ -91,7 +94,10 @@ def only_the_first_layer(scene: bpy.types.Scene) -> Iterator[bpy.types.ViewLayer
 
 @contextmanager
 def _without_the_unseen(layer: bpy.types.ViewLayer, engine: Engine) -> Iterator[None]:
-    """Only Cycles keeps to both ways of hiding an object from the camera alone, as the labels do."""
+    """Hide from the render the objects that the labels treat as invisible to the camera.
+
+    Blender has two ways to hide an object from the camera alone, and only Cycles obeys both.
+    """
     unseen = []
     if engine.name != "cycles":
         unseen += [each for each in layer.objects if each.indirect_only_get(view_layer=layer)]
@@ -106,7 +112,7 @@ def _without_the_unseen(layer: bpy.types.ViewLayer, engine: Engine) -> Iterator[
 
 @contextmanager
 def _in_true_colors(engine: Engine) -> Iterator[None]:
-    """Workbench shows a material's viewport colour, which an edit to its nodes leaves behind."""
+    """Make each material's viewport colour match its nodes while Workbench renders, as it shows only that colour."""
     with ExitStack() as undo:
         for material in bpy.data.materials if engine.name == "workbench" else ():
             true = read_material(material)
@@ -116,7 +122,7 @@ def _in_true_colors(engine: Engine) -> Iterator[None]:
 
 
 def _current(root: Any, path: str) -> Any:
-    """Blender's arrays are live, so one is copied."""
+    """Read a setting. An array is copied, because Blender's arrays change with the property."""
     value = getattr(*_owner_and_name(root, path))
     return value[:] if isinstance(value, bpy.types.bpy_prop_array) else value
 

@@ -18,7 +18,7 @@ SAME_BRICK = 0.05
 
 
 def follow(context: Any, finding: Finding, subject: str) -> None:
-    """Select and frame its objects. In a wall its bricks are selected too, ready for Edit Mode."""
+    """Select a finding's objects and frame them in the view. A wall's bricks are selected too, ready for Edit Mode."""
     objects = [each for name in finding.objects if (each := find_object(context.scene, name))]
     was_editing = context.mode == "EDIT_MESH"
     if context.mode != "OBJECT":

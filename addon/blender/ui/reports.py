@@ -26,11 +26,11 @@ def _on_click(clicked: Any, context: Any) -> None:
 
 
 class FindingRow(bpy.types.PropertyGroup):
-    """Its `name` is the finding's message."""
+    """One row in a list of findings. Its `name` is the finding's message."""
 
 
 class FindingList(bpy.types.PropertyGroup):
-    """Blender scrolls only through a collection property. Its `name` is `subject.check`."""
+    """One check's findings, as the collection property that a scrolling list needs. Its `name` is `subject.check`."""
 
     subject: StringProperty()
     check: StringProperty()
@@ -46,13 +46,13 @@ def store_scene_report(scene: Any, report: Report) -> None:
 
 
 def report_of(scene: Any, subject: str) -> Report | None:
-    """`subject` is "scene" or "wall". Quick enough for drawing."""
+    """Return the stored "scene" or "wall" report, if any. This is quick enough to call while drawing."""
     stored = scene.get(REPORT_KEYS[subject])
     return _parsed(stored["report"]) if stored else None
 
 
 def list_findings(scene: Any, subject: str) -> None:
-    """Bring the lists into line with the stored report."""
+    """Rebuild the lists of findings from the stored report."""
     lists, report = scene.scenetally_findings, report_of(scene, subject)
     for index in reversed(range(len(lists))):
         if lists[index].subject == subject:

@@ -1,4 +1,7 @@
-"""Which labels and reports are out of date. Worked out once edits pause, so that drawing only looks it up."""
+"""Track which labels and reports are out of date.
+
+This is worked out when edits pause, so that drawing only has to look it up.
+"""
 
 import time
 from typing import Any
@@ -12,20 +15,20 @@ from .reports import REPORT_KEYS, SCENE_REPORT_KEY
 from .viewport import redraw, windows
 
 PAUSE_SECONDS = 0.2
-# A heavy scene waits for a longer pause, so that looking at it takes at most this share of the time.
+# A heavy scene waits for a longer pause, so that refreshing takes at most this share of the time.
 TIME_SHARE = 0.1
 
-# By scene: the frame that was looked at, and what was out of date in it.
+# For each scene: the frame of the last refresh, and what was out of date in it.
 _known: dict[int, tuple[int, frozenset[str]]] = {}
 _cost = 0.0
 
 
 def stale(scene: bpy.types.Scene) -> frozenset[str]:
-    """Any of "labels", "scene" and "wall" (the two reports), as last worked out."""
+    """Return what was out of date at the last refresh: any of "labels", "scene" and "wall" (the two reports)."""
     frame, subjects = _known.get(scene.session_uid, (None, frozenset()))
-    # Only an edit puts the look off. If drawing did, it would never come while the view is being turned.
+    # Only an edit postpones the refresh. If drawing did, it would never come while the view is being turned.
     if frame != scene.frame_current and not bpy.app.timers.is_registered(refresh):
-        _look_later()
+        _refresh_later()
     return subjects
 
 
@@ -41,7 +44,7 @@ def work_out(scene: Any) -> frozenset[str]:
 
 
 def refresh() -> None:
-    """Look at once, as after an operator."""
+    """Work out now what is out of date, without waiting for a pause. Operators call this when they finish."""
     global _cost
     if bpy.app.background:
         return
@@ -53,7 +56,7 @@ def refresh() -> None:
     redraw()
 
 
-def _look_later() -> None:
+def _refresh_later() -> None:
     _cancel()
     bpy.app.timers.register(refresh, first_interval=max(PAUSE_SECONDS, _cost / TIME_SHARE))
 
@@ -65,7 +68,7 @@ def _cancel() -> None:
 
 def _on_edit(scene: Any, *_: Any) -> None:
     if not bpy.app.background and any(key in scene for key in (LABELLED_KEY, *REPORT_KEYS.values())):
-        _look_later()
+        _refresh_later()
 
 
 def _on_undo_or_load(*_: Any) -> None:

@@ -32,7 +32,7 @@ _icons: dict[tuple[str, str, str], int] = {}
 
 
 def icon(family: str, option: str, value: str) -> int:
-    """The picture's icon, or 0 until it has been drawn."""
+    """Return a thumbnail's icon id. The first call queues it for drawing, and the id is 0 until it has been drawn."""
     key = family, option, value
     if key not in _icons and not bpy.app.background:
         _icons[key] = 0

@@ -32,7 +32,7 @@ def redraw() -> None:
 
 
 def look_through_camera(context: Any) -> None:
-    """In colour, with the whole frame clear of the sidebar."""
+    """Show the camera's view in colour, with its whole frame clear of the sidebar."""
     area, scene = _viewport(context), context.scene
     if not area or not scene.camera or scene.camera.type != "CAMERA":
         return
@@ -56,7 +56,7 @@ def look_through_camera(context: Any) -> None:
 
 
 def leave_camera(context: Any) -> None:
-    """Back to the view that the user had, which Blender keeps while it looks through a camera."""
+    """Return to the view that the user had before, which Blender keeps while it looks through a camera."""
     area = _viewport(context)
     if area and area.spaces.active.region_3d.view_perspective == "CAMERA":
         area.spaces.active.region_3d.view_perspective = "PERSP"
@@ -93,7 +93,7 @@ def select_only(context: Any, objects: Sequence[Any]) -> None:
 
 
 def _viewport(context: Any) -> Any:
-    """The one that the user is working in, or else the window's largest."""
+    """Find the 3D Viewport that the user is working in, or else the window's largest."""
     if bpy.app.background or not context.window:
         return None
     if context.area and context.area.type == "VIEW_3D":

@@ -39,7 +39,7 @@ class WallSource:
 
 
 def wall_source(wall: Any) -> WallSource | None:
-    """Gives None for an object that `build_wall` did not make."""
+    """Return the table that a wall came from, or None for an object that `build_wall` did not make."""
     if wall is None or wall.type != "MESH" or SOURCE_PROPERTY not in wall:
         return None
     stored = wall[SOURCE_PROPERTY]
@@ -49,7 +49,10 @@ def wall_source(wall: Any) -> WallSource | None:
 def build_wall(
     scene: bpy.types.Scene, name: str, bricks: Bricks, source: WallSource
 ) -> tuple[bpy.types.Object, list[str]]:
-    """Add the wall, or give the one built before its new mesh. Also gives warnings of what that could not keep."""
+    """Add a wall to the scene, or replace the mesh of the one that was built before.
+
+    Return the wall, and warnings about anything that the new mesh could not keep.
+    """
     wall: Any = _own_wall(scene, name)
     mesh = _new_mesh(name, bricks)
     colored, losses = bricks.colors is not None, []
@@ -97,7 +100,7 @@ def _new_mesh(name: str, bricks: Bricks) -> Any:
     mesh.edges.add(len(arrays.edges))
     mesh.loops.add(len(arrays.corner_vertices))
     mesh.polygons.add(len(arrays.face_starts))
-    # Through attributes these are plain copies; through vertices and loops, a call for each item.
+    # Setting attributes copies in bulk; setting vertices and loops makes a call for each item.
     mesh.attributes["position"].data.foreach_set("vector", arrays.positions.ravel())
     mesh.attributes[".edge_verts"].data.foreach_set("value", arrays.edges.ravel())
     mesh.attributes[".corner_vert"].data.foreach_set("value", arrays.corner_vertices)
@@ -111,7 +114,7 @@ def _new_mesh(name: str, bricks: Bricks) -> Any:
         reserved = column in _RESERVED_ATTRIBUTES or column.startswith(".")
         _add_face_attribute(mesh, f"table_{column}" if reserved else column, values)
     if bricks.colors is not None:
-        # On vertices, since the viewport and the exporters show no colours of faces.
+        # Colours go on vertices, since the viewport and the exporters do not show face colours.
         colors = mesh.color_attributes.new(COLOR_ATTRIBUTE, "FLOAT_COLOR", "POINT")
         colors.data.foreach_set("color", np.repeat(bricks.colors.T.astype(np.float32), 8, axis=0).ravel())
         mesh.color_attributes.active_color_index = mesh.color_attributes.render_color_index = 0

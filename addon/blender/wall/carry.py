@@ -1,4 +1,4 @@
-"""Carry the user's work from a wall's old mesh to its new one, and name what cannot come along."""
+"""Copy the user's work from a wall's old mesh to its new one, and warn of what cannot be copied."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ _SLOTS = "material_index"
 
 
 def carry_over(wall: Any, mesh: Any, *, colored: bool) -> list[str]:
-    """Call this while `wall` still has its old mesh. Gives warnings."""
+    """Copy the materials and their slots to `mesh`, and return warnings. `wall` must still have its old mesh."""
     return [*_carry_materials(wall.data, mesh, colored), *_carry_slots(wall.data, mesh), *_left_behind(wall, mesh)]
 
 

@@ -1,4 +1,4 @@
-"""Fired clay, in which no two bricks are quite the same."""
+"""The brick material: fired clay, with a slightly different shade for each brick."""
 
 import re
 from typing import Any, cast
@@ -18,7 +18,7 @@ _FIRINGS = ((0.0, "#6E3529"), (0.2, "#94432F"), (0.65, CLAY), (1.0, "#C27E57"))
 
 
 def brick_material(*, colored: bool) -> bpy.types.Material:
-    """The file's unedited brick material, made on first use. A `colored` one shows the table's colours."""
+    """Return the file's unedited brick material, creating it if need be. A `colored` one shows the table's colours."""
     for existing in list(bpy.data.materials):
         if is_stock(existing, colored=colored):
             return existing
@@ -26,7 +26,7 @@ def brick_material(*, colored: bool) -> bpy.types.Material:
 
 
 def is_stock(material: Any, *, colored: bool) -> bool:
-    """Whether it is just as `brick_material` made it. Once renamed or edited, it is the user's."""
+    """Whether a material is just as `brick_material` made it. Once renamed or edited, it is the user's."""
     if material is None or material.get(MARK) != _KINDS[colored]:
         return False
     if re.sub(r"\.\d+$", "", material.name) != _NAMES[colored]:

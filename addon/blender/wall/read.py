@@ -39,7 +39,7 @@ def read_wall(scene: bpy.types.Scene, name: str) -> WallScene:
 
 @contextmanager
 def current_mesh(wall: Any) -> Iterator[Any]:
-    """The mesh as the user sees it. In Edit Mode a mesh's arrays are out of reach, but those of a copy are not."""
+    """Yield the wall's mesh as the user sees it. In Edit Mode its arrays cannot be read, so this yields a copy."""
     if not wall.data.is_editmode:
         yield wall.data
         return
@@ -71,7 +71,10 @@ def _attribute(mesh: Any, name: str, field: str, size: int, dtype: type) -> NDAr
 
 
 def world_matrix(item: Any) -> Floats:
-    """`matrix_world` is out of date for an object that is hidden or has just moved, so avoid it where possible."""
+    """Compute an object's world matrix.
+
+    This avoids `matrix_world` where it can, as that is out of date for an object that is hidden or has just moved.
+    """
     if item.constraints or (item.parent and item.parent_type != "OBJECT"):
         return np.array(item.matrix_world)
     own = np.array(item.matrix_basis)

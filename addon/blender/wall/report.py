@@ -17,7 +17,10 @@ def store_report(scene: bpy.types.Scene, checked: WallScene, report: Report) -> 
 
 
 def changed_since_report(scene: Any) -> bool:
-    """Safe to call while drawing. Edits cannot be read then, so a wall in Edit Mode counts as changed."""
+    """Whether the wall has changed since its last report.
+
+    This is safe to call while drawing. Edits cannot be read then, so a wall in Edit Mode counts as changed.
+    """
     stored = scene.get(REPORT_PROPERTY)
     if not stored:
         return False
