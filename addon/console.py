@@ -1,4 +1,4 @@
-"""Keep Blender's own chatter off the console."""
+"""Keep Blender's own messages off the console."""
 
 import ctypes
 import os
@@ -10,12 +10,12 @@ STDOUT, STDERR = 1, 2
 
 
 def quiet_stdout() -> AbstractContextManager[None]:
-    """Silence file descriptor 1, on which Blender's C code prints past `sys.stdout`."""
+    """Silence file descriptor 1, to which Blender's C code prints without going through `sys.stdout`."""
     return _silenced(STDOUT)
 
 
 def quiet_stderr() -> AbstractContextManager[None]:
-    """For GPU drivers, which report harmless probing as errors."""
+    """Silence file descriptor 2, on which GPU drivers report harmless probing as errors."""
     return _silenced(STDERR)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 
 MIN_LIKENESS = 0.6
-# How many choices are listed beside a suggestion, and in place of one.
+# The most choices that are listed with a suggestion, and the most that are listed without one.
 FEW_CHOICES, MOST_CHOICES = 8, 40
 
 
@@ -14,7 +14,7 @@ class InputError(ValueError):
 
 
 def unknown_name(kind: str, name: str, valid: Iterable[str]) -> InputError:
-    """Refuse `name`. Offer a valid one that is close to it, or else the choices."""
+    """Make the error for an unknown name. It suggests a valid name that is close, or else lists the choices."""
     choices = list(valid)
     likeness, nearest = max(((_likeness(name, each), each) for each in choices), default=(0, ""))
     is_close = likeness >= MIN_LIKENESS

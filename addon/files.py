@@ -15,10 +15,10 @@ _LARGEST_REPORT = 50_000_000
 
 @contextmanager
 def replacing(path: Path, *, durable: bool = True, backup: Path | None = None) -> Iterator[Path]:
-    """Yield a scratch path beside `path`, which takes its place if the block succeeds.
+    """Yield a scratch path beside `path`, which replaces `path` if the block succeeds.
 
-    `durable` waits for the disk first, so that a power cut cannot leave an empty file instead.
-    An earlier file is copied to `backup` once its successor is whole, and stays if that fails.
+    `durable` waits for the disk first, so that a power cut cannot leave an empty file instead. Once the new file is
+    complete, any earlier file is copied to `backup`; if that copy fails, the earlier file is not replaced.
     """
     target = Path(os.path.realpath(path))
     scratch = target.with_name(f".partial-{uuid.uuid4().hex[:12]}{path.suffix}")
@@ -50,7 +50,7 @@ def write_whole(path: Path, content: bytes | str, *, durable: bool = True) -> No
 
 
 def write_report(path: Path, report: str) -> None:
-    """Replace only an earlier report, so that a slip of the path cannot cost a table or a project."""
+    """Write a report. It replaces only an earlier report, so a mistyped path cannot destroy a table or a project."""
     try:
         if path.is_file() and not _is_report_or_empty(path):
             raise InputError(f"Cannot write the report to {path}: that file is not a report. Choose another name.")

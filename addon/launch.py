@@ -21,7 +21,7 @@ THREAD_LIMITS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THRE
 
 
 def own_command(*arguments: str) -> list[str]:
-    """`scenetally ARGUMENTS`, under the Blender or the Python that runs this process."""
+    """Make the command that runs `scenetally ARGUMENTS` under the same Blender or Python as this process."""
     script = os.path.abspath(__file__)
     blender = getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", "")
     if blender:
@@ -34,7 +34,7 @@ def own_command(*arguments: str) -> list[str]:
 def start(
     command: list[str], stdout: int | IO[bytes], stderr: int | IO[bytes], **environment: str
 ) -> "subprocess.Popen[bytes]":
-    """Out of reach of the terminal's Ctrl-C: the child is to end when its standard input does."""
+    """Start a child process that the terminal's Ctrl-C does not reach. It should end when its standard input closes."""
     flags = 0
     if sys.platform == "win32":
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
@@ -50,9 +50,10 @@ def start(
 
 
 def take_over(descriptor: int) -> int:
-    """A private copy of a standard stream, which from now on leads nowhere for everyone else.
+    """Return a private copy of a standard stream, and redirect the original to the null device.
 
-    Blender prints on standard output; and on Windows, loading a library hangs while standard input is being read.
+    This is needed because Blender prints on standard output, and because on Windows, loading a library hangs while
+    standard input is being read.
     """
     private = os.dup(descriptor)
     nowhere = os.open(os.devnull, os.O_RDWR)
@@ -62,7 +63,7 @@ def take_over(descriptor: int) -> int:
 
 
 def survive_broken_pipes() -> None:
-    """Have a write to a dead process raise, as it does in plain Python. Inside Blender it would kill this one."""
+    """Make a write to a dead process raise an error, as in plain Python. Inside Blender it would kill this process."""
     if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)
 

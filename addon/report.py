@@ -46,7 +46,7 @@ class Check:
     def of(
         cls, check_id: str, status: Status, message: str, findings: Iterable[Finding] = (), total: int | None = None
     ) -> "Check":
-        """Cap `findings`. With `total` given, those past the cap are never computed."""
+        """Make a check with at most MAX_FINDINGS findings. If `total` is given, the rest are never computed."""
         remaining = iter(findings)
         kept = tuple(islice(remaining, MAX_FINDINGS))
         return cls(check_id, status, message, kept, len(kept) + sum(1 for _ in remaining) if total is None else total)
