@@ -54,9 +54,9 @@ def unregister() -> None:
 
 
 def _before_exit() -> None:
-    """The 4.x bpy wheels crash at exit while anything is registered, or anything still refers to bpy.
+    """Unregister everything and drop all references to bpy, or the 4.x bpy wheels crash at exit.
 
-    They never release a property's callbacks, through whose globals bpy would live on.
+    Those wheels never release a property's callbacks, whose globals would keep bpy alive.
     """
     unregister()
     for module in MODULES:

@@ -17,11 +17,11 @@ PATH_OPTIONS: Any = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5
 
 
 class Operator(bpy.types.Operator):
-    """Subclasses write `run`. An InputError shows in the status bar, or raises in a script."""
+    """The base operator. Subclasses define `run`, whose InputError goes to the status bar or raises in a script."""
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
-        """Why it cannot run now. Its button is then greyed out, with this in the tooltip."""
+        """Say why the operator cannot run now, or return None. The reason is the tooltip of its greyed button."""
         return None
 
     @classmethod
@@ -45,9 +45,9 @@ class Operator(bpy.types.Operator):
 
 
 class CheckOperator(Operator):
-    """Subclasses write `make_report`, which also stores its report for the sidebar."""
+    """The base of the check operators. Subclasses define `make_report`, which also stores the report."""
 
-    # Which of the scene's two reports that is.
+    # Which of the scene's two reports it makes: "wall" or "scene".
     subject = "wall"
 
     def make_report(self, context: bpy.types.Context) -> Report:

@@ -1,4 +1,4 @@
-"""Label My Scene."""
+"""The Label My Scene operator."""
 
 from typing import Any
 
@@ -23,8 +23,13 @@ class LabelScene(Operator):
 
     collection: StringProperty(name="Collection", description="Count this collection's objects", options={"SKIP_SAVE"})
     object: StringProperty(name="Object", description="Count this mesh's islands", options={"SKIP_SAVE"})
-    noun: StringProperty(name="Noun", description="What one of them is called", default="object", options={"SKIP_SAVE"})
-    plural: StringProperty(name="Plural", description="Only where it is irregular", options={"SKIP_SAVE"})
+    noun: StringProperty(
+        name="Noun",
+        description="What one counted object is called, such as chair",
+        default="object",
+        options={"SKIP_SAVE"},
+    )
+    plural: StringProperty(name="Plural", description="The noun's plural, if irregular", options={"SKIP_SAVE"})
 
     def run(self, context: Any) -> None:
         labelled = read_own(context.scene, ask_about(self.collection, self.object, self.noun, self.plural))

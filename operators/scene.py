@@ -129,7 +129,7 @@ class LeaveSample(Operator):
 
 
 def own_scene(scene: Any) -> Any:
-    """From a sample's scene, the user's that they came from."""
+    """Find the user's own scene to go back to from a sample's scene, preferring the one that they came from."""
     theirs = [each for each in bpy.data.scenes if is_sample_scene(scene) and not is_sample_scene(each)]
     return next((each for each in theirs if each.name == scene.scenetally.came_from), theirs[0] if theirs else None)
 

@@ -59,7 +59,7 @@ def tolerance_property() -> Any:
 
 def literal_property() -> Any:
     return BoolProperty(
-        name="Literal", description="Hold each world box to (sx, sy, sz) even if turned, and allow no other mesh"
+        name="Literal", description="Compare world boxes with (sx, sy, sz) even if turned, and allow no other mesh"
     )
 
 
@@ -145,7 +145,7 @@ class CheckWall(CheckOperator):
         return report
 
     def _source(self, scene: bpy.types.Scene) -> WallSource:
-        """The table that the wall came from is read in the units it was imported with."""
+        """Choose the table and units to check against. The wall's own table defaults to the units of its import."""
         own = wall_source(find_wall(scene, self.name))
         if self.filepath:
             path = resolve_path(self.filepath)

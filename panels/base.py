@@ -13,14 +13,14 @@ class SidebarPanel(bpy.types.Panel):
     bl_category = "Scene Tally"
 
     def split_layout(self) -> Any:
-        """With each field's name in a column of its own."""
+        """Return the panel's layout, set to put the fields' names in a column of their own."""
         layout: Any = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
         return layout
 
 
 class Unavailable(bpy.types.Operator):
-    """Stands in for an operator that the panel's fields do not allow to run, which its `poll` cannot know."""
+    """A placeholder for an operator that cannot run with the panel's fields, which its `poll` cannot see."""
 
     bl_idname = "scenetally.unavailable"
     bl_label = "Unavailable"

@@ -21,7 +21,7 @@ LIST_INSET = BOX_MARGIN + 38
 
 
 def _row_height(context: Any, listed: Any) -> float:
-    """A list's rows are all of one height, which must hold its longest finding."""
+    """Return the height of a list's rows. They are all the same, so it must fit the longest finding."""
     longest = max((row.name for row in listed.rows), key=lambda text: text_width(text, FONT_SIZE))
     return 1 + LINE_HEIGHT * (len(lines_of(context, longest, LIST_INSET)) - 1)
 

@@ -38,7 +38,7 @@ def _draw_control(layout: Any, settings: Any, option: Option[Any]) -> None:
 
 
 def _popup_rows(names: Sequence[str]) -> float:
-    """The size of a thumbnail under which the longest name fits."""
+    """Return the thumbnail size, in rows, that is wide enough for the longest name."""
     widest = max(text_width(title(name), FONT_SIZE) for name in names)
     return max(THUMBNAIL_ROWS, widest / ui_scale() / ROW_PIXELS + 0.7)
 

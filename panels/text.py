@@ -1,4 +1,4 @@
-"""Text that fits the sidebar. Blender's labels do not wrap; they cut."""
+"""Wrap text to fit the sidebar, since Blender's labels cut off long text."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,21 +13,21 @@ LINE_HEIGHT = 0.8
 
 
 def wrap(text: str, fits: Callable[[str], bool]) -> list[str]:
-    """Break between words, and inside a word, such as a path, only if it is too long for a line of its own."""
+    """Break text into lines. A word, such as a path, is split only if it is too long for a line of its own."""
     lines = [""]
     for word in text.split():
         if lines[-1] and fits(f"{lines[-1]} {word}"):
             lines[-1] += f" {word}"
             continue
         lines += [""] if lines[-1] else []
-        for piece in [word] if fits(word) else word:
-            lines += [""] if lines[-1] and not fits(lines[-1] + piece) else []
-            lines[-1] += piece
+        for part in [word] if fits(word) else word:
+            lines += [""] if lines[-1] and not fits(lines[-1] + part) else []
+            lines[-1] += part
     return lines
 
 
 def lines_of(context: Any, text: str, inset: int) -> list[str]:
-    """`inset` is the width that boxes, lists and icons take up beside it."""
+    """Wrap text to the sidebar's width. `inset` is the width that boxes, lists and icons take up beside it."""
     size = context.preferences.ui_styles[0].widget.points
     width = context.region.width - ui_scale() * (PANEL_MARGIN + inset)
     return wrap(text, lambda line: text_width(line, size) <= width)

@@ -32,7 +32,7 @@ def _table_button(layout: Any, operator: str, settings: Any, text: str, icon: st
 
 
 def draw_check_button(layout: bpy.types.UILayout, scene: Any) -> None:
-    """Check Wall, with this panel's settings."""
+    """Draw the Check Wall button, which uses the Wall panel's settings."""
     settings = scene.scenetally_wall
     if not (settings.filepath or wall_source(find_wall(scene, settings.wall_name))):
         greyed_button(layout, "Import a wall, or choose its table, in the Wall panel", "Check Wall")
@@ -63,7 +63,7 @@ class WallPanel(SidebarPanel):
             button = _table_button(row, operators.ImportWall.bl_idname, settings, "Reload", "FILE_REFRESH")
             button.filepath = source.path
             if not settings.filepath:
-                # The wall was built on the command line, so the units above were never its own.
+                # The wall was built on the command line, so the panel's units do not apply to it.
                 button.length_unit, button.angle_unit = source.length_unit, source.angle_unit
         else:
             greyed_button(row, f"This scene has no imported wall named {settings.wall_name}", "Reload", "FILE_REFRESH")
