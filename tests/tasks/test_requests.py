@@ -61,7 +61,7 @@ def test_an_option_goes_to_the_tasks_that_have_it():
         ("fixture.count", {"variant": "lockers"}, "Did you mean 'locker_bank'"),
         ("fixture.count", {"variant": "hook"}, "Did you mean 'hook_board'"),
         ("fixture.count", {"variant": "banana"}, r"'banana'\. Choose from: compartment_tray, "),
-        ("fixture.count", {"colour": "red"}, r"'colour'\. Choose from: count, "),
+        ("fixture.count", {"shade": "red"}, r"'shade'\. Choose from: count, "),
         ("fixture.count", {"engine": "draft"}, r"'engine'\. Choose from: count, "),
         ("fixture.sum", {}, r"'fixture.sum'\. Choose from: fixture.count, "),
         ("carousel.between", {"count": 9}, r"which takes 1\.\.5\.$"),

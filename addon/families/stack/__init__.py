@@ -1,0 +1,1 @@
+"""Goods that stand in solid columns on a pallet, so that most are hidden."""

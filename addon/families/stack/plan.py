@@ -1,0 +1,81 @@
+"""Lay out the scene of a stack: the camera first, then heights that it can read, then the objects."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...geometry.arrays import Ints
+from ...geometry.camera import Camera, Viewpoint, framing
+from ...geometry.mesh import CUBE_CORNERS
+from ...geometry.transform import rotation, translation
+from ...scenes.lighting import random_lighting
+from ...scenes.nouns import object_name
+from ...scenes.random_stream import RandomStream
+from ...scenes.scene import Item, Scene
+from .goods import goods_mesh
+from .heights import unload
+from .pallet import MARGIN, PALLET_HEIGHT, pallets
+from .sizes import StackSize
+from .stage import PALLET, Stack
+from .surroundings import surroundings
+from .viewpoint import random_viewpoint
+
+PALLET_TINTS = ("#CDB085", "#BFA47E", "#D6BC92", "#AE9878", "#4F78A8")
+# A seam takes the first of these shares of a layer that makes it this many pixels wide, or else the last.
+SEAM_SHARES, SEAM_PX = (0.05, 0.08, 0.12, 0.17), 2.2
+# Tops are planned to show this much more than is asked, since the plan ignores gaps and small shifts.
+SHOWN_MARGIN = 0.08
+
+
+@dataclass(frozen=True)
+class StackPlan:
+    variant: str
+    stack_size: StackSize
+    min_visible: float
+
+    @property
+    def stack(self) -> Stack:
+        return Stack(self.variant, self.stack_size.rows, self.stack_size.columns)
+
+    def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
+        stack, look = self.stack, rng.stream("look")
+        width, depth = (length + 2 * MARGIN for length in stack.footprint)
+        # A large stack has few good views, so the retries reach the easiest one early.
+        viewpoint, side = random_viewpoint(rng.stream("camera"), min(3 * ease, 1)), look.choice((-1, 1))
+        camera = self._camera(replace(viewpoint, azimuth=side * viewpoint.azimuth), size)
+
+        x, y, z = stack.to_grid(camera.position - (0, 0, PALLET_HEIGHT))
+        eye = np.array((stack.columns - x if side > 0 else x, y, z))
+        least_shown = min(self.min_visible + SHOWN_MARGIN + 0.5 * ease, 1)
+        heights = unload(self.stack_size, eye, least_shown, rng.stream("heights"))[:, ::-side]
+
+        items = (
+            *self._objects(heights, camera, rng.stream("objects")),
+            Item(PALLET, pallets(width, depth), translation(z=PALLET_HEIGHT), look.choice(PALLET_TINTS)),
+            *surroundings(width, depth, side, look, outdoors=stack.goods.outdoors),
+        )
+        return Scene(items, camera, random_lighting(look, 0, upright=False), stack)
+
+    def _camera(self, viewpoint: Viewpoint, size: tuple[int, int]) -> Camera:
+        """Frame the pallet and the full block, so that the framing says nothing of how much is gone."""
+        width, depth = self.stack.footprint
+        corners = CUBE_CORNERS - (0.5, 0.5, 0)
+        block = corners * (width, depth, self.stack_size.height * self.stack.goods.size[2] + PALLET_HEIGHT)
+        pallet = corners * (width + 2 * MARGIN, depth + 2 * MARGIN, PALLET_HEIGHT)
+        return framing(np.concatenate([block, pallet]), viewpoint, *size)
+
+    def _objects(self, heights: Ints, camera: Camera, rng: RandomStream) -> list[Item]:
+        stack, goods = self.stack, self.stack.goods
+        foot, above = camera.project(np.array([(0, 0, 0), (0, 0, goods.size[2])]))
+        layer_px = float(foot[1] - above[1])
+        mesh = goods_mesh(goods, next((each for each in SEAM_SHARES if each * layer_px >= SEAM_PX), SEAM_SHARES[-1]))
+        palette, objects = rng.choice(goods.palettes), []
+        # A shift and a turn together use up less than half of the gap, so neighbours never touch.
+        shift, turn = 0.26 * goods.gap, 180 if goods.round else np.degrees(0.4 * goods.gap / goods.size[0])
+        slots = np.argwhere(heights[..., None] > np.arange(heights.max()))
+        middles = stack.to_pallet(slots[:, (1, 0, 2)] + (0.5, 0.5, 0))
+        for number, (x, y, z) in enumerate(middles.tolist(), 1):
+            place = translation(x + rng.around(shift), y + rng.around(shift), z + PALLET_HEIGHT)
+            matrix = place @ rotation(z=rng.around(turn))
+            objects.append(Item(object_name(goods.type, number), mesh, matrix, rng.choice(palette), number, goods.type))
+        return objects
