@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-import numpy as np
+from functools import cache
 
 from ...errors import InputError
 from ...geometry.material import hex_color, linear_rgb
 from ...scenes.nouns import plural
 from ...scenes.objects import LOOSE_TYPES
-from ...scenes.palette import COLORS
+from ...scenes.palette import COLORS, color_name
 from ...scenes.random_stream import RandomStream
 from ...tasks.options import DEFAULT_SIZES, DISTRACTORS, MIN_VISIBLE, OBJECT_TYPE, OCCLUSION, SIZE, VARIANT
 from ...tasks.question import Operands, SceneRequest, span
@@ -28,7 +27,8 @@ TOLERANCE = 0.05
 REACH, REACH_AMONG_LOOK_ALIKES = 0.6, 0.42
 LOWEST_CAMERA = 38
 # Objects of one colour differ by these factors of brightness, as real ones do. It helps to tell neighbours apart.
-SHADES = (0.74, 0.86, 1, 1.12)
+SHADES = (0.66, 0.8, 1, 1.15)
+NAMED_SHADES = (0.82, 1)
 MIXED_COLORS = 0.35
 
 
@@ -78,7 +78,8 @@ def among_colors(request: SceneRequest) -> tuple[PilePlan, Operands]:
     groups = [Group(request.answer, request.answers, True), others]
     name = _type(request, groups, pools.COLORED_TYPES, pools.USUAL_COLORED, decisive=False)
     color, *decoys = distinct(rng, "color", LOOSE_TYPES[name].colors, rng.integer(3, 5))
-    tints = [COLORS[each] for each in [color] * request.answer + rng.covering(decoys, others.number)]
+    colors = [color] * request.answer + rng.covering(decoys, others.number)
+    tints = [_shaded(COLORS[each], rng.choice(NAMED_SHADES)) for each in colors]
     return _plan(request, name, groups, tints, decisive=False), {"type": name, "color": color}
 
 
@@ -102,11 +103,15 @@ def _distractors(request: SceneRequest) -> range:
 
 
 def _natural_tints(name: str, number: int, rng: RandomStream) -> list[str]:
-    colors = LOOSE_TYPES[name].natural_colors or tuple(COLORS[each] for each in LOOSE_TYPES[name].colors)
+    colors = LOOSE_TYPES[name].natural_colors
     colors = colors if rng.chance(MIXED_COLORS) else (rng.choice(colors),)
-    return rng.choices(
-        [hex_color(np.asarray(linear_rgb(color) * shade)) for color in colors for shade in SHADES], number
-    )
+    tints = (_shaded(color, shade) for color in colors for shade in SHADES)
+    return rng.choices([tint for tint in tints if not color_name(tint)], number)
+
+
+@cache
+def _shaded(color: str, shade: float) -> str:
+    return hex_color(linear_rgb(color) * shade)
 
 
 def _aim(request: SceneRequest, objects: int, decisive: bool) -> Aim:

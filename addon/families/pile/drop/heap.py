@@ -18,7 +18,7 @@ from .settle import let_go
 from .solid import Rest, Solid
 
 # Each drop is let go at the most promising of so many places.
-PLACES = 40
+PLACES = 64
 MOST_DROPS = 60
 # After so many refused drops, an object is put wherever there is room. A strict aim is given up more slowly.
 PATIENCE, STRICT_PATIENCE = 5, 30
@@ -108,9 +108,10 @@ class _Heap:
         solid, pose = load.solid, self.bodies.poses[index, TO_WORLD]
         rest, heading = self._orientation(load)
         spread, wanted = self.radii[index] * (0.95 + 0.05 * refused) + solid.radius, self._wanted(index, refused)
-        if self.rng.chance(STRAYS):
-            spread, wanted = 1.6 * spread, (0.0, 0.0)
+        if strays := self.rng.chance(STRAYS):
+            spread, wanted = 1.5 * spread, (0.0, 0.0)
         places = self._scatter(spread)
+        places[2] *= not strays
         place = best_place(self.picture, site.planes[1:], self.counted, rest, heading, places, wanted, solid.layer)
         if place is None:
             return False
@@ -146,18 +147,20 @@ class _Heap:
         occlusion, sizes = self.aim.occlusion, self.dropped[-1]
         # Early on the sums run ahead and wander, so that overlaps vary and the last objects have little to make up.
         lead = occlusion * min((sizes[1] - 1 - index) / 4, 3) * self.rng.uniform(-0.4, 1.6) / sizes[1]
+        # The floor is covered first, and later objects land on top; unless the aim is too high to leave it so late.
+        due = occlusion * (1 - max(1 - occlusion / 0.42, 0) * (1 - (index + 1) / sizes[1]))
         most = MOST_GAIN * max(1 - refused / (STRICT_PATIENCE if self.aim.strict else PATIENCE), 0.0)
         counted, everything = (
-            min(max(occlusion * dropped + lead * size - hidden, 0.0), most)
+            min(max(due * dropped + lead * size - hidden, 0.0), most)
             for dropped, size, hidden in zip(self.dropped[index], sizes, self.hidden, strict=True)
         )
         return counted, everything
 
     def _scatter(self, spread: float) -> Floats:
-        """Random places within `spread` of the spots: (2, PLACES)."""
+        """Random places within `spread` of the spots: (3, PLACES), as `best_place` takes them."""
         square = (self.bits.random_raw(2 * PLACES) >> np.uint64(11)).reshape(2, PLACES) / 2.0**52 - 1
         disc = square * np.sqrt(1 - square * square / 2)[::-1]
-        return np.asarray(self.spots + disc * (spread * self.stretch))
+        return np.concatenate([self.spots + disc * (spread * self.stretch), disc[:1] * disc[:1] + disc[1:] * disc[1:]])
 
     def _accept(self, index: int, addition: Addition, wanted: tuple[float, float]) -> bool:
         """Add the object, unless that would put a strict aim out of reach."""
@@ -171,7 +174,9 @@ class _Heap:
             zip(totals, gains, wanted, self.dropped[-1], strict=True) if self.aim.strict else ()
         ):
             lacking = (occlusion - TOLERANCE) * size - total
-            is_behind = lacking > occlusion * left * size / len(self.loads) and gain < 0.5 * wish
+            is_behind = (
+                lacking > (2 - occlusion / 0.42) * occlusion * left * size / len(self.loads) and gain < 0.5 * wish
+            )
             if total > (occlusion + TOLERANCE) * size or lacking > MOST_GAIN * left or is_behind:
                 return False
         self.picture.add(addition)

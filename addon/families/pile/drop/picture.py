@@ -1,5 +1,6 @@
 """What the camera sees of a growing heap, and whether one more object would leave every object readable."""
 
+from operator import lt, sub
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +10,17 @@ from ..regions import largest_region, least_region
 from .exact import dot
 from .lens import Lens
 from .silhouette import BEHIND, silhouette
-from .solid import Solid
+from .solid import MOST_PARTS, Solid
 
 # The labels come from another rasterizer, which may differ by a pixel here and there. So each limit has a margin.
 MARGIN = 1.02
 SPARE_PIXELS = 2
-# A pixel's code is 4 × its object's row, plus a bit for each of that object's deciding parts. Row 0 is the bare floor.
-CODES = 4
+# A pixel's code is CODES × its object's row, plus the number of its deciding part. Row 0 is the bare floor.
+CODES = MOST_PARTS + 1
 
 Window = tuple[slice, slice]
-# Pixels of an object: in all, and of its first and second deciding part.
-Pixels = tuple[float, float, float]
+# Pixels of an object: in all, and then of each deciding part.
+Pixels = list[float]
 
 
 class Addition(NamedTuple):
@@ -63,24 +64,19 @@ class Picture:
         window = slice(top, top + parts.shape[0]), slice(left, left + parts.shape[1])
         wins = parts != BEHIND
         parts, covered = parts[wins], self.codes[window][wins]
-        first, second = (
-            area and MARGIN * area * scale * scale + SPARE_PIXELS for area in solid.deciding(deciding_share)
-        )
-        needed = min(MARGIN * self.min_visible * whole + SPARE_PIXELS, whole), first, second
+        needed = [min(MARGIN * self.min_visible * whole + SPARE_PIXELS, whole)]
+        if deciding_share:
+            needed += [MARGIN * deciding_share * area * scale * scale + SPARE_PIXELS for area in solid.part_areas]
         row = len(self.windows) + 1
-        shown = {row: _by_part(np.bincount(parts, minlength=CODES).tolist())}
-        gains = {row: 1 - shown[row][0] / whole}
+        shown = {row: [len(parts), *np.bincount(parts, minlength=CODES)[1 : len(needed)].tolist()]}
+        gains = {row: 1 - len(parts) / whole}
         losses = np.bincount(covered, minlength=CODES * row)
         for other in dict.fromkeys((losses[CODES:].nonzero()[0] // CODES + 1).tolist()):
-            had, lost = self.shown[other], _by_part(losses[CODES * other : CODES * (other + 1)].tolist())
-            shown[other], gains[other] = (
-                (had[0] - lost[0], had[1] - lost[1], had[2] - lost[2]),
-                lost[0] / self.whole[other],
-            )
-        for each, has in shown.items():
-            needs = self.needed.get(each, needed)
-            if has[0] < needs[0] or has[1] < needs[1] or has[2] < needs[2]:
-                return None
+            lost = losses[CODES * other : CODES * (other + 1)].tolist()
+            lost[0] = sum(lost)
+            shown[other], gains[other] = list(map(sub, self.shown[other], lost)), lost[0] / self.whole[other]
+        if any(any(map(lt, has, self.needed.get(each, needed))) for each, has in shown.items()):
+            return None
 
         least = MARGIN * least_region(self.min_visible)
         if gains[row] and largest_region(wins) < least * whole + SPARE_PIXELS:
@@ -93,7 +89,7 @@ class Picture:
         return Addition(window, wins, parts, nearness[wins], whole, needed, shown, gains) if is_whole else None
 
     def _region(self, row: int) -> int:
-        return largest_region(self.codes[self.windows[row]] >> 2 == row)
+        return largest_region(self.codes[self.windows[row]] // CODES == row)
 
     def add(self, addition: Addition) -> None:
         row = len(self.windows) + 1
@@ -102,12 +98,7 @@ class Picture:
         self.windows[row], self.whole[row], self.needed[row] = addition.window, addition.whole, addition.needed
         self.shown |= addition.shown
         for each, shown in addition.shown.items():
-            any_part, first, second = (
-                1 / (has - needs + 1) if needs else 0 for has, needs in zip(shown, self.needed[each], strict=True)
-            )
-            risks = any_part, max(any_part, first), max(any_part, second), max(any_part, first, second)
-            self.risks[CODES * each : CODES * (each + 1)] = risks
-
-
-def _by_part(by_bits: list[int]) -> Pixels:
-    return sum(by_bits), by_bits[1] + by_bits[3], by_bits[2] + by_bits[3]
+            risks = [1 / (has - needs + 1) for has, needs in zip(shown, self.needed[each], strict=True)]
+            self.risks[CODES * each : CODES * (each + 1)] = [max(risks[0], risk) for risk in risks + [0] * CODES][
+                :CODES
+            ]

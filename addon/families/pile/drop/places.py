@@ -19,6 +19,8 @@ SAFE_STRAIN = 0.7
 # What it costs to go beyond that, and to land one thickness above the floor, in units of hidden share.
 STRAIN_COST = 3.0
 HEIGHT_COST = 0.22
+# What it costs to lie at the edge of the heap instead of in its middle, so that gaps fill first.
+EDGE_COST = 0.3
 
 
 def best_place(
@@ -31,9 +33,9 @@ def best_place(
     wanted: tuple[float, float],
     thickness: float,
 ) -> tuple[float, float] | None:
-    """Of the (2, n) candidates, the place that promises to hide what is wanted of the counted objects and of all.
+    """Of the candidates, the place that promises to hide what is wanted of the counted objects and of all.
 
-    `counted` holds 1 or 0 for each row of the picture's tables.
+    Each is a column of x, y and how far out it is, from 0 to 1. `counted` holds 1 or 0 for each row of the picture's tables.
     """
     lens = picture.lens
     cost, x, y = (_best_compiled if use_numba() else _best)(
@@ -60,9 +62,14 @@ def _raised(eye: Floats, x: Any, y: Any, height: float, rise: Any) -> tuple[Any,
 
 
 @formula
-def _cost(wanted: Any, on_counted: Any, on_any: Any, strain: Any, layers: Any) -> Any:
+def _cost(wanted: Any, on_counted: Any, on_any: Any, strain: Any, layers: Any, outward: Any) -> Any:
     missed = np.abs(on_counted / PROBES - wanted[0]) + np.abs(on_any / PROBES - wanted[1])
-    return missed + STRAIN_COST * np.maximum(strain - SAFE_STRAIN, 0.0) + HEIGHT_COST * layers * layers
+    return (
+        missed
+        + STRAIN_COST * np.maximum(strain - SAFE_STRAIN, 0.0)
+        + HEIGHT_COST * layers * layers
+        + EDGE_COST * outward
+    )
 
 
 @formula
@@ -74,7 +81,7 @@ def _best(site: Any, heap: Any, dropped: Any, candidates: Floats, wanted: Any) -
     (projection, eye, borders, walls), (codes, nearness, risks, counted) = site, heap
     probes, heading, height, footprint, thickness = dropped
     dx, dy, dz = turned(heading, probes)
-    x, y = candidates
+    x, y, outward = candidates
     screen = np.array(on_screen(moved(projection, (x[:, None] + dx, y[:, None] + dy, height + dz))))
     in_view = clearance(borders.T[..., None, None], screen).min(axis=(0, 2)) >= 0
     if not in_view.any():
@@ -89,7 +96,9 @@ def _best(site: Any, heap: Any, dropped: Any, candidates: Floats, wanted: Any) -
     slots = owners + len(counted) * np.arange(len(x))[:, None]
     strains = np.bincount(slots.ravel(), risks[codes[pixel]].ravel(), len(x) * len(counted)).reshape(len(x), -1)
     strain = strains.max(axis=1) * (scale[:, 0] * scale[:, 0] * (footprint / PROBES))
-    costs = _cost(wanted, counted[owners].sum(axis=1), (owners > 0).sum(axis=1), strain, rise / thickness)
+    costs = _cost(
+        wanted, counted[owners].sum(axis=1), (owners > 0).sum(axis=1), strain, rise / thickness, outward[in_view]
+    )
     costs[(inside <= 0).any(axis=(0, 2))] = np.inf
     best = costs.argmin()
     return costs[best], x[best], y[best]
@@ -106,6 +115,8 @@ def _best_compiled(site: Any, heap: Any, dropped: Any, candidates: Floats, wante
     best = np.inf, 0.0, 0.0
     for place in range(candidates.shape[1]):
         x, y, least = candidates[0, place], candidates[1, place], np.inf
+        if EDGE_COST * candidates[2, place] >= best[0]:
+            continue
         for probe in range(PROBES):
             seen = on_screen(
                 moved(projection, (x + offsets[probe, 0], y + offsets[probe, 1], height + offsets[probe, 2]))
@@ -127,7 +138,7 @@ def _best_compiled(site: Any, heap: Any, dropped: Any, candidates: Floats, wante
         for owner in owners:
             strains[owner] = 0
         strain *= screen[0, 2] * screen[0, 2] * (footprint / PROBES)
-        cost = _cost(wanted, on_counted, on_any, strain, rise / thickness)
+        cost = _cost(wanted, on_counted, on_any, strain, rise / thickness, candidates[2, place])
         if cost >= best[0]:
             continue
         x, y = _raised(eye, x, y, height, rise)

@@ -22,19 +22,19 @@ class Silhouette(NamedTuple):
     left: int
     top: int
     nearness: Floats
-    # Its deciding parts as bits, or BEHIND where it is not in front.
+    # The number of its deciding part, or BEHIND where it is not in front.
     parts: Ints
 
 
 def silhouette(lens: Lens, solid: Solid, pose: Floats, depths: Floats) -> Silhouette:
     """Draw the object in a 3×4 pose. `depths` is the nearness of the others at each pixel."""
     draw = _draw_compiled if use_numba() else _draw
-    mesh = solid.vertices, solid.triangles, solid.part_bits
+    mesh = solid.vertices, solid.triangles, solid.part_numbers
     return Silhouette(*draw(lens.projection, lens.borders, mesh, pose, depths))
 
 
 def _draw(projection: Floats, borders: Floats, mesh: Any, pose: Floats, depths: Floats) -> Any:
-    vertices, triangles, part_bits = mesh
+    vertices, triangles, part_numbers = mesh
     screen = np.array(on_screen(moved(projection, moved(pose, vertices))))
     if clearance(borders.T[..., None], screen).min() < 0:
         return 0, 0, 0, None, None
@@ -46,14 +46,14 @@ def _draw(projection: Floats, borders: Floats, mesh: Any, pose: Floats, depths: 
     order = np.lexsort((-value, place))
     nearest = order[firsts(place[order])]
     nearness, parts = np.zeros((bottom - top, right - left)), np.zeros((bottom - top, right - left), np.int16)
-    nearness.flat[place[nearest]], parts.flat[place[nearest]] = value[nearest], part_bits[front[triangle[nearest]]]
+    nearness.flat[place[nearest]], parts.flat[place[nearest]] = value[nearest], part_numbers[front[triangle[nearest]]]
     parts[nearness <= depths[top:bottom, left:right]] = BEHIND
     return len(nearest), left, top, nearness, parts
 
 
 @kernel
 def _draw_compiled(projection: Floats, borders: Floats, mesh: Any, pose: Floats, depths: Floats) -> Any:
-    vertices, triangles, part_bits = mesh
+    vertices, triangles, part_numbers = mesh
     screen = np.empty((vertices.shape[1], 3))
     least, left, top, right, bottom = np.inf, 1 << 30, 1 << 30, 0, 0
     for vertex in range(len(screen)):
@@ -81,7 +81,7 @@ def _draw_compiled(projection: Floats, borders: Floats, mesh: Any, pose: Floats,
             for column in range(max(low, first), min(high, last) + 1):
                 covered, value = interpolated(x, y, values, column, row)
                 if covered and value > nearness[row - top, column - left]:
-                    nearness[row - top, column - left], parts[row - top, column - left] = value, part_bits[index]
+                    nearness[row - top, column - left], parts[row - top, column - left] = value, part_numbers[index]
     whole = 0
     for row in range(bottom - top):
         for column in range(right - left):

@@ -4,6 +4,7 @@ Two polyhedra can meet only corner to face or edge to edge. So it is enough to l
 other's field.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -20,12 +21,13 @@ from .fragments import fragments
 # Points come in clusters, and clusters in groups, so that those far from a surface are passed over together.
 CLUSTER_SIZE = 12
 GROUP_SIZE = 8
-# A field's cell, and the spacing of points, are at most these shares of the thickness and of the length.
-CELL = (1 / 10, 1 / 64)
-SPACING = (1 / 4.5, 1 / 22)
+# A field's cell, and the spacing of points, are at most these shares of the thickness, the length and the gauge.
+CELL = (1 / 10, 1 / 64, 1 / 7)
+SPACING = (1 / 4.5, 1 / 22, 1 / 2.4)
 # An edge gets points if its faces fold away by more than the angle with this sine.
 LEAST_FOLD = 0.05
 PROBES = 32
+MOST_PARTS = 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +57,14 @@ class Solid:
         return float(np.sqrt(dot(self.vertices, self.vertices).max()))
 
     @cached_property
+    def gauge(self) -> float:
+        """The diameter of a rod with its ratio of volume to surface. A nail's is that of its shank, not its head."""
+        volume = math.fsum(dot(self.vertices[:, self.triangles[:, 0]], self.area_vectors)) / 3
+        return max(4 * volume / math.fsum(np.sqrt(dot(self.area_vectors, self.area_vectors))), self.length / 18)
+
+    @cached_property
     def cell(self) -> float:
-        return min(CELL[0] * self.thickness, CELL[1] * self.length)
+        return self._least_share(CELL)
 
     @cached_property
     def area_vectors(self) -> Floats:
@@ -70,7 +78,7 @@ class Solid:
     @cached_property
     def clusters(self) -> Floats:
         """The points, in groups of neighbours: (3, groups, CLUSTER_SIZE)."""
-        spacing = min(SPACING[0] * self.thickness, SPACING[1] * self.length)
+        spacing = self._least_share(SPACING)
         corners = np.unique(self.vertices, axis=1)
         points = np.hstack([corners, points_on_edges(self.vertices, self._convex_edges(), spacing)])
         # Where edges crowd, one point in each small cube is enough.
@@ -91,17 +99,17 @@ class Solid:
         return self.rests[0].footprint
 
     @cached_property
-    def part_areas(self) -> Floats:
+    def part_areas(self) -> list[float]:
         """The area of each deciding part in its best view."""
-        return snapped(self.shape.deciding_areas / MILLIMETRE**2, 8)
+        return [float(area) for area in snapped(self.shape.deciding_areas / MILLIMETRE**2, 8)]
 
     @cached_property
-    def part_bits(self) -> Ints:
-        """For each triangle, a bit for each deciding part to which it belongs."""
-        first, *second = self.shape.deciding_parts.astype(np.int16)
-        if len(second) > 1:
-            raise ValueError("A type in a pile has at most two deciding parts.")
-        return np.asarray(first + 2 * sum(second), np.int16)
+    def part_numbers(self) -> Ints:
+        """For each triangle, the number of its deciding part, from 1; or 0."""
+        parts = self.shape.deciding_parts
+        if len(parts) > MOST_PARTS or parts.sum(axis=0).max() > 1:
+            raise ValueError(f"A type in a pile has at most {MOST_PARTS} deciding parts, which share no triangle.")
+        return np.where(parts.any(axis=0), parts.argmax(axis=0) + 1, 0).astype(np.int16)
 
     @cached_property
     def layer(self) -> float:
@@ -118,9 +126,8 @@ class Solid:
         """The least share of a deciding part that faces the unit direction `view`."""
         return min(float(np.maximum(dot(facets, view), 0).cumsum()[-1]) for facets in self._facets)
 
-    def deciding(self, share: float) -> list[float]:
-        """That share of the area of each of two deciding parts. A part that it lacks has none."""
-        return [share * area for area in [*self.part_areas.tolist(), 0][:2]]
+    def _least_share(self, shares: Vector) -> float:
+        return min(shares[0] * self.thickness, shares[1] * self.length, shares[2] * self.gauge)
 
     def _convex_edges(self) -> Ints:
         welded = np.unique(self.vertices, axis=1, return_inverse=True)[1].ravel().astype(np.int64)[self.triangles]
