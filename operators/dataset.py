@@ -7,11 +7,14 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
+from ..addon.blender.render.jpeg import jpeg_encoder
 from ..addon.blender.samples.open_sample import open_sample
 from ..addon.blender.samples.save_sample import save_sample
 from ..addon.blender.ui.viewport import redraw
 from ..addon.cli.background import BackgroundRun, RunStatus, generate_command
 from ..addon.dataset.format.engine import Engine
+from ..addon.dataset.format.layers import LAYERS, layer_names
+from ..addon.dataset.format.outputs import Outputs
 from ..addon.dataset.format.recipe import Recipe
 from ..addon.errors import InputError
 from ..addon.plugins.loading import LOADED_FILES
@@ -20,6 +23,7 @@ from ..addon.tasks.registry import find_question
 from .base import PATH_OPTIONS, Operator, outside_object_mode, resolve_path, without_labels
 from .choices import engine_property
 from .generate import switching_to_sample
+from .settings import image_format_property
 
 POLL_SECONDS = 0.25
 GALLERY = "index.html"
@@ -70,6 +74,14 @@ def _directory_property() -> Any:
     )
 
 
+def _layers_property() -> Any:
+    return StringProperty(name="Layers", description=f"Any of {','.join(LAYERS)}", options={"SKIP_SAVE"})
+
+
+def _engine(request: Any) -> Engine:
+    return Engine(request.engine, outputs=Outputs(request.image_format, layer_names(request.layers), jpeg_encoder()))
+
+
 class FolderOperator(Operator):
     """Its button asks for a folder if the panel has none."""
 
@@ -103,6 +115,8 @@ class GenerateDataset(FolderOperator):
     options: StringProperty(name="Options", description="KEY=VALUE words", options={"SKIP_SAVE"})
     workers: IntProperty(name="Workers", description="0 goes by the engine and the cores", options={"SKIP_SAVE"})
     blend: BoolProperty(name="Save .blend Files", options={"SKIP_SAVE"})
+    layers: _layers_property()
+    image_format: image_format_property(options={"SKIP_SAVE"})
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
@@ -149,7 +163,7 @@ class GenerateDataset(FolderOperator):
         tasks = [name for name in map(str.strip, request.tasks.split(",")) if name and name != AUTO]
         words = request.options.split() + ([] if request.size.strip() in ("", AUTO) else [f"size={request.size}"])
         # What is wrong with the request shows at once, not after another Blender has started.
-        Recipe.of(tasks, request.seed, Engine(request.engine), options := parse_words(words))
+        recipe = Recipe.of(tasks, request.seed, _engine(request), options := parse_words(words))
         return generate_command(
             directory,
             tasks=tasks,
@@ -160,6 +174,8 @@ class GenerateDataset(FolderOperator):
             options=[f"{key}={value}" for key, value in options.items()],
             plugins=LOADED_FILES,
             blend=request.blend,
+            layers=recipe.layers,
+            image_format=recipe.image_format,
             workers=request.workers or None,
         )
 
@@ -212,13 +228,16 @@ class SaveSample(FolderOperator):
     bl_label = "Save This Sample"
 
     engine: engine_property(options={"SKIP_SAVE"})
+    # A dataset that was generated has its own layers and image format, which override these.
+    layers: _layers_property()
+    image_format: image_format_property(options={"SKIP_SAVE"})
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
         return without_labels(context)
 
     def run(self, context: Any) -> None:
-        record, report = save_sample(context.scene, self.folder(context), Engine(self.engine))
+        record, report = save_sample(context.scene, self.folder(context), _engine(self))
         context.scene.scenetally_dataset.index = record["index"]
         doubts = [check.message for check in report.checks if check.status in ("fail", "warn")]
         self.report({"WARNING" if doubts else "INFO"}, ". ".join([f"Saved as record {record['index']}", *doubts]))

@@ -7,6 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 
 from ..addon.blender.samples.sample_scene import is_sample_scene
 from ..addon.blender.ui.viewport import redraw
+from ..addon.dataset.format.layers import LAYERS
 from ..addon.families import DEFAULT_TASKS
 from ..addon.tasks.options import DEFAULT_SIZES, OPTIONS
 from ..addon.tasks.question import Question
@@ -72,6 +73,11 @@ class LabelSettings(bpy.types.PropertyGroup):
     plural: StringProperty(name="Plural", description="Needed only where it is irregular")
 
 
+def image_format_property(**more: Any) -> Any:
+    items = [("png", "PNG", "Lossless"), ("jpeg", "JPEG", "Smaller files, with a colour for every pixel")]
+    return EnumProperty(name="Images", description="The format of the image files", items=items, **more)
+
+
 class DatasetSettings(bpy.types.PropertyGroup):
     directory: StringProperty(
         name="Folder", description="The dataset's folder", subtype="DIR_PATH", options=PATH_OPTIONS
@@ -92,6 +98,13 @@ class DatasetSettings(bpy.types.PropertyGroup):
         options=set(),
     )
     blend: BoolProperty(name="Save .blend Files", description="Also keep each sample's scene", options=set())
+    image_format: image_format_property(options=set())
+    layers: EnumProperty(
+        name="Layers",
+        description="What to save beside each image and its mask",
+        items=[(name, name.title(), layer.summary) for name, layer in LAYERS.items()],
+        options={"ENUM_FLAG"},
+    )
     index: IntProperty(name="Index", description="The record to open, from 0", min=0, options=set())
 
     @property

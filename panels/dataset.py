@@ -24,6 +24,11 @@ def _folder_button(layout: Any, operator: Any, settings: Any, **looks: str) -> A
     return button
 
 
+def _set_outputs(button: Any, settings: Any) -> None:
+    button.engine, button.image_format = settings.engine, settings.image_format
+    button.layers = ",".join(sorted(settings.layers))
+
+
 def _draw_progress(layout: Any, context: Any) -> None:
     progress = current_run.status.progress
     text = f"{progress.done:,} of {progress.total:,}" if progress.total else "Starting"
@@ -88,7 +93,8 @@ class DatasetPanel(SidebarPanel):
         else:
             button = _folder_button(main_row(layout), operators.GenerateDataset, settings, text="Generate")
             button.tasks, button.size = ",".join(tasks), settings.size or AUTO
-            for key in ("samples", "seed", "engine", "options", "workers", "blend"):
+            _set_outputs(button, settings)
+            for key in ("samples", "seed", "options", "workers", "blend"):
                 setattr(button, key, getattr(settings, key))
             if current_run.run:
                 paragraph(
@@ -100,7 +106,7 @@ class DatasetPanel(SidebarPanel):
 
         buttons = layout.column(align=True)
         buttons.use_property_split = False
-        _folder_button(buttons, operators.SaveSample, settings, icon="ADD").engine = settings.engine
+        _set_outputs(_folder_button(buttons, operators.SaveSample, settings, icon="ADD"), settings)
         row = buttons.split(factor=0.7, align=True)
         _folder_button(row, operators.OpenSample, settings, icon="FILE_FOLDER").index = settings.index
         row.prop(settings, "index", text="")
@@ -120,6 +126,8 @@ class DatasetOptionsPanel(SidebarPanel):
         layout.prop(settings, "size", placeholder="Auto")
         layout.prop(settings, "options", placeholder="key=value")
         layout.prop(settings, "workers")
+        layout.row().prop(settings, "image_format", expand=True)
+        layout.column().prop(settings, "layers")
         layout.column(heading="Save").prop(settings, "blend", text=".blend Files")
 
 

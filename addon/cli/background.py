@@ -30,15 +30,17 @@ def generate_command(
     options: Iterable[str] = (),
     plugins: Iterable[str] = (),
     blend: bool = False,
+    layers: Iterable[str] = (),
+    image_format: str = "png",
     quality: str = "fast",
     device: str = "auto",
     workers: int | None = None,
 ) -> list[str]:
-    """The command line for `BackgroundRun`. `options` are KEY=VALUE words; None leaves a flag at its default."""
+    """Give the command line for `BackgroundRun`. `options` are KEY=VALUE words; None leaves a flag at its default."""
     flags = {"output": directory, "samples": samples, "seed": seed, "engine": engine, "size": size}
-    flags |= {"quality": quality, "device": device, "workers": workers}
+    flags |= {"quality": quality, "device": device, "workers": workers, "image-format": image_format}
     pairs = [*flags.items(), *(("task", task) for task in tasks), *(("set", word) for word in options)]
-    pairs += [("plugin", path) for path in plugins]
+    pairs += [("plugin", path) for path in plugins] + [("layers", name) for name in layers]
     words = [f"--{flag}={value}" for flag, value in pairs if value is not None]
     return launch.own_command("generate", "--supervised", *words, *(["--blend"] if blend else []))
 

@@ -1,4 +1,4 @@
-"""`generate`."""
+"""The `generate` command."""
 
 import argparse
 import os
@@ -12,6 +12,8 @@ from types import FrameType
 
 from ..dataset.format.engine import DEVICES, ENGINES, QUALITIES, Engine
 from ..dataset.format.layers import LAYERS
+from ..dataset.format.outputs import Outputs
+from ..dataset.format.paths import IMAGES
 from ..dataset.format.recipe import Recipe
 from ..dataset.generate.cluster import ClusterPool
 from ..dataset.generate.pool import LocalPool, Pool, default_workers
@@ -45,6 +47,7 @@ def add_commands(commands: Commands) -> None:
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="repeatable; `list` shows the options")
     add("--blend", action="store_true", help="also save each scene as a .blend file")
     add("--layers", action="append", default=[], metavar="NAMES", help=f"also save any of: {','.join(LAYERS)}")
+    add("--image-format", default=Outputs.image_format, metavar="|".join(IMAGES), help="(default: %(default)s)")
     add("--quality", default=Engine.quality, metavar="|".join(QUALITIES), help="(default: %(default)s)")
     add("--device", default=Engine.device, metavar="|".join(DEVICES), help="for Cycles (default: %(default)s)")
     add("--workers", type=int, metavar="N", help="processes on this machine (default: by the engine and the cores)")
@@ -57,10 +60,11 @@ def add_commands(commands: Commands) -> None:
 
 def _generate(arguments: argparse.Namespace) -> int:
     plugins = load_plugins(arguments)
-    engine = Engine(arguments.engine, arguments.quality, arguments.device)
+    outputs = Outputs(arguments.image_format, arguments.layers)
+    engine = Engine(arguments.engine, arguments.quality, arguments.device, outputs)
     options = parse_words([*arguments.set, *([] if arguments.size is None else [f"size={arguments.size}"])])
     tasks = [task for names in arguments.task for task in names.split(",")]
-    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend, arguments.layers)
+    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend)
     job = Job(recipe.to_json(), engine.device, recipe.versions, {each.path: each.source for each in plugins})
     pool, stop = _pool(arguments, job), threading.Event()
     if arguments.supervised:

@@ -4,6 +4,7 @@ import json
 import os
 import queue
 import shutil
+import sys
 import threading
 import traceback
 from contextlib import suppress
@@ -11,6 +12,7 @@ from functools import cache
 from typing import NoReturn
 
 from ..dataset.format.engine import Engine
+from ..dataset.format.outputs import Outputs
 from ..dataset.format.recipe import Recipe
 from ..dataset.generate.making import Renderer, make, render_draft
 from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, require_versions, send_result
@@ -43,15 +45,23 @@ def answer(job: Job) -> WorkerResult:
         load_installed_for(job.versions)
         require_versions("A worker", job.versions, {name: question.version for name, question in QUESTIONS.items()})
         recipe = Recipe(**job.recipe)
-        engine = Engine(recipe.engine, recipe.quality, job.device)
+        engine = Engine(recipe.engine, recipe.quality, job.device, _outputs(recipe))
         render = _blender_renderer(engine) if recipe.needs_blender else render_draft
         if job.index is None:
             return WorkerResult("ready")
-        return WorkerResult.of(make(recipe, job.index, job.device, render))
+        return WorkerResult.of(make(recipe, job.index, engine, render))
     except (InputError, OSError) as error:
         return WorkerResult("refused", str(error))
     except Exception as error:
         return WorkerResult("crashed", _describe(error))
+
+
+def _outputs(recipe: Recipe) -> Outputs:
+    if not sys.modules.get("bpy"):
+        return recipe.outputs()
+    from ..blender.render.jpeg import jpeg_encoder
+
+    return recipe.outputs(jpeg_encoder())
 
 
 @cache

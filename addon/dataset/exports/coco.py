@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from .... import __version__
-from ..format.paths import IMAGE
+from ..format.paths import IMAGES
+from ..format.rle import compressed, run_lengths
 from ..format.types import Record
-from .rle import compressed, run_lengths
 from .source import SPLITS, Source
 
 Entry = dict[str, Any]
@@ -47,7 +47,7 @@ def _entries(source: Source, record: Record) -> tuple[Entry, bytes, list[Entry]]
     height, width = mask.shape
     image = {
         "id": record["index"],
-        "file_name": IMAGE.path(record["index"]),
+        "file_name": IMAGES[record["images"][0]["format"]].path(record["index"]),
         "width": width,
         "height": height,
         "instance_id": record["instance_id"],

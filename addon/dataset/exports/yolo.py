@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from ..format.paths import IMAGES
 from ..format.types import Record
 from .source import SPLITS, Source
 
@@ -12,8 +13,8 @@ def write_yolo(source: Source, folder: Path) -> None:
         for kind in ("images", "labels"):
             (folder / kind / split).mkdir(parents=True)
     for split, (name, image, labels) in source.each(partial(_files, source)):
-        (folder / "images" / split / f"{name}.png").write_bytes(image)
-        (folder / "labels" / split / f"{name}.txt").write_bytes(labels.encode())
+        (folder / "images" / split / name).write_bytes(image)
+        (folder / "labels" / split / name).with_suffix(".txt").write_bytes(labels.encode())
     # With no `path`, Ultralytics looks beside this file, so the folder can be moved.
     lines = [*(f"{split}: images/{split}" for split in SPLITS), f"nc: {len(source.classes)}"]
     lines += ["names:", *(f"  - {_quoted(name)}" for name in source.classes)] if source.classes else ["names: []"]
@@ -27,7 +28,8 @@ def _files(source: Source, record: Record) -> tuple[str, bytes, str]:
         x0, y0, x1, y1 = obj["bbox"]
         shares = (x0 + x1) / 2 / width, (y0 + y1) / 2 / height, (x1 - x0) / width, (y1 - y0) / height
         labels += f"{source.classes[obj['type']]} {' '.join(f'{share:.8f}' for share in shares)}\n"
-    return f"{record['index']:07d}", source.image(record), labels
+    suffix = IMAGES[record["images"][0]["format"]].suffix
+    return f"{record['index']:07d}.{suffix}", source.image(record), labels
 
 
 def _quoted(text: str) -> str:

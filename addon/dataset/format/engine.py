@@ -1,8 +1,9 @@
-"""Which engine draws a dataset's images, and how."""
+"""Which engine draws a dataset's images, how it does so, and which files are stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...errors import unknown_name
+from .outputs import Outputs
 
 ENGINES = ("cycles", "eevee", "workbench", "draft")
 QUALITIES = ("fast", "best")
@@ -14,6 +15,7 @@ class Engine:
     name: str = "cycles"
     quality: str = "fast"
     device: str = "auto"
+    outputs: Outputs = field(default_factory=Outputs)
 
     def __post_init__(self) -> None:
         given = ("engine", self.name, ENGINES), ("quality", self.quality, QUALITIES), ("device", self.device, DEVICES)

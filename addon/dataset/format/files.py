@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,8 @@ from ...tasks.labelled import Labelled
 from ...tasks.sampling import Origin
 from .engine import Engine
 from .layers import LAYERS
-from .paths import BLEND, IMAGE, MASK
+from .layers.layer import values_crc
+from .paths import BLEND, IMAGES, MASK
 from .record import make_record
 from .types import RawRecord, Record
 
@@ -36,30 +37,40 @@ def encode_sample(
     image: bytes,
     blend: bytes = b"",
     *,
-    layers: Sequence[str] = (),
     saved: bool = False,
     look: str | None = None,
 ) -> EncodedSample:
-    files = {IMAGE.path(index): image, MASK.path(index): encode_mask(labelled.labels.mask)}
+    """Make a sample's record and the files of `engine.outputs`. `image` is already in the format named there."""
+    image_format = engine.outputs.image_format
+    files = {IMAGES[image_format].path(index): image, MASK.path(index): encode_mask(labelled.labels.mask)}
     more: dict[str, Any] = {}
     if blend:
         more["blend"] = BLEND.path(index)
         files[more["blend"]] = blend
-    for name in layers:
-        path = LAYERS[name].file.path(index)
-        files[path], keys = LAYERS[name].encode(labelled)
-        more.setdefault("layers", {})[name] = {"path": path, **keys}
+    for name in engine.outputs.layers:
+        path, (values, keys) = LAYERS[name].file.path(index), LAYERS[name].stored(labelled)
+        files[path] = LAYERS[name].encode(values)
+        more.setdefault("layers", {})[name] = {"path": path, **keys, "crc32": values_crc(values)}
     more |= {"saved": True} if saved else {}
     sha256 = hashlib.sha256(image).hexdigest()
-    record = make_record(labelled, origin, index=index, engine=engine.name, sha256=sha256, look=look, more=more)
+    record = make_record(
+        labelled,
+        origin,
+        index=index,
+        engine=engine.name,
+        image_format=image_format,
+        sha256=sha256,
+        look=look,
+        more=more,
+    )
     return EncodedSample(index, checksum(record, files.values()), encode_record(record), files)
 
 
 def named_files(record: Record) -> dict[str, tuple[str, str]]:
-    """List a record's files in the checksum's order: by name, the path that it gives and the path that it should."""
-    index, entries = record["index"], record.get("layers", {})
+    """List a record's files in the checksum's order, each with the path that it gives and the correct one."""
+    index, (image,), entries = record["index"], record["images"], record.get("layers", {})
     return {
-        "image": (record["images"][0]["path"], IMAGE.path(index)),
+        "image": (image["path"], IMAGES[image["format"]].path(index)),
         "mask": (record["mask"], MASK.path(index)),
         **({"blend": (record["blend"], BLEND.path(index))} if "blend" in record else {}),
         **{name: (entries[name]["path"], layer.file.path(index)) for name, layer in LAYERS.items() if name in entries},

@@ -17,6 +17,8 @@ class FileKind:
 
 
 IMAGE = FileKind("images", "png")
+# The image of each format that a record may name.
+IMAGES = {"png": IMAGE, "jpeg": FileKind("images", "jpg")}
 MASK = FileKind("masks", "png")
 BLEND = FileKind("blends", "blend")
 # A record that was finished ahead of its turn in records.jsonl.

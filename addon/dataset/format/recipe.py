@@ -1,9 +1,9 @@
 """What decides a dataset's records, and which sample belongs at each index."""
 
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from ...errors import InputError
 from ...families import DEFAULT_TASKS
@@ -15,6 +15,7 @@ from ...tasks.registry import find_question, options_of, refuse_ignored_values, 
 from ...tasks.sampling import possible_cases, sample
 from .engine import Engine
 from .layers import layer_names
+from .outputs import Outputs, Picture, image_format_name, jpeg_by_pillow
 
 # A task whose first few seeds all fail is taken to be impossible as asked.
 TRIAL_SEEDS = 4
@@ -28,6 +29,7 @@ class StoredRecipe(TypedDict):
     options: dict[str, Any]
     blend: bool
     layers: NotRequired[list[str]]
+    image_format: NotRequired[Literal["png", "jpeg"]]
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Recipe:
     options: dict[str, Any]
     blend: bool
     layers: list[str] = field(default_factory=list)
+    image_format: str = "png"
 
     @classmethod
     def of(
@@ -51,7 +54,6 @@ class Recipe:
         engine: Engine,
         options: Mapping[str, Any],
         blend: bool = False,
-        layers: Iterable[str] = (),
     ) -> "Recipe":
         """Check a request, and spell it in the one way that makes equal requests equal."""
         names = list(dict.fromkeys(find_question(task.strip()).name for task in tasks)) or list(DEFAULT_TASKS)
@@ -60,7 +62,8 @@ class Recipe:
         for question, own in zip(questions, share_options(questions, parsed), strict=True):
             possible_cases(question, own)
         refuse_ignored_values(questions, parsed)
-        return cls(names, seed, engine.name, quality, parsed.params(), blend, layer_names(layers))
+        layers, image_format = layer_names(engine.outputs.layers), image_format_name(engine.outputs.image_format)
+        return cls(names, seed, engine.name, quality, parsed.params(), blend, layers, image_format)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Recipe | None":
@@ -81,6 +84,9 @@ class Recipe:
     def versions(self) -> dict[str, int]:
         """The generator version of each task in this release."""
         return {task: find_question(task).version for task in self.tasks}
+
+    def outputs(self, encode_jpeg: Callable[[Picture], bytes] = jpeg_by_pillow) -> Outputs:
+        return Outputs(self.image_format, tuple(layer_names(self.layers)), encode_jpeg)
 
     @property
     def needs_blender(self) -> bool:
@@ -126,6 +132,7 @@ class Recipe:
         words += ["--seed", str(self.seed), "--engine", self.engine]
         words += ["--quality", self.quality] if self.quality != Engine.quality else []
         words += ["--layers", ",".join(self.layers)] if self.layers else []
+        words += ["--image-format", self.image_format] if self.image_format != Recipe.image_format else []
         return words + option_flags(self.options) + (["--blend"] if self.blend else [])
 
     def __str__(self) -> str:
@@ -139,6 +146,7 @@ class Recipe:
             "the quality": self.quality,
             "--blend": "on" if self.blend else "off",
             "--layers": ",".join(self.layers) or "none",
+            "--image-format": self.image_format,
             **{key: _spell(value) for key, value in self.options.items()},
         }
 

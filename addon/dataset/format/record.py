@@ -7,7 +7,7 @@ from typing import Any, cast
 from ...tasks.labelled import Labelled
 from ...tasks.registry import known_question
 from ...tasks.sampling import Origin
-from .paths import IMAGE, MASK
+from .paths import IMAGES, MASK
 from .types import Record
 
 FORMAT_VERSION = 1
@@ -43,6 +43,7 @@ def make_record(
     *,
     index: int = 0,
     engine: str = "draft",
+    image_format: str = "png",
     sha256: str | None = None,
     look: str | None = None,
     more: dict[str, Any] | None = None,
@@ -55,6 +56,7 @@ def make_record(
     scene, query, result = labelled.scene, labelled.query, labelled.result
     question, prompts, trace = query.question, labelled.prompts, _trace(labelled, origin)
     trace |= {"look": look} if look else {}
+    file = {"format": image_format, "path": IMAGES[image_format].path(index)}
     size = {"width": scene.camera.width, "height": scene.camera.height}
     record = {
         "instance_id": instance_id(question.task_id, origin, *([trace] if origin.edited else [])),
@@ -66,7 +68,7 @@ def make_record(
         "query_id": query.query_id,
         "prompt": prompts["answer_and_annotation"],
         "prompt_variants": prompts,
-        "images": [{"image_id": "img0", "format": "png", "path": IMAGE.path(index), **size, "sha256": sha256}],
+        "images": [{"image_id": "img0", **file, **size, "sha256": sha256}],
         "answer_gt": {"type": "integer", "value": result.answer},
         "annotation_gt": {"type": result.annotation_type, "value": result.annotation},
         "reward_contract": {

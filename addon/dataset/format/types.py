@@ -11,7 +11,7 @@ Point = Annotated[list[float], 2]
 
 class Image(TypedDict):
     image_id: str
-    format: str
+    format: Literal["png", "jpeg"]
     path: str
     width: int
     height: int
@@ -100,9 +100,10 @@ class Trace(TypedDict):
 
 
 class LayerEntry(TypedDict):
-    """A layer may add keys, which its `entry_type` declares."""
+    """An entry of a record's `layers`. Its layer may add keys, which its `entry_type` declares."""
 
     path: str
+    crc32: int
 
 
 class Record(TypedDict):

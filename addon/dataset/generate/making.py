@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import InputError
-from ...png import encode_image
 from ...raster.draft.image import draft_image
 from ...tasks.labelled import Labelled
 from ...tasks.sampling import Origin, sample
 from ..format.engine import Engine
 from ..format.files import EncodedSample, encode_sample
+from ..format.outputs import Picture
 from ..format.recipe import Recipe
 
-# Gives the image as a PNG, and saves a .blend at the path if there is one.
-Renderer = Callable[[Labelled, Origin, Engine, Path | None], bytes]
+# Gives the image, and saves a .blend at the path if there is one.
+Renderer = Callable[[Labelled, Origin, Engine, Path | None], Picture]
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,11 @@ class Failed:
 Outcome = EncodedSample | Failed
 
 
-def render_draft(labelled: Labelled, origin: Origin, engine: Engine, blend: Path | None) -> bytes:
-    return encode_image(draft_image(labelled.view))
+def render_draft(labelled: Labelled, origin: Origin, engine: Engine, blend: Path | None) -> Picture:
+    return draft_image(labelled.view)
 
 
-def make(recipe: Recipe, index: int, device: str, render: Renderer) -> Outcome:
+def make(recipe: Recipe, index: int, engine: Engine, render: Renderer) -> Outcome:
     """Make one sample. An InputError that this raises, such as a full disk, holds for every sample and ends the run."""
     question, options = recipe.request_at(index)
     origin = Origin.of(question, recipe.seed_at(index), options)
@@ -39,12 +39,10 @@ def make(recipe: Recipe, index: int, device: str, render: Renderer) -> Outcome:
         labelled = sample(question, origin.seed, options)
     except InputError as error:
         return Failed(index, str(error))
-    engine = Engine(recipe.engine, recipe.quality, device)
     if not recipe.blend:
-        return encode_sample(
-            labelled, origin, index, engine, render(labelled, origin, engine, None), layers=recipe.layers
-        )
+        image = engine.outputs.image_file(render(labelled, origin, engine, None))
+        return encode_sample(labelled, origin, index, engine, image)
     with tempfile.TemporaryDirectory(prefix="scenetally-") as folder:
         blend = Path(folder, "sample.blend")
-        image = render(labelled, origin, engine, blend)
-        return encode_sample(labelled, origin, index, engine, image, blend.read_bytes(), layers=recipe.layers)
+        image = engine.outputs.image_file(render(labelled, origin, engine, blend))
+        return encode_sample(labelled, origin, index, engine, image, blend.read_bytes())

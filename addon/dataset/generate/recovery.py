@@ -41,6 +41,7 @@ def _misfit(checker: RecordChecker, record: Record) -> str:
         "engine": f"--engine {record['engine']}",
         "blend": "--blend" if "blend" in record else "no --blend",
         "layers": f"--layers {','.join(record['layers'])}" if "layers" in record else "no --layers",
+        "image format": f"--image-format {record['images'][0]['format']}",
         "params": " ".join(option_flags(record["params"])) or "no --size or --set",
     }
     if departures:

@@ -5,6 +5,7 @@ import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from ...tasks.labelled import Labelled
 from ...tasks.sampling import Origin
 from ..format.engine import Engine
 from ..format.files import EncodedSample, encode_sample
-from ..format.layers import layer_names
+from ..format.outputs import Picture
 from ..format.paths import PENDING, SAVED
 from ..format.record import make_record
 from ..format.types import RawRecord, Record, as_record
@@ -39,13 +40,14 @@ def append_sample(
     labelled: Labelled,
     origin: Origin,
     engine: Engine,
-    image_png: bytes,
+    picture: Picture,
     write_blend: Callable[[Path], None] | None = None,
 ) -> Record:
     """Make the sample the last record of a new or existing dataset. `write_blend` saves its scene at a path.
 
     The .blend is stored whenever `write_blend` is given, which it must be for an edited sample. A sample that is
     there already is refused, unless it was saved before and has since been damaged: then it is put back.
+    The layers and the image format are those of the dataset's recipe, or `engine.outputs` if it has none.
     """
     if origin.edited and write_blend is None:
         raise InputError("An edited sample is saved with its .blend, as nothing else can rebuild it.")
@@ -59,13 +61,14 @@ def append_sample(
     with locked(directory):
         dataset = open_to_write(directory) or describe(directory, None, 0)
         write_info(dataset)
-        duplicate, look = _find_duplicate(dataset, labelled, origin, hashlib.sha256(image_png).hexdigest())
+        if recipe := recipe_of(dataset):
+            engine = replace(engine, outputs=recipe.outputs(engine.outputs.encode_jpeg))
+        image = engine.outputs.image_file(picture)
+        duplicate, look = _find_duplicate(dataset, labelled, origin, hashlib.sha256(image).hexdigest())
         if duplicate and not _needs_restoring(dataset, duplicate):
             raise InputError(f"{directory} already holds this sample, as record {duplicate['index']}.")
         index = duplicate["index"] if duplicate else _next_index(dataset)
-        recipe = recipe_of(dataset)
-        layers = layer_names(recipe.layers) if recipe else []
-        made = encode_sample(labelled, origin, index, engine, image_png, blend, layers=layers, saved=True, look=look)
+        made = encode_sample(labelled, origin, index, engine, image, blend, saved=True, look=look)
         (_restore if duplicate else _add)(dataset, made)
         # The sample is safe by now. Damage elsewhere, which `verify` names, must not make it seem lost.
         with suppress(InputError):

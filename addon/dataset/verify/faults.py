@@ -13,7 +13,9 @@ from ...png import BrokenPng, decode_mask, png_size
 from ...schema import ShapeError, validate
 from ...tasks.registry import known_question
 from ..format.files import checksum, named_files
+from ..format.jpeg import BrokenJpeg, jpeg_size
 from ..format.layers import LAYERS
+from ..format.layers.layer import Values, values_crc
 from ..format.paths import BLEND, MASK
 from ..format.recipe import Recipe
 from ..format.record import instance_id, origin_of, task_name
@@ -87,6 +89,7 @@ class RecordChecker:
             "generator_version": (record["trace"]["generator_version"], version),
             "blend": (record.get("blend"), BLEND.path(index) if recipe.blend else None),
             "layers": (sorted(record.get("layers", ())), sorted(recipe.layers)),
+            "image format": (record["images"][0]["format"], recipe.image_format),
         }
         # Another version may have shared the options out in another way.
         if question and version == question.version:
@@ -156,6 +159,7 @@ class Duplicates:
 
 def _file_faults(record: Record, files: Files) -> Iterator[Fault]:
     image, mask = record["images"][0], None
+    sound_layers: dict[str, Values] = {}
     size = image["width"], image["height"]
     for name, (named, path) in named_files(record).items():
         content = files[name]
@@ -169,23 +173,38 @@ def _file_faults(record: Record, files: Files) -> Iterator[Fault]:
                     ("files", f"{path} {each}") for each in blend_faults(record, content, saved=is_saved(record))
                 )
             elif name in LAYERS:
-                yield from () if mask is None else _layer_faults(record, name, mask, content)
-            elif (found := png_size(content)) != size:
+                yield from () if mask is None else _layer_faults(record, name, mask, content, sound_layers)
+            elif (found := (jpeg_size if path.endswith(".jpg") else png_size)(content)) != size:
                 yield "files", f"{path} is {found[0]}x{found[1]}, not {size[0]}x{size[1]}"
             elif name == "mask":
-                mask = decode_mask(content)
-                yield from (("boxes", fault) for fault in box_faults(record, mask))
+                decoded = decode_mask(content)
+                faults = [("boxes", fault) for fault in box_faults(record, decoded)]
+                yield from faults
+                # Layers are judged by the mask and the labels, so only when those two agree.
+                mask = None if faults else decoded
             elif hashlib.sha256(content).hexdigest() != image["sha256"]:
                 yield "files", f"{path} is not this record's image: its sha256 differs"
-        except BrokenPng as error:
+        except (BrokenPng, BrokenJpeg) as error:
             yield "files", f"{path} {error}"
 
 
-def _layer_faults(record: Record, name: str, mask: Ints, content: bytes) -> Iterator[Fault]:
-    entry = record["layers"][name]
+def _layer_faults(record: Record, name: str, mask: Ints, content: bytes, sound: dict[str, Values]) -> Iterator[Fault]:
+    """Check one layer, and add its values to `sound` if it passes."""
+    layer, entry = LAYERS[name], record["layers"][name]
     try:
-        validate(entry, LAYERS[name].entry_type)
+        validate(entry, layer.entry_type)
+        values = layer.decode(content)
     except ShapeError as error:
         yield "records", f"it {error.inside(f'layers.{name}')}"
+        return
+    except ValueError as error:
+        yield "layers", f"{entry['path']} {error}"
+        return
+    if isinstance(values, np.ndarray) and values.shape[:2] != mask.shape:
+        fault: str | None = f"is {values.shape[1]}x{values.shape[0]}, not {mask.shape[1]}x{mask.shape[0]}"
     else:
-        yield from (("layers", f"{entry['path']} {fault}") for fault in LAYERS[name].faults(record, mask, content))
+        fault = next(iter(layer.faults(record, mask, sound | {name: values})), None)
+    if fault or values_crc(values) != entry["crc32"]:
+        yield "layers", f"{entry['path']} {fault or 'does not hold the values that were written: its crc32 differs'}"
+    else:
+        sound[name] = values

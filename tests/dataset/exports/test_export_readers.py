@@ -12,8 +12,8 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image
 from scenetally import compute_score, score_reply
 from scenetally.addon.dataset.exports import tables
-from scenetally.addon.dataset.exports.rle import compressed, run_lengths
 from scenetally.addon.dataset.exports.source import SPLITS, split_of
+from scenetally.addon.dataset.format.rle import compressed, run_lengths
 from training_samples import ODD_NOUN, perfect_reply, samples, write_dataset
 
 VAL_FRACTION = 0.5
