@@ -8,7 +8,10 @@ import scenetally
 from cycles_truth import box_of
 from scenetally import InputError, make_sample
 from scenetally.addon.errors import unknown_name
+from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
+from scenetally.addon.families.fixture.variants import VARIANTS
 from scenetally.addon.scenes.nouns import plural
+from scenetally.addon.scenes.objects import OBJECT_TYPES
 from scenetally.addon.tasks.options import Options, parse_words
 from scenetally.addon.tasks.registry import QUESTIONS, share_options
 from scenetally.addon.tasks.sampling import plan_sample, sample
@@ -123,10 +126,19 @@ def test_list_shows_what_exists(cli):
     status, text, _ = cli("list")
     listed = json.loads(cli("list", "--json")[1])
     assert status == 0
-    sizes = [len(listed[key]) for key in ("tasks", "fixture_variants", "carousel_variants", "object_types")]
-    assert sizes == [len(QUESTIONS), 24, 3, 71]
+    catalogues = {
+        "tasks": (QUESTIONS, 14),
+        "fixture_variants": (VARIANTS, 24),
+        "carousel_variants": (CAROUSEL_VARIANTS, 3),
+        "object_types": (OBJECT_TYPES, 71),
+    }
+    for key, (catalogue, least) in catalogues.items():
+        names = [entry if isinstance(entry, str) else entry["name"] for entry in listed[key]]
+        assert sorted(names) == sorted(catalogue)
+        assert len(names) >= least
     assert all(entry["name"] in text for entry in listed["tasks"] + listed["fixture_variants"])
-    assert listed["tasks"][4]["options"]["count"] == "inner 0..16, outer 0..24"
+    tasks = {entry["name"]: entry for entry in listed["tasks"]}
+    assert tasks["carousel.count"]["options"]["count"] == "inner 0..16, outer 0..24"
 
 
 @pytest.mark.parametrize(
