@@ -16,7 +16,7 @@ FILTERS = {"belt": "belt", "color": "colour", "type": "type", "row": "line", "co
 
 
 def objects_of(plan, seed):
-    """Retries move things but never change them, so there is no need to draw the picture."""
+    """Retries move objects but never change them, so there is no need to draw the picture."""
     scene = plan.build(DEFAULT_SIZES[0], RandomStream(seed), 0)
     unseen = {"bbox": None, "center": None}
     objects = [{"id": it.id, "type": it.type, "color": it.color, **scene.places[it.id].keys} for it in scene.countable]

@@ -40,7 +40,7 @@ class SceneSettings(bpy.types.PropertyGroup):
     options: _options_property()
     show_boxes: BoolProperty(
         name="Show Boxes",
-        description="Box and number the counted things in the viewport, and dim the rest",
+        description="Box and number the counted objects in the viewport, and dim the rest",
         default=True,
         update=lambda settings, context: redraw(),
         options=set(),

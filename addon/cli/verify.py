@@ -1,6 +1,7 @@
 """The `verify` command."""
 
 import argparse
+import shlex
 import sys
 from contextlib import closing
 from functools import partial
@@ -10,7 +11,7 @@ from ..dataset.generate.run import CHECKING
 from ..dataset.store.dataset import Dataset
 from ..dataset.verify.checks import verify
 from ..dataset.verify.faults import recipe_of
-from ..tasks.registry import known_question
+from ..tasks.registry import find_question, known_question
 from .common import Commands, add_plugin_flag, load_plugins, print_report
 from .progress import meter_for_people
 
@@ -31,7 +32,10 @@ def _verify(arguments: argparse.Namespace) -> int:
     status, recipe = print_report(report, as_json=arguments.json), recipe_of(dataset)
     if recipe and _can_generate(dataset, recipe.tasks) and not (report.passed or arguments.json):
         sys.stdout.flush()
-        print(f"To repair it, run generate on this folder with: {recipe}", file=sys.stderr)
+        flags = shlex.join([*recipe.arguments(), *(f"--plugin={path}" for path in arguments.plugin)])
+        if report["answers"].status == "fail" and any(find_question(task).scenes_of for task in recipe.tasks):
+            print("If a plug-in has been edited since, verify with the one that made the dataset.", file=sys.stderr)
+        print(f"To repair damage, run generate on this folder with: {flags}", file=sys.stderr)
     return status
 
 

@@ -24,7 +24,7 @@ def plate(width: float, height: float, cutouts: Sequence[Floats]) -> Mesh:
     cutouts = [np.rint(outline * 2**30) / 2**30 for outline in cutouts]
     boxes = np.array([(*outline.min(axis=0), *outline.max(axis=0)) for outline in cutouts])
     if (np.abs(boxes) >= (width / 2, height / 2) * 2).any():
-        raise InputError("A cut-out reaches past the edge of its panel.")
+        raise InputError("A cut-out reaches past the edge of its surface.")
     cells = dict(_cells((-width / 2, -height / 2, width / 2, height / 2), boxes, np.arange(len(boxes))))
     corners = np.array(sorted({(x, y) for x0, y0, x1, y1 in cells.values() for x in (x0, x1) for y in (y0, y1)}))
     points = np.concatenate([corners, *cutouts])
@@ -58,7 +58,7 @@ def _cells(cell: Cell, boxes: Floats, members: Ints) -> Iterator[tuple[int, Cell
                 strip = (cell[0], low, cell[2], high) if axis else (low, cell[1], high, cell[3])
                 yield from _cells(strip, boxes, part)
             return
-    raise InputError("Two cut-outs are too close together: no straight line across the panel parts them.")
+    raise InputError("Two cut-outs are too close together: no straight line across the surface parts them.")
 
 
 def _border(cell: Cell, corners: Floats) -> Ints:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, unknown_name
 from ..tasks.program import Result, Selection, TraceObject, count
 from ..tasks.question import span
-from ..tasks.registry import find_question, known_question, register_question
+from ..tasks.registry import QUESTIONS, known_question, register_question
 from .errors import PluginError, running_plugin
 
 Select = Callable[[dict[str, Any]], Iterable[TraceObject] | None]
@@ -38,27 +38,31 @@ def add_question(
     """
     if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z0-9][\w.-]{0,62}", name, re.ASCII) or name == "auto":
         raise InputError(f"A question's name is up to 63 letters, digits, dots, dashes and underscores, not {name!r}.")
-    lender = find_question(scenes)
-    if lender.scenes_of or not lender.cases:
-        raise InputError(f"{name} cannot borrow the scenes of {lender.name}, which makes none of its own.")
-    texts = (wordings,) if isinstance(wordings, str) else tuple(wordings) if isinstance(wordings, Iterable) else ()
+    if not (source := known_question(str(scenes))):
+        raise unknown_name("task", str(scenes), (task for task, each in QUESTIONS.items() if not each.scenes_of))
+    if source.scenes_of or not source.cases:
+        raise InputError(f"{name} cannot borrow the scenes of {source.name}, which makes none of its own.")
+    # A set has no order, so it would give a seed another wording in each process.
+    texts = (wordings,) if isinstance(wordings, str) else tuple(wordings) if isinstance(wordings, Sequence) else ()
     if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
         raise InputError(f"The wordings of {name} must be a list of one or more sentences.")
+    if not (isinstance(marks, str) and marks.strip() and isinstance(conventions, str)):
+        raise InputError(f"The marks and the conventions of {name} must each be one string.")
     if not callable(select):
         raise InputError(f"The select of {name} must be a function that takes a trace.")
     question = replace(
-        lender,
+        source,
         name=name,
         id_ending=re.sub(r"\W", "_", name),
         summary=" ".join(texts[0].split()),
-        cases=[replace(case, limits=span(0, MAX_ANSWER)) for case in lender.cases],
+        cases=[replace(case, limits=span(0, MAX_ANSWER)) for case in source.cases],
         populate=None,
         program=lambda objects, /, **operands: _count_selected(name, select, objects.trace),
         wordings=texts,
-        marks=str(marks),
-        conventions=str(conventions),
+        marks=marks,
+        conventions=f"{conventions} {source.family.plugin_conventions}".strip(),
         decoys=(),
-        scenes_of=lender,
+        scenes_of=source,
     )
     for other in filter(None, map(known_question, (name, question.task_id))):
         if other.name != name or not other.scenes_of:

@@ -55,6 +55,8 @@ class Family:
     trace_type: type | None = None
     # For each marker's letter, the operand that holds the id of the object under it.
     marker_operands: Mapping[str, str] = field(default_factory=dict)
+    # Sentences that follow a user's question about its scenes, to keep the question true to `trace["objects"]`.
+    plugin_conventions: str = ""
     # The name of a Blender icon.
     icon: str = "MESH_CUBE"
     # A few words about each name that an option takes, by option, for `scenetally list` and for tooltips.

@@ -53,14 +53,14 @@ def prompt_fields(question: Question, scene: Scene, operands: Operands) -> dict[
 
 def question_text(question: Question, query_id: str, wording: int, fields: Mapping[str, str]) -> str:
     choices = wordings(question, query_id)
-    return _filled(choices[wording % len(choices)], question, fields)
+    return fill_fields(choices[wording % len(choices)], question, fields)
 
 
 def prompt_variants(
     text: str, question: Question, fields: Mapping[str, str], result: Result, size: tuple[int, int]
 ) -> dict[str, str]:
-    asked = f"{text} {_filled(question.conventions, question, fields)}".strip()
-    marks = _filled(question.marks, question, fields)
+    asked = f"{text} {fill_fields(question.conventions, question, fields)}".strip()
+    marks = fill_fields(question.marks, question, fields)
     example = json.dumps({"annotation": _example(result), "answer": 2})
     return {
         "answer_only": f'{asked}\nEnd your reply with a JSON object whose "answer" is an integer.\n'
@@ -84,7 +84,7 @@ def with_hex(color: str) -> str:
     return f"{color} ({COLORS[color]})"
 
 
-def _filled(template: str, question: Question, fields: Mapping[str, str]) -> str:
+def fill_fields(template: str, question: Question, fields: Mapping[str, str]) -> str:
     """Replace each `{field}`. Braces round anything but a word are ordinary text."""
 
     def value(match: re.Match[str]) -> str:

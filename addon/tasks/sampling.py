@@ -9,7 +9,7 @@ from ..scenes.random_stream import RandomStream, derive_seed
 from .fairness import first_failure
 from .labelled import Labelled, Query
 from .options import COUNT, DEFAULT_SIZES, MIN_VISIBLE, SIZE, Options, spell_range
-from .prompts import wordings
+from .prompts import fill_fields, prompt_fields, wordings
 from .question import Case, Plan, Question, SceneRequest, span
 
 ATTEMPTS = 40
@@ -20,6 +20,8 @@ BORROWED_SCENES = 240
 SCENES_FOR_EXACT_ANSWER = 80
 # After this many misses, the borrowed scenes also vary in their number of objects.
 USUAL_SCENES = 20
+# How often a user's function is called again, to see that it is not random.
+REPEATS = 2
 
 
 class NoFairScene(InputError):
@@ -43,7 +45,7 @@ class Origin:
 def sample(question: Question, seed: int, options: Options) -> Labelled:
     """Make one scene. `options` must be the question's own, as `share_options` gives them."""
     if question.scenes_of:
-        return _sample_borrowed(question, question.scenes_of, seed, options)
+        return _checked(_sample_borrowed(question, question.scenes_of, seed, options))
     plan, query, answer = plan_sample(question, seed, options)
     rng, size = RandomStream(question.name, seed), _size(question, seed, options)
     failures: Counter[str] = Counter()
@@ -116,7 +118,7 @@ def _size(question: Question, seed: int, options: Options) -> tuple[int, int]:
     return options.get(SIZE) or RandomStream(question.name, seed).stream("size").choice(DEFAULT_SIZES)
 
 
-def _sample_borrowed(question: Question, lender: Question, seed: int, options: Options) -> Labelled:
+def _sample_borrowed(question: Question, source: Question, seed: int, options: Options) -> Labelled:
     """Draw scenes of another question until this one accepts a scene, and its answer fits `count`."""
     possible_cases(question, options)
     rng, answers = RandomStream(question.name, seed), options.get(COUNT)
@@ -131,10 +133,10 @@ def _sample_borrowed(question: Question, lender: Question, seed: int, options: O
             break
         own = options
         if wanted is not None and attempt >= USUAL_SCENES:
-            own = _with_other_count(lender, options, wanted, rng.stream("count", attempt))
+            own = _with_other_count(source, options, wanted, rng.stream("count", attempt))
         try:
-            scene = sample(lender, derive_seed(question.name, seed, attempt), own)
-        except NoFairScene as error:
+            scene = sample(source, derive_seed(question.name, seed, attempt), own)
+        except InputError as error:
             if own is options:
                 raise NoFairScene(f"{question.name}, seed {seed}, could not borrow a scene: {error}") from error
             continue
@@ -153,9 +155,20 @@ def _sample_borrowed(question: Question, lender: Question, seed: int, options: O
     raise NoFairScene(f"{question.name} fits none of {BORROWED_SCENES} scenes for seed {seed}: {problem}.")
 
 
-def _with_other_count(lender: Question, options: Options, wanted: int, rng: RandomStream) -> Options:
-    """Ask the lender for anything from its fewest objects to a few times the wanted answer."""
-    case = rng.choice(possible_cases(lender, options))
+def _checked(labelled: Labelled) -> Labelled:
+    """Refuse a user's question now, before it is stored, if its wordings or its selection cannot be relied on."""
+    question = labelled.query.question
+    fields = prompt_fields(question, labelled.scene, labelled.query.operands)
+    for template in (*question.wordings, question.marks, question.conventions):
+        fill_fields(template, question, fields)
+    if any(question.solve(labelled.facts) != labelled.result for _ in range(REPEATS)):
+        raise InputError(f"The select function of {question.name} gives different results for one trace.")
+    return labelled
+
+
+def _with_other_count(source: Question, options: Options, wanted: int, rng: RandomStream) -> Options:
+    """Ask the source of the scenes for anything from its fewest objects to a few times the wanted answer."""
+    case = rng.choice(possible_cases(source, options))
     limits = case.counts[COUNT.name].limits
     count = rng.integer(limits[0], max(limits[0], min(limits[-1], 4 * wanted + case.answers[0])))
     return options.changed(COUNT, span(count, count))

@@ -109,9 +109,10 @@ def test_a_changed_plug_in_neither_extends_nor_overwrites_the_dataset(cli, datas
         (SOURCE.replace('"fixture.count"', '"fixture.cuont"'), "mine.py, line 13, failed. Unknown task"),
         (SOURCE.replace('"width"', '"breadth"'), "mine.py, line 7, failed. KeyError: 'breadth'"),
         (b"\xff\xfe\x00", "mine.py is not a Python file"),
+        (SOURCE.replace("{elements} left", "{elemnts} left"), "Did you mean 'elements'"),
         ("#" * 2_000_000, "over 1 MB"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_plug_in_that_fails_is_named_and_creates_nothing(cli, plugin, tmp_path, source, message):
     status, _, error = cli("generate", "-o", tmp_path / "set", *REQUEST, "--plugin", plugin(source))

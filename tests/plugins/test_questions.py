@@ -1,6 +1,7 @@
 """`add_question`, and the sampling of a question that borrows its scenes."""
 
 import json
+import random
 import re
 from collections import Counter
 from pathlib import Path
@@ -123,6 +124,10 @@ def test_an_exception_names_the_line_of_the_plug_in_and_not_of_a_library():
         ({"scenes": "fixture.cuont"}, "Did you mean 'fixture.count'"),
         ({"scenes": "custom.count"}, "makes none of its own"),
         ({"wordings": []}, "one or more sentences"),
+        ({"wordings": {"single": ["How many?"]}}, "one or more sentences"),
+        ({"wordings": {"How many?", "Count."}}, "one or more sentences"),
+        ({"conventions": None}, "one string"),
+        ({"marks": ["a", "b"]}, "one string"),
         ({"select": []}, "must be a function"),
     ],
 )
@@ -136,9 +141,21 @@ def test_braces_are_text_unless_they_hold_a_field():
     assert (
         make_sample("mine", 0, SIZE, variant="hook_board").record["trace"]["question"].endswith("{}: how many hooks?")
     )
-    add(odd_ids, wordings=["How many {elemnts}?"])
+    add(odd_ids, wordings=[*["How many?"] * 20, "How many {elemnts}?"])
     with pytest.raises(InputError, match="Did you mean 'elements'"):
         make_sample("mine", 0, SIZE)
+
+
+def test_a_random_select_is_refused():
+    rng = random.Random(0)
+    add(lambda trace: rng.sample(trace["objects"], 2))
+    with pytest.raises(InputError, match="different results for one trace"):
+        make_sample("mine", 0, SIZE)
+
+
+def test_a_question_about_a_stack_says_that_hidden_objects_do_not_count():
+    add(lambda trace: trace["objects"], scenes="stack.count", wordings=["How many?"])
+    assert "nothing that is wholly hidden" in make_sample("mine", 0).record["prompt"]
 
 
 def test_the_plug_in_in_the_docs_works():

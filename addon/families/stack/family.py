@@ -46,6 +46,7 @@ FAMILY = Family(
     min_visible=0.35,
     prompt_fields=_prompt_fields,
     trace_type=StackTrace,
+    plugin_conventions="Count only what is at least partly in view, and nothing that is wholly hidden.",
     icon="MOD_REMESH",
     value_notes={
         VARIANT.name: {

@@ -1,4 +1,4 @@
-"""Things that people wear, carry and keep."""
+"""Objects that people wear, carry and keep."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Things that grow."""
+"""Objects that grow."""
 
 import numpy as np
 

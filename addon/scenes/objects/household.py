@@ -1,4 +1,4 @@
-"""Lights, and things with buttons, dials and cords."""
+"""Lights, and objects with buttons, dials and cords."""
 
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join

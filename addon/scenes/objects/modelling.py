@@ -70,7 +70,7 @@ def blade(length: float, width: float, curl: float = 0.2, widest: float = 1) -> 
 
 
 def propped(mesh: Mesh, angle: float) -> Mesh:
-    """Raise the far edge of a flat thing by `angle`, on a strut beneath the origin, so that it faces the camera."""
+    """Raise the far edge of a flat object by `angle`, on a strut beneath the origin, so that it faces the camera."""
     tilted = mesh.turned(x=angle)
     (_, _, ground), (_, back, _) = tilted.bounds
     thickness = 0.035 * float(np.ptp(mesh.vertices[:, 1]))

@@ -1,4 +1,4 @@
-"""Things from a kitchen."""
+"""Objects from a kitchen."""
 
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc, rectangle
