@@ -1,17 +1,23 @@
 """Write PNG files quickly, read masks back, and strip what Blender adds to its own."""
 
+import importlib.util
 import struct
 import zlib
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-GREY, RGB = 0, 2
+GREY, RGB, RGBA = 0, 2, 6
+# By the number of channels.
+COLOR_TYPES = {1: GREY, 3: RGB, 4: RGBA}
 NO_FILTER, SUB, UP, AVERAGE, PAETH = range(5)
 MAX_PIXELS = 1 << 26
+# Rows are filtered and packed about this many bytes at a time, which stay in the CPU's cache.
+STRIP_BYTES = 100_000
 
 
 class BrokenPng(ValueError):
@@ -19,9 +25,9 @@ class BrokenPng(ValueError):
 
 
 def encode_image(image: NDArray[np.uint8]) -> bytes:
-    """From (height, width, 3)."""
-    height, width, _ = image.shape
-    return _encode(image.reshape(height, -1), width, 8, RGB)
+    """Write (height, width, channels) as 8-bit grey, RGB or RGBA."""
+    height, width, channels = image.shape
+    return _encode(image.reshape(height, -1), width, 8, COLOR_TYPES[channels])
 
 
 def encode_mask(mask: NDArray[Any]) -> bytes:
@@ -30,9 +36,8 @@ def encode_mask(mask: NDArray[Any]) -> bytes:
 
 
 def encode_depth(depth: NDArray[np.uint16]) -> bytes:
-    """Encode (height, width) as 16-bit grey. It changes smoothly, so each row is stored less the one above."""
-    rows = depth.astype(">u2").view(np.uint8)
-    return _encode(np.concatenate([rows[:1], rows[1:] - rows[:-1]]), depth.shape[1], 16, GREY, UP)
+    """Encode (height, width) as 16-bit grey, as a mask is."""
+    return encode_mask(depth)
 
 
 def decode_mask(data: bytes) -> NDArray[np.uint16]:
@@ -78,19 +83,28 @@ def without_metadata(data: bytes) -> bytes:
     return SIGNATURE + b"".join(kept)
 
 
-def _encode(rows: NDArray[np.uint8], width: int, depth: int, color_type: int, method: int = NO_FILTER) -> bytes:
-    # Rows are runs of one colour, so a filter gains nothing, and zlib's quickest settings pack them well.
-    filtered = np.empty((len(rows), 1 + rows.shape[1]), np.uint8)
-    filtered[:, 0] = method
-    filtered[:, 1:] = rows
-    packer = zlib.compressobj(level=1, memLevel=7)
+def _encode(rows: NDArray[np.uint8], width: int, depth: int, color_type: int) -> bytes:
+    packer, parts, step = _deflate().compressobj(1), [], STRIP_BYTES // rows.shape[1] + 1
+    filtered = np.empty((step, 1 + rows.shape[1]), np.uint8)
+    filtered[:, 0] = UP
+    for top in range(0, len(rows), step):
+        strip, own = filtered[: len(rows) - top], rows[top : top + step]
+        strip[0, 1:] = own[0] - rows[top - 1] if top else own[0]
+        np.subtract(own[1:], own[:-1], out=strip[1:, 1:])
+        parts.append(packer.compress(strip.data))
     header = struct.pack(">IIBBBBB", width, len(rows), depth, color_type, 0, 0, 0)
-    pixels = packer.compress(filtered.data) + packer.flush()
+    pixels = b"".join([*parts, packer.flush()])
     return b"".join([SIGNATURE, _chunk(b"IHDR", header), _chunk(b"IDAT", pixels), _chunk(b"IEND", b"")])
 
 
+@cache
+def _deflate() -> Any:
+    """Return Intel's zlib module where it is installed, which is several times as fast, or else Python's."""
+    return importlib.import_module("isal.isal_zlib") if importlib.util.find_spec("isal") else zlib
+
+
 def _chunk(kind: bytes, body: bytes) -> bytes:
-    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(body, zlib.crc32(kind)))
+    return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", _deflate().crc32(body, zlib.crc32(kind)))
 
 
 def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:

@@ -31,7 +31,7 @@ FINISHES = {
     "steel": Finish(0.3, metallic=1.0),
     "lamp": Finish(0.2, glow=0.55),
     "masonry": Finish(0.95, grain=0.2, grain_scale=(45, 45, 45)),
-    "concrete": Finish(0.85, grain=0.08, grain_scale=(3, 3, 3)),
+    "concrete": Finish(0.85, grain=0.065, grain_scale=(3, 3, 3)),
     "wood": Finish(0.6, grain=0.16, grain_scale=(2.5, 45, 45)),
 }
 
@@ -56,7 +56,10 @@ class Material:
 
 @lru_cache(maxsize=1024)
 def linear_rgb(color: str) -> Floats:
-    encoded: Floats = np.array(list(bytes.fromhex(color[1:]))) / 255
+    return decode_srgb(np.array(list(bytes.fromhex(color[1:]))) / 255)
+
+
+def decode_srgb(encoded: Floats) -> Floats:
     return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
 
 

@@ -11,7 +11,7 @@ Value: TypeAlias = Any
 Triple: TypeAlias = tuple[Value, Value, Value]
 
 # In a kernel, a bare 0.5 would turn float32 arithmetic into float64, at half the speed.
-F = np.float32
+F: Any = np.float32
 
 
 @on_scalars(lambda condition, yes, no: yes if condition else no)

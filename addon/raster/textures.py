@@ -22,13 +22,13 @@ class Atlas(NamedTuple):
 
     # Red, green, blue and alpha, from the lowest byte up.
     texels: Ints
-    # (textures · LEVELS, 3): each level's first texel, width and height.
+    # Each level's first texel, width and height. The last row is one white texel, for NO_TEXTURE.
     levels: Ints
 
 
 @lru_cache(maxsize=2)
 def atlas_of(textures: Sequence[Texture]) -> Atlas:
-    texels, levels, first = [np.zeros(1, np.uint32)], [], 1
+    texels, levels, first = [np.full(1, 0xFFFFFFFF, np.uint32)], [], 1
     for texture in textures:
         own = []
         for pixels in texture.levels[:LEVELS]:
@@ -36,7 +36,7 @@ def atlas_of(textures: Sequence[Texture]) -> Atlas:
             texels.append(pixels.view("<u4").ravel())
             first += len(texels[-1])
         levels += own + own[-1:] * (LEVELS - len(own))
-    return Atlas(np.concatenate(texels), np.array(levels, np.int64).reshape(-1, 3))
+    return Atlas(np.concatenate(texels), np.array([*levels, (0, 1, 1)], np.int64))
 
 
 @formula

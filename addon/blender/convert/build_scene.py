@@ -12,6 +12,7 @@ from .cameras import write_camera
 from .lights import write_sky, write_sun
 from .materials import write_material
 from .meshes import write_mesh
+from .textures import Images
 
 Block = TypeVar("Block", bound=bpy.types.ID)
 
@@ -129,7 +130,8 @@ class MeshCache:
     """Blender meshes and materials for items, each made once."""
 
     def __init__(self) -> None:
-        self._materials: dict[Material, bpy.types.Material] = {}
+        self._materials: dict[tuple[Material, bool], bpy.types.Material] = {}
+        self._images = Images(_own)
         self._shapes: dict[int, bpy.types.Mesh] = {}
         self._with_materials: dict[tuple[int, str], bpy.types.Mesh] = {}
 
@@ -143,14 +145,15 @@ class MeshCache:
                 for _ in item.materials:
                     data.materials.append(None)
             for slot, material in enumerate(item.materials):
-                data.materials[slot] = self._material(material)
+                data.materials[slot] = self._material(material, item.mesh.colors is not None)
             self._with_materials[key] = data
         return self._with_materials[key]
 
-    def _material(self, material: Material) -> bpy.types.Material:
-        if material not in self._materials:
-            self._materials[material] = _own(write_material(material))
-        return self._materials[material]
+    def _material(self, material: Material, vertex_colors: bool) -> bpy.types.Material:
+        key = material, vertex_colors
+        if key not in self._materials:
+            self._materials[key] = _own(write_material(material, self._images, vertex_colors=vertex_colors))
+        return self._materials[key]
 
 
 def _own(block: Block) -> Block:

@@ -7,6 +7,7 @@ hidden. Blender hands the render's own only to a render engine, so a tiny one st
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import bpy
@@ -19,8 +20,9 @@ from ...geometry.camera import Camera
 from ...geometry.mesh import Mesh
 from ..render.image import only_the_first_layer, temporarily
 from .cameras import camera_of, image_size, read_camera
-from .materials import UNPAINTED, is_volume_only, read_material
+from .materials import is_volume_only, read_textured
 from .meshes import read_mesh
+from .textures import Images
 
 MAX_TRIANGLES = 5_000_000
 MAX_PARTS = 200_000
@@ -106,6 +108,8 @@ def _linked_copy(scene: bpy.types.Scene) -> Iterator[bpy.types.Scene]:
 
 def _parts(depsgraph: Any) -> Iterator[Part]:
     meshes: dict[Any, Mesh] = {}
+    images = Images()
+    read_once = cache(lambda material: read_textured(material, images))
     triangles, override = 0, depsgraph.view_layer.material_override
     for number, instance in enumerate(depsgraph.object_instances):
         source = instance.object
@@ -123,7 +127,8 @@ def _parts(depsgraph: Any) -> Iterator[Part]:
             data = source.data if len(source.data.polygons) else source.to_mesh()
             # A face has at least its corners less two in triangles: refuse before reading it all.
             _refuse_past(len(data.loops) - 2 * len(data.polygons), number)
-            meshes[key] = read_mesh(data, tuple(map(read_material, materials)) or (UNPAINTED,))
+            looks, attributes = zip(*map(read_once, materials or (None,)), strict=True)
+            meshes[key] = read_mesh(data, looks, attributes)
         triangles += len(meshes[key].triangles)
         _refuse_past(triangles, number)
         if len(meshes[key].triangles):

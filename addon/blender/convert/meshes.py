@@ -1,5 +1,6 @@
 """Triangle meshes to and from Blender, as whole arrays."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
@@ -7,10 +8,11 @@ import numpy as np
 
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh
+from .textures import COLORS_NAME
 
 
 def write_mesh(name: str, mesh: Mesh) -> bpy.types.Mesh:
-    """Without its materials."""
+    """Convert a mesh to Blender's, leaving out its materials."""
     data = bpy.data.meshes.new(name)
     data.vertices.add(len(mesh.vertices))
     data.loops.add(mesh.triangles.size)
@@ -20,20 +22,47 @@ def write_mesh(name: str, mesh: Mesh) -> bpy.types.Mesh:
     data.polygons.foreach_set("loop_start", np.arange(0, mesh.triangles.size, 3, dtype=np.int32))
     _write(data.attributes.new("material_index", "INT", "FACE"), "value", mesh.slots, np.int32)
     data.update(calc_edges=True)
-    if mesh.smooth:
+    if mesh.uvs is not None:
+        _write(data.attributes.new("UVMap", "FLOAT2", "CORNER"), "vector", mesh.uvs, np.float32)
+    if mesh.colors is not None:
+        opaque = np.concatenate([mesh.colors, np.ones((*mesh.triangles.shape, 1))], axis=2)
+        _write(data.attributes.new(COLORS_NAME, "FLOAT_COLOR", "CORNER"), "color", opaque, np.float32)
+    if mesh.smooth or mesh.normals is not None:
         data.normals_split_custom_set(mesh.corner_normals.reshape(-1, 3).tolist())
     else:
         data.shade_flat()
     return data
 
 
-def read_mesh(data: bpy.types.Mesh, materials: tuple[Material, ...]) -> Mesh:
-    """Two-sided, as Cycles sees every mesh. `materials` has one entry for each slot, and at least one."""
+def read_mesh(data: Any, materials: tuple[Material, ...], attributes: Sequence[str | None] = ()) -> Mesh:
+    """Convert a Blender mesh. It comes back two-sided, as Cycles sees every mesh.
+
+    `materials` has one entry for each slot, and at least one. `attributes` names each slot's vertex colours.
+    """
     data.calc_loop_triangles()
     vertices = read_array(data.vertices, "co", np.float32, 3).astype(float)
     triangles = read_array(data.loop_triangles, "vertices", np.int32, 3).astype(np.intp)
     slots = read_array(data.loop_triangles, "material_index", np.int32).clip(0, len(materials) - 1).astype(np.intp)
-    return Mesh(vertices, triangles, slots, materials, two_sided=True, smooth=data.normals_domain != "FACE")
+    loops, smooth = read_array(data.loop_triangles, "loops", np.int32, 3), data.normals_domain != "FACE"
+    normals = read_array(data.corner_normals, "vector", np.float32, 3)[loops] if smooth else None
+    layer = next((each for each in data.uv_layers if each.active_render), data.uv_layers.active)
+    uvs = (
+        read_array(layer.uv, "vector", np.float32, 2)[loops]
+        if layer and any(each.texture for each in materials)
+        else None
+    )
+    colors = None
+    for slot, name in enumerate(attributes):
+        attribute = _color_attribute(data, name)
+        if attribute:
+            colors = np.ones((*triangles.shape, 3), np.float32) if colors is None else colors
+            places = (triangles if attribute.domain == "POINT" else loops)[slots == slot]
+            colors[slots == slot] = read_array(attribute.data, "color", np.float32, 4)[places, :3]
+    return Mesh(vertices, triangles, slots, materials, True, smooth, uvs, normals, colors)
+
+
+def _color_attribute(data: Any, name: str | None) -> Any:
+    return None if name is None else data.color_attributes.get(name or data.color_attributes.default_color_name)
 
 
 def read_array(collection: Any, name: str, dtype: Any, width: int = 1) -> Any:

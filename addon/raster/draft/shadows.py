@@ -1,126 +1,161 @@
-"""The key light's cast shadows, from a shadow map that the same rasterizer draws."""
+"""The key light's shadows on the grid: sharp where an object stands, and softer the farther they fall."""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints, Pixels, fill_runs, unit
-from ...geometry.camera import Camera
-from .triangles import project
-from .view import View
-from .zbuffer import Grid, Rasterizer
+from ...compiled import formula, kernel
+from ...geometry.arrays import Floats
+from ..formulas import F, Triple, Value, choose, clamp, dot, larger, smaller, whole
+from ..visibility.view import View
+from .grid import CELL_SIZE, NORMAL, POINT, SUNLIGHT, Grid, vector_at
+from .occlusion import GOLDEN_ANGLE, TURNED_AWAY
+from .shadow_map import draw_shadow_map
 
-# Shadows are tested once in each block of this many pixels a side, then smoothed.
-BLOCK = 3
-# Shadow-map texels for each block tested.
-TEXELS_A_BLOCK = 2.5
-# How far, in texels, a surface must lie behind another to be in its shadow.
-BIAS = 0.05
-# More for a two-sided mesh, whose lit side is drawn too.
-TWO_SIDED_BIAS = 1.5
-# Enlarging multiplies by nine, which must fit in a byte.
-FULL_COVER = 28
-# Fainter cover is dropped: a shadow thinner than a block would show as a row of blots.
-FAINT = 12
-# A light at least this wide, in degrees, gets one more blur.
-SOFT = 12
+# How many texels a cell reads to find what shades it, and then to find how much.
+SEARCH_TAPS, FILTER_TAPS = 5, 8
+# A shadow stops growing softer at this distance from its caster, as a share of the picture's mean side.
+SOFTEST_AT = 0.2
+# Penumbras are narrower than true ones, which keeps the shadow of a small object in sight, and its noise low.
+NARROWING = 0.7
+# In texels: how far a point is lifted off its surface, and how far behind another it must then lie to be shaded.
+LIFT, BIAS = 0.9, 0.4
+STEEPEST = 5.0
 
-
-def shadow_cover(view: View, triangle: Ints) -> Pixels | None:
-    """(height, width): how much of the key light each pixel loses, from 0 to 255. `triangle` is the view's map."""
-    camera, suns = view.scene.camera, view.scene.lighting.suns
-    middles = triangle.reshape(camera.height, camera.width)[BLOCK // 2 :: BLOCK, BLOCK // 2 :: BLOCK]
-    nearness = _nearness(view.rasterizer, middles.astype(np.intp), BLOCK)
-    if not suns or not nearness.any():
-        return None
-    seen = nearness > 0
-    frame = _light_frame(np.array(suns[0].toward_light), camera)
-    points = _unproject(np.where(seen, nearness, nearness.max()), camera, frame)
-    light = _light_camera(view, frame, points)
-    # Only the far sides of things are drawn, so that a lit surface cannot shade itself.
-    rasterizer = Rasterizer(project(view.soup, light, backs=True))
-    runs = rasterizer.runs(Grid(light.width, light.height))
-    blocker = fill_runs(runs.start, runs.triangle, runs.grid.size)
-
-    column, row = (points[axis] * light.focal[axis] + light.principal[axis] for axis in (0, 1))
-    on_map = (column >= 0) & (column < light.width) & (row >= 0) & (row < light.height) & seen
-    blocker = blocker[(row.astype(np.intp) * light.width + column.astype(np.intp)) * on_map]
-    # The blocker's own plane, at the very point, is exact where the texel's centre would not be.
-    along_x, along_y, constant = rasterizer.depth_plane
-    allowance = np.abs(along_x) + np.abs(along_y) + TWO_SIDED_BIAS / light.focal[0]
-    plane = along_x, along_y, constant - allowance * view.soup.two_sided[rasterizer.screen.source]
-    along_x, along_y, constant = (np.append(part, 0).astype(np.float32)[blocker] for part in plane)
-    own = float(light.far - light.world_to_camera[2, 3] + BIAS / light.focal[0]) - points[2]
-    in_shadow = (along_x * column + along_y * row + constant > own) & on_map
-    return _smooth(in_shadow.view(np.uint8), suns[0].softness, camera.width, camera.height)
+# The kernel takes this many cells at a time, eight at once, with each quantity at a fixed offset in one record.
+CHUNK = 256
+_FLOATS = "x", "y", "z", "slope_x", "slope_y", "least", "radius", "level", "found", "blockers", "distance", "reached"
+SCRATCH = np.dtype([(name, F, CHUNK) for name in _FLOATS] + [("texel", np.uint32, CHUNK)])
 
 
-def _nearness(rasterizer: Rasterizer, triangle: Ints, step: int) -> Floats:
-    """At the middle of each block of `step` pixels a side, given the (rows, columns) triangle there; 0 for none."""
-    along_x, along_y, constant = (np.append(part, 0)[triangle] for part in rasterizer.depth_plane)
-    along_x *= (np.arange(triangle.shape[1]) + 0.5) * step
-    along_y *= (np.arange(triangle.shape[0])[:, None] + 0.5) * step
-    constant += along_x
-    constant += along_y
-    return constant.astype(np.float32)
+class Sunlight(NamedTuple):
+    """What a cell needs to look itself up in the shadow map. Lengths are in texels."""
+
+    # (4, 3): the map's x, y and nearness axes, and last their origin, in the camera's axes.
+    frame: Floats
+    texels_a_metre: Value
+    # The radius of a penumbra for each unit of distance, and the largest radius.
+    spread: Value
+    widest: Value
 
 
-def _light_frame(toward_light: Floats, camera: Camera) -> Floats:
-    """The light's axes as rows, with X as close as can be to the camera's."""
-    forward = -unit(toward_light)
-    down = np.cross(forward, camera.world_to_camera[0, :3])
-    down = unit(down if np.abs(down).max() > 1e-3 else np.cross(forward, camera.world_to_camera[1, :3]))
-    return np.array([np.cross(down, forward), down, forward])
+def _spiral(taps: int) -> Floats:
+    """Return points in the unit disc for each cell of a 2×2 block, as (2 rows, taps, x and y, 2 columns).
 
-
-def _unproject(nearness: Floats, camera: Camera, frame: Floats) -> list[Floats]:
-    """Each block's point along the three axes of `frame`."""
-    x, y = (
-        (((np.arange(size) + 0.5) * BLOCK - camera.principal[axis]) / camera.focal[axis]).astype(np.float32)
-        for axis, size in enumerate(nearness.shape[::-1])
+    Together they fill it evenly."""
+    index = np.arange(4 * taps)
+    points = np.sqrt((index + 0.5) / (4 * taps)) * np.array(
+        [np.cos(index * GOLDEN_ANGLE), np.sin(index * GOLDEN_ANGLE)]
     )
-    turn = (frame @ camera.world_to_camera[:3, :3].T).tolist()
-    origin = (frame @ camera.position).tolist()
-    if camera.orthographic:
-        depth = camera.far - nearness
-        return [a * x + (b * y + o)[:, None] + c * depth for (a, b, c), o in zip(turn, origin, strict=True)]
-    return [(a * x + (b * y + c)[:, None]) / nearness + o for (a, b, c), o in zip(turn, origin, strict=True)]
+    return np.ascontiguousarray(points.reshape(2, taps, 2, 2).transpose(2, 1, 0, 3), F)
 
 
-def _light_camera(view: View, frame: Floats, points: list[Floats]) -> Camera:
-    """An orthographic camera on what is both in view and near enough to the middle to matter."""
-    depths = np.einsum("k,kn->n", frame[2], view.soup.vertices)
-    low, high = [], []
-    for axis in (0, 1):
-        coarse = np.sort(points[axis][::8, ::8], axis=None)
-        quarter, three_quarters = coarse[len(coarse) // 4], coarse[3 * len(coarse) // 4]
-        # Ground that runs to the horizon must not use up the map.
-        reach = 1.5 * (three_quarters - quarter)
-        low.append(float(max(points[axis].min(), quarter - reach)))
-        high.append(float(min(points[axis].max(), three_quarters + reach)))
-    extent = np.maximum(np.subtract(high, low), 1e-6)
-    scale = min(float(np.sqrt(TEXELS_A_BLOCK * points[0].size / extent.prod())), points[0].size / extent.max())
-    width, height = np.ceil(extent * scale).astype(int).tolist()
-    matrix = np.eye(4)
-    matrix[:3, :3] = frame
-    matrix[2, 3] = 1 - depths.min()
-    far = float(np.ptp(depths)) + 2
-    return Camera(width, height, (scale, scale), (-low[0] * scale, -low[1] * scale), matrix, True, 0, far)
+FILTER = _spiral(FILTER_TAPS)
+# The search is denser in the middle, and always reads the cell's own texel.
+SEARCH = _spiral(SEARCH_TAPS) * np.linspace(0, 1, SEARCH_TAPS, dtype=F)[:, None, None] ** F(0.5)
 
 
-def _smooth(in_shadow: Pixels, softness: float, width: int, height: int) -> Pixels:
-    """Blur the blocks, and enlarge them to pixels by linear interpolation."""
-    cover = in_shadow.astype(np.uint16) * (FULL_COVER + 2 * FAINT)
-    for _ in range(2 if softness < SOFT else 3):
-        wide = np.pad(cover, 1, mode="edge")
-        rows = wide[:, :-2] + 2 * wide[:, 1:-1] + wide[:, 2:]
-        cover = (rows[:-2] + 2 * rows[1:-1] + rows[2:] + 8) >> 4
-    # One block more, for an image whose side is no multiple of three.
-    blocks = np.pad((cover.clip(FAINT, FULL_COVER + FAINT) - FAINT).astype(np.uint8), (1, 2), mode="edge")
-    return _thirds(np.ascontiguousarray(_thirds(blocks.T.copy())[:width].T))[:height]
+def cast_shadows(view: View, grid: Grid) -> None:
+    """Fill in the grid's sunlight."""
+    drawn = draw_shadow_map(view, grid)
+    if drawn is None:
+        grid.inner[SUNLIGHT] = 0
+        return
+    nearness, frame, texels_a_metre, cell_size = drawn
+    spread = math.tan(math.radians(min(view.scene.lighting.suns[0].softness, 90) / 2)) * NARROWING
+    side = math.sqrt(grid.rows * grid.columns) * cell_size * texels_a_metre
+    sun = Sunlight(frame.astype(F), F(texels_a_metre), F(spread), F(spread * SOFTEST_AT * side))
+    taps = np.tile(np.concatenate([SEARCH, FILTER], axis=1), CHUNK // 2)
+    if view.compiled:
+        _shade_each(grid, nearness, nearness.ravel(), sun, taps, np.empty(1, SCRATCH))
+        return
+    row, column = np.divmod(np.arange(grid.rows * grid.columns), grid.columns)
+    for first in range(0, len(row), 1 << 14):
+        cell = row[first : first + (1 << 14)] + grid.margin, column[first : first + (1 << 14)] + grid.margin
+        place, facing, least = _receiver(grid.cells, *cell, sun)
+        pattern = (cell[0] & 1) * 2 + (cell[1] - grid.margin & 1)
+        gaps = _gaps(nearness, place, SEARCH, pattern, larger(sun.widest, least))
+        blockers = (gaps > 0).sum(axis=0, dtype=F)
+        shaded = np.flatnonzero((blockers > 0) & facing)
+        radius = _penumbra(sun, blockers, larger(gaps, F(0)).sum(axis=0), least)[shaded]
+        gaps = _gaps(nearness, tuple(part[shaded] for part in place), FILTER, pattern[shaded], radius)
+        sunlight = np.where(facing, F(1), F(TURNED_AWAY))
+        sunlight[shaded] = _reached(gaps).mean(axis=0)
+        grid.cells[SUNLIGHT][cell] = sunlight
 
 
-def _thirds(blocks: Pixels) -> Pixels:
-    """Three rows for each but the first and last, and three times the values."""
-    twice = 2 * blocks[1:-1]
-    return np.stack([blocks[:-2] + twice, blocks[1:-1] + twice, blocks[2:] + twice], axis=1).reshape(
-        -1, blocks.shape[1]
-    )
+def _gaps(nearness: Floats, place: tuple[Floats, ...], taps: Floats, pattern: Value, radius: Floats) -> Floats:
+    """Return how far the map's surface is in front of each cell's own plane, at each tap: (taps, cells)."""
+    across, down = taps.transpose(2, 1, 0, 3).reshape(2, -1, 4).take(pattern, axis=2) * radius
+    texel, level = _tap(nearness.shape, place, across, down)
+    return np.asarray(nearness.ravel()[texel] - level)
+
+
+@kernel
+def _shade_each(grid: Grid, nearness: Floats, flat: Floats, sun: Sunlight, taps: Floats, scratch: Value) -> None:
+    own = scratch[0]
+    for row in range(np.uint32(grid.margin), np.uint32(grid.margin + grid.rows)):
+        for first in range(grid.margin, grid.margin + grid.columns, CHUNK):
+            count = smaller(CHUNK, grid.margin + grid.columns - first)
+            for each in range(count):
+                place, facing, own.least[each] = _receiver(grid.cells, row, np.uint64(first + each), sun)
+                own.x[each], own.y[each], own.z[each], own.slope_x[each], own.slope_y[each] = place
+                own.radius[each], own.blockers[each], own.distance[each] = larger(sun.widest, own.least[each]), 0, 0
+                own.reached[each] = choose(facing, F(0), F(TURNED_AWAY * 2 * FILTER_TAPS))
+            for tap in range(SEARCH_TAPS + FILTER_TAPS):
+                for each in range(count if tap == SEARCH_TAPS else 0):
+                    own.radius[each] = _penumbra(sun, own.blockers[each], own.distance[each], own.least[each])
+                for each in range(count):
+                    place = own.x[each], own.y[each], own.z[each], own.slope_x[each], own.slope_y[each]
+                    across, down = taps[row & 1, tap, 0, each], taps[row & 1, tap, 1, each]
+                    radius = own.radius[each]
+                    own.texel[each], own.level[each] = _tap(nearness.shape, place, across * radius, down * radius)
+                for each in range(count):
+                    own.found[each] = flat[own.texel[each]]
+                for each in range(count if tap < SEARCH_TAPS else 0):
+                    gap = own.found[each] - own.level[each]
+                    own.blockers[each] += choose(gap > F(0), F(1), F(0))
+                    own.distance[each] += larger(gap, F(0))
+                for each in range(0 if tap < SEARCH_TAPS else count):
+                    gap = own.found[each] - own.level[each]
+                    own.reached[each] += choose(own.blockers[each] > F(0), _reached(gap), F(1))
+            for each in range(count):
+                grid.cells[SUNLIGHT, row, np.uint64(first + each)] = own.reached[each] * F(1 / FILTER_TAPS)
+
+
+@formula
+def _receiver(cells: Floats, row: Value, column: Value, sun: Sunlight) -> tuple[tuple[Value, ...], Value, Value]:
+    """Return a cell's place and slopes in the map, whether it faces the light, and its least penumbra."""
+    point, normal = vector_at(cells, POINT, row, column), vector_at(cells, NORMAL, row, column)
+    x, normal_x = _along(sun, 0, point, normal)
+    y, normal_y = _along(sun, 1, point, normal)
+    z, normal_z = _along(sun, 2, point, normal)
+    steepness = F(-1) / larger(normal_z, F(1 / STEEPEST))
+    least = larger(cells[CELL_SIZE, row, column] * sun.texels_a_metre * F(0.6), F(1))
+    return (x, y, z + F(BIAS), normal_x * steepness, normal_y * steepness), normal_z > F(0.02), least
+
+
+@formula
+def _along(sun: Sunlight, index: Value, point: Triple, normal: Triple) -> tuple[Value, Value]:
+    axis = sun.frame[index, 0], sun.frame[index, 1], sun.frame[index, 2]
+    turned = dot(axis, normal)
+    return dot(axis, point) * sun.texels_a_metre + sun.frame[3, index] + F(LIFT) * turned, turned
+
+
+@formula
+def _tap(shape: tuple[int, ...], place: tuple[Value, ...], across: Value, down: Value) -> tuple[Value, Value]:
+    """Return the texel at an offset from a cell, and the nearness of the cell's own plane there."""
+    x, y, z, slope_x, slope_y = place
+    column, row = whole(clamp(x + across, F(0), F(shape[1] - 1))), whole(clamp(y + down, F(0), F(shape[0] - 1)))
+    return row * np.int32(shape[1]) + column, z + slope_x * across + slope_y * down
+
+
+@formula
+def _penumbra(sun: Sunlight, blockers: Value, distance: Value, least: Value) -> Value:
+    return larger(smaller(distance / larger(blockers, F(1)) * sun.spread, sun.widest), least)
+
+
+@formula
+def _reached(gap: Value) -> Value:
+    return clamp(F(1) - gap * F(2), F(0), F(1))

@@ -5,6 +5,7 @@ import numpy as np
 from ...compiled import formula, kernel
 from ...geometry.arrays import Bools, Ints, fill_runs, firsts
 from ..formulas import Value, larger, smaller
+from ..workspace import work_array
 from .screen import NOTHING, Hidden, Runs, first_pixel
 from .view import View
 
@@ -29,7 +30,7 @@ def measure(view: View) -> tuple[Ints, Ints]:
     if not view.compiled:
         return _measure_with_numpy(view, ids, table), table
     mask = np.zeros((view.lens.height, view.lens.width), np.uint16)
-    middles = np.empty((len(view.runs.triangle), 5), np.int32)
+    middles = work_array("middles", (len(view.runs.triangle), 5), np.int32)
     scratch = middles, np.empty(len(view.hidden.item), np.int32), np.zeros((len(table), 5), np.int64)
     _measure(view.runs, view.screen.item, view.hidden, view.labelled, ids, *scratch, mask, table)
     return mask, table

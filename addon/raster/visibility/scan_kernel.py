@@ -10,6 +10,7 @@ import numpy as np
 from ...compiled import formula, kernel
 from ...geometry.arrays import Bools, Floats, Ints
 from ..formulas import choose, larger, smaller
+from ..workspace import work_array
 from .cutouts import Cutouts, is_solid
 from .screen import (
     NOTHING,
@@ -94,12 +95,13 @@ def scan(screen: Screen, cutouts: Cutouts, lens: Lens, labelled: Bools, support_
         intervals = Intervals._make((np.zeros(size // 32 + 1, np.int64), *by_sample, *contest))
         pixels = Pixels._make((np.empty(size, np.int32), *np.full((2, size), -1, np.int64), np.empty(size)))
         span_range = np.full((len(labelled), 2), -1, np.int64)
-        runs = Runs(np.empty(room + 1, np.int64), np.empty(room, np.int32))
-        hidden = Hidden(*np.empty((4, room), np.int32))
+        runs = Runs(work_array("starts", (room + 1,), np.int64), work_array("triangles", (room,), np.int32))
+        hidden = Hidden(*work_array("hidden", (4, room), np.int32))
         scratch = spans, intervals, pixels, span_range
         found, lost = _scan(screen, cutouts, lens, labelled, support_of, *rows, *scratch, runs, hidden)
         if found != NO_ROOM:
-            return Runs(runs.start[: found + 1], runs.triangle[:found]), Hidden(*(part[:lost] for part in hidden))
+            runs = Runs(runs.start[: found + 1].copy(), runs.triangle[:found].copy())
+            return runs, Hidden(*(part[:lost].copy() for part in hidden))
         room, span_room = 2 * room, 2 * span_room
 
 

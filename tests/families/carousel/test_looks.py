@@ -137,7 +137,7 @@ def test_a_variant_is_light_sound_and_fills_the_image(variant):
         assert not any(color_name(item.tint) for item in scene.items if "line" not in item.name)
         assert not shared_planes(scene.items)
         assert pixels_changed_by_backs(scene) == (0, 0)
-        assert (look_at(scene).pixel_item >= 0).all()
+        assert (look_at(scene).item_map >= 0).all()
 
 
 @each_station
