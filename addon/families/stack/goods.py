@@ -17,7 +17,7 @@ from ...scenes.materials import MASONRY, MATTE, PAINT
 # How far print stands off the surface that it is on, in metres.
 COAT = 0.0006
 # The shades of the band at an object's foot, and of its worn edges. They keep seams plain under any light.
-FOOT_SHADE, EDGE_SHADE = 0.16, 0.55
+FOOT_SHADE, EDGE_SHADE = 0.1, 0.4
 TIMBER = Material(None, "wood")
 PAPER = Material("#F1EEE6", "matte")
 INK = Material("#33302C", "matte")
@@ -35,6 +35,8 @@ class Goods:
     # A stack takes its tints from one of these.
     palettes: tuple[tuple[str, ...], ...]
     outdoors: bool
+    # The camera's usual elevation in degrees. At it, one layer up and one cell back are well apart in the picture.
+    elevation: float = 38
     round: bool = False
 
     @property
@@ -53,14 +55,16 @@ def _sides(size: Vector, seam: float, material: Material) -> tuple[Mesh, tuple[f
     """Make a box without its top, with a dark foot and worn edges. Also give the size of the top that it lacks."""
     width, depth, height = size
     edge = 0.45 * seam
-    outline, top = rectangle(width, depth, edge, 2), (width - 2 * edge, depth - 2 * edge)
+    outline = rectangle(width, depth, edge, 2)
+    # The worn edge runs on over the top a little, since the camera cannot see the bevel on the far sides.
+    rim, top = ((width - inset * edge, depth - inset * edge) for inset in (2, 3.2))
     rings = [at_height(outline, z) for z in (0, 0.65 * seam, height - edge)]
-    skin = loft([*rings, at_height(rectangle(*top).repeat(2, axis=0), height)])
+    skin = loft([*rings, *(at_height(rectangle(*each).repeat(2, axis=0), height) for each in (rim, top))])
     ring, place = np.divmod(np.arange(len(skin.triangles)), 2 * len(outline))
     at_corner = place // 2 % 2 == 0
-    slots = np.where(ring == 0, 2, at_corner | (ring == 2))
-    # Each cut corner ends in a point, where half of its quad has no area.
-    kept = ~((ring == 2) & at_corner & (place % 2 == 1))
+    slots = np.where(ring == 0, 2, at_corner | (ring >= 2))
+    # Each cut corner ends in a point, past which its triangles have no area.
+    kept = ~at_corner | (ring + place % 2 < 3)
     materials = material, material.shaded(EDGE_SHADE), material.shaded(FOOT_SHADE)
     walls = Mesh(skin.vertices, skin.triangles[kept], slots[kept], materials, smooth=False)
     return join(walls, sheet(outline).inside_out().of(materials[2])), top
@@ -93,7 +97,7 @@ def _on_sides(size: Vector, long_side: Mesh, short_side: Mesh) -> Mesh:
 def carton(size: Vector, seam: float) -> Mesh:
     width, _, height = body = (size[0] - 4 * COAT, size[1] - 4 * COAT, size[2] - COAT)
     sides, top = _sides(body, seam, MATTE)
-    tape = Material(None, "plastic", 1.3)
+    tape = Material(None, "plastic", 1.22)
     label = join(quad(0.11, 0.075).of(PAPER), quad(0.08, 0.02).moved(0, -0.015, COAT).of(INK))
     arrow = sheet([(-0.005, 0), (0.005, 0), (0.005, 0.03), (0.014, 0.03), (0, 0.055), (-0.014, 0.03), (-0.005, 0.03)])
     arrows = arrow.repeated([(x * width, 0.36 * height, COAT) for x in (-0.34, -0.25)]).of(MATTE.shaded(0.2))
@@ -114,18 +118,18 @@ def crate(size: Vector, seam: float) -> Mesh:
 
     def framed(length: float) -> Mesh:
         half = length / 2 - 0.45 * seam - batten
-        panel = quad(2 * half, high - low).moved(0, (low + high) / 2, COAT).of(TIMBER.shaded(0.62))
+        panel = quad(2 * half, high - low).moved(0, (low + high) / 2, COAT).of(TIMBER.shaded(0.76))
         brace = [(-half, low), (batten - half, low), (half, high - 0.03), (half, high)]
         brace += [(half - batten, high), (-half, low + 0.03)]
         shadow = stroke([(-half, high - 0.005), (half, high - 0.005)], 0.01).moved(z=2 * COAT)
-        return join(panel, shadow.of(TIMBER.shaded(0.4)), sheet(brace).moved(z=3 * COAT).of(TIMBER))
+        return join(panel, shadow.of(TIMBER.shaded(0.58)), sheet(brace).moved(z=3 * COAT).of(TIMBER))
 
     boards = quad(top[0] - 2 * batten, top[1] / 3 - 0.03)
     lid = [boards.moved(0, step * (top[1] / 3 - 0.022), height + COAT) for step in (-1, 0, 1)]
     return join(
         sides,
         quad(*top).moved(z=height).of(TIMBER),
-        *(board.of(TIMBER.shaded(shade)) for board, shade in zip(lid, (0.8, 0.72, 0.84), strict=True)),
+        *(board.of(TIMBER.shaded(shade)) for board, shade in zip(lid, (0.88, 0.8, 0.92), strict=True)),
         _on_sides(body, framed(width), framed(depth)),
     )
 
@@ -158,6 +162,7 @@ GOODS = {
         brick,
         (("#B5573A", "#C26A48", "#A84E36", "#BD6142", "#C9785A"), ("#D6B27C", "#CBA068", "#DDBF8E", "#C79A6B")),
         outdoors=True,
+        elevation=35,
     ),
     "cartons": Goods(
         "carton",
@@ -180,21 +185,22 @@ GOODS = {
         (0.56, 0.42, 0.32),
         0.022,
         crate,
-        (("#DDBE8C", "#D0AC76", "#E4C99C", "#D6B585"), ("#8A9468", "#7D885E", "#96A073", "#848C66")),
+        (("#E2C493", "#D0A970", "#EAD2A8", "#D9B582"), ("#CF9F66", "#BE8C54", "#DAAF7A", "#C49A6A")),
         outdoors=False,
     ),
     "drums": Goods(
         "drum",
-        (0.36, 0.36, 0.33),
+        (0.36, 0.36, 0.3),
         0.012,
         drum,
         (
-            ("#2F66B3", "#2A5BA3", "#3872C0"),
+            ("#3672C4", "#2C60AB", "#4684D2"),
             ("#C2392F", "#B3322B", "#CB483A"),
-            ("#2F8556", "#29774D", "#399262"),
+            ("#3A9A66", "#308658", "#48AA76"),
             ("#E0B02C", "#D4A326", "#E6BB42"),
         ),
         outdoors=False,
+        elevation=45,
         round=True,
     ),
 }

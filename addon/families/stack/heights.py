@@ -14,7 +14,7 @@ from .reading import TOP_PROBES
 from .sizes import StackSize
 
 # A line of sight is tested at this many points in each cell that it crosses.
-STEPS_A_CELL = 5
+STEPS_A_CELL = 8
 # How many layers' worth of priority a column loses each time that it may not be lowered.
 PATIENCE = 0.4
 
@@ -26,10 +26,13 @@ def unload(size: StackSize, eye: Floats, least_shown: float, rng: RandomStream) 
     so that is all that each step has to test.
     """
     far_corner = size.rows - 1, size.columns - 1
-    along_back = (size.rows - 1, rng.integer(0, far_corner[1])), (rng.integer(0, far_corner[0]), size.columns - 1)
     relief, sight = _relief(size, rng), _Sight(size, eye)
+    along_back = [
+        (row, at) for row, at in np.ndindex(size.rows, size.columns) if row == far_corner[0] or at == far_corner[1]
+    ]
+    summit = max(along_back, key=lambda cell: relief[cell[0]][cell[1]])
     # A highest column in the far corner hides nothing. If even that fails, the scene's checks will refuse the result.
-    for peak, shown in ((rng.choice(along_back), least_shown), (far_corner, least_shown), (far_corner, -1)):
+    for peak, shown in ((summit, least_shown), (far_corner, least_shown), (far_corner, -1)):
         heights = _unloaded(size, relief, peak, sight, shown)
         if heights.sum() == size.objects:
             break
@@ -38,9 +41,11 @@ def unload(size: StackSize, eye: Floats, least_shown: float, rng: RandomStream) 
 
 def _relief(size: StackSize, rng: RandomStream) -> list[list[float]]:
     """Draw the shape that the heights follow, in layers: a rise toward the back, a few waves, and roughness."""
-    rise_y, rise_x = (rng.uniform(0.1, 0.6) * size.height for _ in range(2))
+    # The rise nearly reaches the full height, or the highest column would stand alone like a chimney.
+    rise, share = rng.uniform(1.2, 2) * (size.height - size.objects / size.rows / size.columns), rng.uniform(0.1, 0.9)
+    rise_y, rise_x = rise * share, rise * (1 - share)
     waves = [(rng.around(7), rng.around(7), rng.around(math.pi), rng.uniform(0, 0.12) * size.height) for _ in range(3)]
-    roughness = rng.uniform(0.7, 1.4)
+    roughness = rng.uniform(0.8, 1.5)
 
     def level(y: float, x: float) -> float:
         swell = sum(reach * math.sin(a * x + b * y + phase) for a, b, phase, reach in waves)

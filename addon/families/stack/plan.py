@@ -1,5 +1,6 @@
 """Lay out the scene of a stack: the camera first, then heights that it can read, then the objects."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +9,10 @@ from ...geometry.arrays import Ints
 from ...geometry.camera import Camera, Viewpoint, framing
 from ...geometry.mesh import CUBE_CORNERS
 from ...geometry.transform import rotation, translation
-from ...scenes.lighting import random_lighting
+from ...scenes.lighting import direction, random_lighting
 from ...scenes.nouns import object_name
 from ...scenes.random_stream import RandomStream
-from ...scenes.scene import Item, Scene
+from ...scenes.scene import Item, Lighting, Scene
 from .goods import goods_mesh
 from .heights import unload
 from .pallet import MARGIN, PALLET_HEIGHT, pallets
@@ -22,7 +23,7 @@ from .viewpoint import random_viewpoint
 
 PALLET_TINTS = ("#CDB085", "#BFA47E", "#D6BC92", "#AE9878", "#4F78A8")
 # A seam takes the first of these shares of a layer that makes it this many pixels wide, or else the last.
-SEAM_SHARES, SEAM_PX = (0.05, 0.08, 0.12, 0.17), 2.2
+SEAM_SHARES, SEAM_PX = (0.06, 0.09, 0.13, 0.18), 3.2
 # Tops are planned to show this much more than is asked, since the plan ignores gaps and small shifts.
 SHOWN_MARGIN = 0.08
 
@@ -40,8 +41,10 @@ class StackPlan:
     def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
         stack, look = self.stack, rng.stream("look")
         width, depth = (length + 2 * MARGIN for length in stack.footprint)
-        # A large stack has few good views, so the retries reach the easiest one early.
-        viewpoint, side = random_viewpoint(rng.stream("camera"), min(3 * ease, 1)), look.choice((-1, 1))
+        # A large stack has few good views, so it starts near the easiest one, and retries reach that early.
+        crowding = max(self.stack_size.rows, self.stack_size.columns, self.stack_size.height) / 16 - 0.25
+        viewpoint = random_viewpoint(stack.goods, rng.stream("camera"), min(max(crowding, 0) + 3 * ease, 1))
+        side = look.choice((-1, 1))
         camera = self._camera(replace(viewpoint, azimuth=side * viewpoint.azimuth), size)
 
         x, y, z = stack.to_grid(camera.position - (0, 0, PALLET_HEIGHT))
@@ -54,7 +57,7 @@ class StackPlan:
             Item(PALLET, pallets(width, depth), translation(z=PALLET_HEIGHT), look.choice(PALLET_TINTS)),
             *surroundings(width, depth, side, look, outdoors=stack.goods.outdoors),
         )
-        return Scene(items, camera, random_lighting(look, 0, upright=False), stack)
+        return Scene(items, camera, _lighting(look, side * viewpoint.azimuth), stack)
 
     def _camera(self, viewpoint: Viewpoint, size: tuple[int, int]) -> Camera:
         """Frame the pallet and the full block, so that the framing says nothing of how much is gone."""
@@ -79,3 +82,12 @@ class StackPlan:
             matrix = place @ rotation(z=rng.around(turn))
             objects.append(Item(object_name(goods.type, number), mesh, matrix, rng.choice(palette), number, goods.type))
         return objects
+
+
+def _lighting(rng: RandomStream, camera_azimuth: float) -> Lighting:
+    """Put the key light nearly square to the front, so that the top, front and side differ in tone."""
+    lighting = random_lighting(rng, camera_azimuth, upright=False)
+    key, fill = lighting.suns
+    toward_key = direction(math.copysign(1, camera_azimuth) * rng.uniform(-22, 10), rng.uniform(50, 60))
+    key = replace(key, toward_light=toward_key, strength=key.strength * key.toward_light[2] / toward_key[2])
+    return replace(lighting, suns=(key, replace(fill, toward_light=direction(1.5 * camera_azimuth, 25))))

@@ -18,9 +18,7 @@ from .stage import PALLET, Grid, grid_of
 # The least distance in the picture from one seam to the next.
 MIN_STEP_PX = 7
 # Points on a top, from (0, 0) to (1, 1) across its cell. They leave out the corners, which a round top lacks.
-TOP_PROBES = np.array(
-    [at for at in product(np.arange(1, 12, 2) / 12, repeat=2) if np.hypot(*np.subtract(at, 0.5)) < 0.46]
-)
+TOP_PROBES = 0.5 + np.array([at for at in product(np.linspace(-0.375, 0.375, 6), repeat=2) if np.hypot(*at) < 0.45])
 # Where lines cross an edge, from its middle; how far inside each top they start; and where they meet each layer.
 ALONG_EDGE = np.array((-0.3, -0.15, 0, 0.15, 0.3))
 INSIDE_TOP = 0.2
@@ -62,7 +60,11 @@ class Reading:
         """List the cells from which no chain of readable edges leads to the pallet."""
         rows, columns = self.grid.heights.shape
         cells = list(product(range(rows), range(columns)))
-        around = [cell for cell in product(range(-1, rows + 1), range(-1, columns + 1)) if cell not in set(cells)]
+        around = [
+            cell
+            for cell in product(range(-1, rows + 1), range(-1, columns + 1))
+            if cell[0] in (-1, rows) or cell[1] in (-1, columns)
+        ]
         neighbours: dict[Cell, list[Cell]] = {cell: [] for cell in (*cells, *around)}
         for one, other in self._readable_edges(cells):
             neighbours[one].append(other)

@@ -15,7 +15,7 @@ from ...tasks.question import Case, span
 from .goods import DEFAULT_VARIANTS, GOODS
 from .pallet import MARGIN, PALLET_HEIGHT
 from .reading import MIN_STEP_PX
-from .viewpoint import EASIEST
+from .viewpoint import easiest_viewpoint
 
 ROWS = CountOption("rows", "The number of rows of a stack, from front to back", example=4)
 COLUMNS = CountOption("columns", "The number of columns in each row of a stack", example=4)
@@ -24,7 +24,6 @@ LIMITS = {ROWS: span(2, 12), COLUMNS: span(2, 14), HEIGHT: span(2, 12)}
 USUAL = {ROWS: span(3, 4), COLUMNS: span(3, 4), HEIGHT: span(2, 6)}
 # The share of the places above the first layer that are filled, in a stack that is neither flat nor nearly whole.
 USUAL_FILL = 0.25, 0.8
-MAX_ASPECT = 1.7
 # Footprints share a range of answers only if it has this many.
 FEWEST_ANSWERS = 10
 # Perspective makes the smallest step in a picture about this share of the mean.
@@ -34,6 +33,9 @@ FORESHORTENING = 0.8
 _ROWS, _COLUMNS, _HEIGHT = np.meshgrid(*(np.array(each, np.int64) for each in LIMITS.values()), indexing="ij")
 _VALUES = {ROWS: _ROWS, COLUMNS: _COLUMNS, HEIGHT: _HEIGHT}
 _CELLS = _ROWS * _COLUMNS
+_SHORT, _LONG = np.minimum(_ROWS, _COLUMNS), np.maximum(_ROWS, _COLUMNS)
+# The sizes that are neither a strip, a carpet nor a tower.
+_PROPORTIONED = (_LONG <= 1.7 * _SHORT) & (_LONG <= 2 * _HEIGHT) & (_HEIGHT <= _SHORT + 3)
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,8 @@ class Sizing:
         allowed = _allowed(options) & _legible(options)
         sizes = allowed & _between(answer, *self._possible)
         ends = answers[0], answers[-1]
-        proportioned = (np.maximum(_ROWS, _COLUMNS) <= MAX_ASPECT * np.minimum(_ROWS, _COLUMNS)) & (
-            np.maximum(USUAL[HEIGHT][-1], np.minimum(_ROWS, _COLUMNS) + 3) >= _HEIGHT
-        )
         if options.get(COUNT):
-            sizes, allowed = _preferring(sizes, proportioned), _preferring(allowed, proportioned)
+            sizes, allowed = _preferring(sizes, _PROPORTIONED), _preferring(allowed, _PROPORTIONED)
 
         def suit(values: Sequence[int], bounds: tuple[Floats, Floats] | tuple[Ints, Ints]) -> Bools:
             return np.asarray(np.all([(allowed & _between(each, *bounds)).any(axis=2) for each in values], axis=0))
@@ -164,14 +163,14 @@ def _legible(options: Options) -> Bools:
 @cache
 def _fits(variant: str, image_width: int, image_height: int) -> Bools:
     """Mark the sizes whose smallest step is large enough from the easiest viewpoint, by a parallel projection."""
-    x, y, z = GOODS[variant].pitch
+    (x, y, z), view = GOODS[variant].pitch, easiest_viewpoint(GOODS[variant])
     (sin_turn, cos_turn), (sin_rise, cos_rise) = (
-        (math.sin(angle), math.cos(angle)) for angle in map(math.radians, (EASIEST.azimuth, EASIEST.elevation))
+        (math.sin(angle), math.cos(angle)) for angle in map(math.radians, (view.azimuth, view.elevation))
     )
     width, depth = _COLUMNS * x + 2 * MARGIN, _ROWS * y + 2 * MARGIN
     across = width * cos_turn + depth * sin_turn
     upward = (width * sin_turn + depth * cos_turn) * sin_rise + (_HEIGHT * z + PALLET_HEIGHT) * cos_rise
-    scale = EASIEST.fill * np.minimum(image_width / across, image_height / upward)
+    scale = view.fill * np.minimum(image_width / across, image_height / upward)
     return np.asarray(FORESHORTENING * scale * z * cos_rise >= MIN_STEP_PX)
 
 

@@ -21,8 +21,8 @@ REACH = 40
 COAT = 0.002
 FLOORS = ("#A9ABAC", "#B3B1AB", "#9DA5A9", "#9FAAA3")
 WALLS = ("#D9DDE1", "#DEDBD2", "#C5D0DA")
-GROUNDS = ("#77756F", "#6B6C6E", "#857E70")
-FENCES = ("#3F6350", "#43586F", "#7C6449")
+GROUNDS = ("#8E8B84", "#7F8184", "#9A9385")
+FENCES = ("#3F6350", "#43586F", "#9A7E5C")
 GRAVEL = Material(None, "masonry")
 
 
@@ -42,8 +42,8 @@ def _wall() -> Mesh:
     """Ribbed sheet on a concrete kerb, with a guard rail in front. It faces -Y."""
     yellow = Material("#E7B824", "paint")
     return join(
-        box(2 * REACH, 0.1, 6).moved(y=0.1).of(PAINT),
-        _in_line(box(0.07, 0.03, 5.7).moved(0, 0.04, 0.3), 0.28, 16).of(PAINT.shaded(0.85)),
+        box(2 * REACH, 0.1, 9).moved(y=0.1).of(PAINT),
+        _in_line(box(0.07, 0.03, 8.7).moved(0, 0.04, 0.3), 0.28, 16).of(PAINT.shaded(0.85)),
         box(2 * REACH, 0.16, 0.3, 0.02).moved(y=0.03).of(Material("#96968F", "concrete")),
         _in_line(box(0.07, 0.07, 0.42, 0.01).moved(y=-0.2), 1.4, 16).of(BLACK),
         box(2 * REACH, 0.04, 0.11, 0.01).moved(0, -0.25, 0.26).of(yellow),
@@ -119,7 +119,7 @@ def surroundings(width: float, depth: float, side: int, rng: RandomStream, *, ou
         return Item(name, mesh, translation(side * x, y) @ rotation(z=turn), tint)
 
     spare = item(
-        "Spare pallet", _spare_pallet(), "#B9A07A", rng.uniform(0, width / 2) + 0.2, back - 0.3 * (not outdoors)
+        "Spare pallet", _spare_pallet(), "#B9A07A", rng.uniform(0, width / 2) + 0.2, back - 0.175 * (not outdoors)
     )
     far_side = -width / 2 - rng.uniform(0.75, 0.95)
     cone = item("Cone", _cone(), "#E8601F", width / 2 + rng.uniform(0.1, 0.5), back - 0.5, rng.around(45))
