@@ -1,4 +1,4 @@
-"""The kinds of goods that are stacked. Each mesh stands on z = 0, and fills its size exactly."""
+"""The kinds of goods that are stacked. Each mesh stands on z = 0, and is exactly one layer high."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
