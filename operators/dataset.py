@@ -50,7 +50,7 @@ class DatasetRun:
             self.cancelling = True
 
     def abandon(self) -> None:
-        """Nobody will poll it again. It stops by itself once asked."""
+        """Ask the run to stop, and forget it without waiting for its end."""
         self.cancel()
         if self.run:
             self.run.wait(POLL_SECONDS)
@@ -83,7 +83,7 @@ def _engine(request: Any) -> Engine:
 
 
 class FolderOperator(Operator):
-    """Its button asks for a folder if the panel has none."""
+    """An operator on a dataset's folder. Its button asks for a folder if the panel has none."""
 
     directory: _directory_property()
     filter_folder: BoolProperty(default=True, options={"HIDDEN"})
@@ -101,7 +101,7 @@ class FolderOperator(Operator):
 
 
 class GenerateDataset(FolderOperator):
-    """Make a dataset in the background. The same again resumes it, and more samples extend it"""
+    """Make a dataset in the background. The same settings resume it, and more samples extend it"""
 
     bl_idname = "scenetally.generate_dataset"
     bl_label = "Generate Dataset"
@@ -150,7 +150,7 @@ class GenerateDataset(FolderOperator):
         return {"FINISHED", "PASS_THROUGH"}
 
     def cancel(self, context: Any) -> None:
-        """Blender calls this on quitting and on opening another file, but also when no folder is chosen."""
+        """Stop the run. Blender calls this on quitting, on opening another file, and when no folder is chosen."""
         if self._timer:
             context.window_manager.event_timer_remove(self._timer)
             current_run.abandon()

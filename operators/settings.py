@@ -101,7 +101,7 @@ class DatasetSettings(bpy.types.PropertyGroup):
     image_format: image_format_property(options=set())
     layers: EnumProperty(
         name="Layers",
-        description="What to save beside each image and its mask",
+        description="What to save beside each image and its mask. Shift-click to choose several",
         items=[(name, name.title(), layer.summary) for name, layer in LAYERS.items()],
         options={"ENUM_FLAG"},
     )

@@ -54,7 +54,7 @@ class RunStatus:
 
 
 class BackgroundRun:
-    """Creating one starts it. If this process dies, the run and its workers end by themselves."""
+    """A run of `generate`, which starts when it is created. If this process dies, the run and its workers end."""
 
     def __init__(self, command: list[str]) -> None:
         self._status = RunStatus()
@@ -74,7 +74,7 @@ class BackgroundRun:
             raise InputError(f"Cannot start the run: {error}.") from error
 
     def poll(self) -> RunStatus:
-        """Never blocks."""
+        """Give the run's status without waiting."""
         if self._status.state != "running":
             return self._status
         code = self._process.poll()
@@ -93,12 +93,12 @@ class BackgroundRun:
         return self._status
 
     def cancel(self) -> None:
-        """Ask it to stop, keeping every finished sample. Go on polling until it has."""
+        """Ask the run to stop, keeping every finished sample. Go on polling until it has."""
         assert self._process.stdin
         self._process.stdin.close()
 
     def wait(self, timeout: float | None = None) -> RunStatus:
-        """Block until it ends, or for `timeout` seconds."""
+        """Wait until the run ends, or for `timeout` seconds."""
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(timeout)
         return self.poll()

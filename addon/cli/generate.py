@@ -116,7 +116,7 @@ def _stop_at_end_of(descriptor: int, stop: threading.Event) -> None:
 
 @contextmanager
 def _stopped_by_signals(stop: threading.Event) -> Iterator[None]:
-    """Ctrl-C, or a scheduler's SIGTERM, ends the run between two samples. A second one ends it at once."""
+    """Let Ctrl-C or a scheduler's SIGTERM end the run between two samples. A second one ends it at once."""
 
     def handle(number: int, frame: FrameType | None) -> None:
         if stop.is_set():

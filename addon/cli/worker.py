@@ -83,7 +83,7 @@ def _describe(error: Exception) -> str:
 
 
 def _listen(descriptor: int, jobs: "queue.SimpleQueue[bytes]") -> None:
-    """In a thread, so that the parent's death ends even a long render."""
+    """Read jobs from the parent. This runs in a thread, so that the parent's death ends even a long render."""
     try:
         with open(descriptor, "rb") as lines:
             for line in lines:

@@ -1,1 +1,1 @@
-"""Records on disk: making, storing, verifying, exporting and scoring them."""
+"""Make, store, verify, show and export datasets."""

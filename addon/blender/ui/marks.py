@@ -1,4 +1,4 @@
-"""What the overlay shows of a sample, in the image's pixels. Plain data: `overlay.py` draws it."""
+"""The plain data, in the image's pixels, that `overlay.py` draws of a sample."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,10 +8,13 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...tasks.snapshot import Snapshot
 
+# With more objects than this, boxes are thin, and each number sits on its object rather than at a corner of its box.
+CROWD = 40
+
 
 @dataclass(frozen=True)
 class Group:
-    """Things that are counted together, in the order in which they are numbered."""
+    """Objects that are counted together, in the order in which they are numbered."""
 
     name: str
     # (n, 4), as x0, y0, x1, y1.
@@ -27,19 +30,25 @@ class Group:
 class Marks:
     size: tuple[int, int]
     groups: list[Group]
-    # Boxes that cover all but the counted things; none if everything is counted.
+    # Boxes that cover all but the counted objects; none if all are counted.
     dimmed: Floats
+    is_crowded: bool
+    # The opacity of the boxes' lines.
+    strength: float
 
 
 @lru_cache(maxsize=4)
 def marks_of(stored: str) -> Marks:
-    """From a snapshot as a scene stores it."""
+    """Make the marks of a snapshot, as a scene stores it."""
     snapshot = Snapshot.loads(stored)
     size = snapshot.camera["width"], snapshot.camera["height"]
     annotation = snapshot.annotation["value"]
     by_id = {obj["id"]: obj for obj in snapshot.objects}
     boxes = np.array([by_id[each]["bbox"] for each in snapshot.target_ids], float).reshape(-1, 4)
     places = np.array([by_id[each]["location"] for each in snapshot.target_ids], float).reshape(-1, 3)
+    points = np.array([by_id[each]["point"] for each in snapshot.target_ids], float).reshape(-1, 2) + 0.5
+    is_crowded = len(by_id) > CROWD
+    anchors = points if is_crowded else boxes[:, :2]
     if snapshot.annotation["type"] == "segment_set":
         segments = np.array(annotation, float).reshape(-1, 2, 2)
         groups = [Group("", boxes, segments, segments.mean(axis=1), places.reshape(-1, 2, 3).mean(axis=1))]
@@ -48,13 +57,20 @@ def marks_of(stored: str) -> Marks:
         groups, start = [], 0
         for name, members in named.items():
             own = slice(start, start := start + len(members))
-            groups.append(Group(name, boxes[own], np.empty((0, 2, 2)), boxes[own, :2], places[own]))
+            groups.append(Group(name, boxes[own], np.empty((0, 2, 2)), anchors[own], places[own]))
     all_counted = len(set(snapshot.target_ids)) == len(by_id)
-    return Marks(size, groups, np.empty((0, 4)) if all_counted else outside(boxes, size))
+    dimmed = np.empty((0, 4)) if all_counted else outside(boxes, size)
+    return Marks(size, groups, dimmed, is_crowded, _strength(boxes) if len(boxes) > CROWD else 1)
+
+
+def _strength(boxes: Floats) -> float:
+    """Draw boxes the fainter the more they overlap, or a pile would vanish under their lines."""
+    around = (boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0)).prod()
+    return float(np.clip(0.25 * around / (boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum(), 0.15, 0.8))
 
 
 def outside(boxes: Floats, size: tuple[int, int]) -> Floats:
-    """Boxes that cover, once each, the pixels that none of `boxes` does."""
+    """Give boxes that cover, once each, the pixels that none of `boxes` does."""
     xs, ys = (np.unique([0, side, *boxes[:, axis::2].ravel()]) for axis, side in enumerate(size))
     free = np.pad(np.ones((len(ys) - 1, len(xs) - 1), np.int8), ((0, 0), (1, 1)))
     for (x0, x1), (y0, y1) in zip(xs.searchsorted(boxes[:, ::2]), ys.searchsorted(boxes[:, 1::2]), strict=True):

@@ -11,6 +11,7 @@ from ...geometry.transform import transform
 from ..samples.sample_scene import SNAPSHOT_KEY, snapshot_or_none
 from . import pen
 from .marks import Group, Marks, marks_of
+from .numbers import spread
 from .reports import followed_finding
 from .staleness import stale
 
@@ -19,8 +20,8 @@ STALE_COLOR: pen.Color = (1.0, 0.72, 0.25, 1)
 DIM_COLOR: pen.Color = (0, 0, 0, 0.4)
 FOUND_COLOR: pen.Color = (1.0, 0.9, 0.15, 1)
 EXPECTED_COLOR: pen.Color = (0.25, 0.85, 1.0, 1)
-# Past this many, numbers would only cover each other.
-MAX_NUMBERS = 300
+CROWDED_PATCH: pen.Color = (0.02, 0.02, 0.02, 0.93)
+CROWDED_FONT_SIZE = 9
 ARROW_HEAD = 11
 
 _EDGES = [corner ^ flip for axis in (1, 2, 4) for corner in range(8) if not corner & axis for flip in (0, axis)]
@@ -41,9 +42,9 @@ def _draw_labels() -> None:
         if scene.camera.type == "CAMERA":
             _draw_in_frame(context, marks, colors, is_stale)
     elif not is_stale:
-        for group, color in zip(marks.groups, colors, strict=True):
-            points, ahead = _on_screen(context, group.places)
-            pen.tags(*_numbers(points, ahead), color, centered=True)
+        projected = [_on_screen(context, group.places) for group in marks.groups]
+        points = [np.where(ahead[:, None], each, np.nan) for each, ahead in projected]
+        _draw_numbers(context, points, colors, marks.is_crowded)
 
 
 def _draw_in_frame(context: Any, marks: Marks, colors: list[pen.Color], is_stale: bool) -> None:
@@ -59,26 +60,45 @@ def _draw_in_frame(context: Any, marks: Marks, colors: list[pen.Color], is_stale
     if not is_stale:
         pen.fill(placed(marks.dimmed), DIM_COLOR)
     for group, color in zip(marks.groups, colors, strict=True):
-        pen.edged_lines(pen.box_sides(placed(group.boxes)), color, 1 if is_stale or len(group.segments) else 1.5)
+        is_thin = is_stale or len(group.segments) or marks.is_crowded
+        pen.edged_lines(pen.box_sides(placed(group.boxes)), (*color[:3], marks.strength), 1 if is_thin else 1.5)
         pen.edged_lines(_arrows(placed(group.segments)), color)
     if is_stale:
-        pen.tags(["Changed since it was labelled"], np.array([(left, bottom)]), STALE_COLOR)
+        pen.note("Changed since it was labelled", left, bottom, STALE_COLOR)
         return
-    for group, color in zip(marks.groups, colors, strict=True):
-        anchors = placed(group.anchors)
-        pen.tags(*_numbers(anchors, np.ones(len(anchors), bool)), color, centered=bool(len(group.segments)))
+    _draw_numbers(context, [placed(group.anchors) for group in marks.groups], colors, marks.is_crowded)
     for group, color in zip(marks.groups, colors, strict=True):
         if group.name:
-            left += pen.tags([_legend(group)], np.array([(left, bottom)]), color)
+            left += pen.note(_legend(group), left, bottom, color)
 
 
 def _legend(group: Group) -> str:
     return f"{group.name.replace('_', ' ').capitalize()}: {len(group.boxes)}"
 
 
-def _numbers(points: Floats, shown: Any) -> tuple[list[str], Floats]:
-    indices = np.flatnonzero(shown) if len(points) <= MAX_NUMBERS else np.empty(0, int)
-    return [str(index + 1) for index in indices], points[indices]
+def _draw_numbers(context: Any, groups: list[Floats], colors: list[pen.Color], is_crowded: bool) -> None:
+    """Number each group's points from 1. A number that has to move away leaves a dot, and a line that leads to it."""
+    region, size = context.region, CROWDED_FONT_SIZE if is_crowded else pen.FONT_SIZE
+    points = np.concatenate(groups)
+    numbers = np.concatenate([np.arange(len(group)) + 1 for group in groups])
+    owners = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
+    in_view = ((points >= 0) & (points <= (region.width, region.height))).all(axis=1)
+    points, numbers, owners = points[in_view], numbers[in_view], owners[in_view]
+    sizes = pen.number_sizes(numbers, size)
+    centres = spread(points, sizes)
+    has_room, on_point = ~np.isnan(centres[:, 0]), (np.abs(centres - points) <= sizes / 2 + 1).all(axis=1)
+    for owner, color in enumerate(colors):
+        moved = (owners == owner) & ~on_point
+        pen.lines(np.stack([points, centres], axis=1)[moved & has_room], color, 1)
+        for reach, shade in ((2.5, pen.INK), (1.5, color)):
+            pen.fill(np.hstack([points[moved] - reach * pen.ui_scale(), points[moved] + reach * pen.ui_scale()]), shade)
+    for owner, color in enumerate(colors):
+        own = (owners == owner) & has_room
+        patch, ink = (CROWDED_PATCH, color) if is_crowded else (color, pen.INK)
+        pen.tags(list(map(str, numbers[own].tolist())), centres[own], sizes[own], size, patch, ink)
+    if left_out := int((~has_room).sum()):
+        margin = 12 * pen.ui_scale()
+        pen.note(f"Zoom in for {left_out:,} more number{'s' * (left_out > 1)}", margin, margin, STALE_COLOR)
 
 
 def _arrows(segments: Floats) -> Floats:
@@ -89,7 +109,7 @@ def _arrows(segments: Floats) -> Floats:
 
 
 def _on_screen(context: Any, points: Floats) -> tuple[Floats, Any]:
-    """Region pixels, and whether each point is in front of the viewer."""
+    """Give the points in the region's pixels, and whether each point is in front of the viewer."""
     matrix = np.array(context.region_data.perspective_matrix)
     clip = points @ matrix[:, :3].T + matrix[:, 3]
     half = np.array([context.region.width, context.region.height]) / 2

@@ -1,4 +1,4 @@
-"""Lines, boxes and numbered tags on the GPU, for draw handlers."""
+"""Draw lines, boxes and numbered tags on the GPU, for draw handlers."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ import gpu as gpu_module
 import numpy as np
 from gpu_extras.batch import batch_for_shader
 
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, Ints
 
 # The stubs say that their functions return nothing.
 blf: Any = blf_module
@@ -27,7 +27,7 @@ def ui_scale() -> float:
 
 
 def lines(ends: Floats, color: Color, width: float) -> None:
-    """`ends` holds pairs of points, in two or three dimensions."""
+    """Draw a line between pairs of points, in two or three dimensions."""
     points = ends.reshape(-1, ends.shape[-1])
     shader = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
     shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
@@ -36,8 +36,8 @@ def lines(ends: Floats, color: Color, width: float) -> None:
 
 
 def edged_lines(ends: Floats, color: Color, width: float = 2) -> None:
-    """With a dark edge, so that they show on any colour."""
-    lines(ends, (0, 0, 0, 0.7 * color[3]), width + 2.5)
+    """Draw lines with a dark edge, so that they show on any colour."""
+    lines(ends, (0, 0, 0, min(0.35 * width, 0.7) * color[3]), 2 * width + 0.5)
     lines(ends, color, width)
 
 
@@ -58,17 +58,30 @@ def text_width(text: str, size: float) -> float:
     return float(blf.dimensions(FONT, text)[0])
 
 
-def tags(texts: list[str], points: Floats, color: Color, *, centered: bool = False) -> float:
-    """Text on a patch of colour, with its lower left corner or its centre at each point. Gives the last's width."""
-    margin, height = 3 * ui_scale(), (FONT_SIZE + 4) * ui_scale()
-    sizes = np.array([(text_width(text, FONT_SIZE) + 2 * margin, height) for text in texts]).reshape(-1, 2)
-    corners = np.rint(points - sizes / 2 * centered)
-    fill(np.hstack([corners, corners + sizes]), color)
-    blf.color(FONT, *INK)
-    for text, (x, y) in zip(texts, corners, strict=True):
-        blf.position(FONT, x + margin, y + margin + ui_scale() / 2, 0)
+def number_sizes(numbers: Ints, size: float) -> Floats:
+    """Give the width and the height (n, 2) of the tag of each number. All digits are equally wide."""
+    digits = np.floor(np.log10(numbers + 0.5)) + 1
+    widths = np.ceil(digits * text_width("0", size) + size / 3 * ui_scale())
+    return np.stack([widths, np.full(len(numbers), round(1.15 * size * ui_scale()))], axis=1)
+
+
+def tags(texts: list[str], centres: Floats, sizes: Floats, size: float, patch: Color, ink: Color = INK) -> None:
+    """Draw each text, in type of this size, on a patch of colour."""
+    corners = np.rint(centres - sizes / 2)
+    fill(np.hstack([corners, corners + sizes]), patch)
+    blf.size(FONT, size * ui_scale())
+    blf.color(FONT, *ink)
+    height = blf.dimensions(FONT, "0")[1]
+    for text, (x, y) in zip(texts, (corners + sizes / 2).tolist(), strict=True):
+        blf.position(FONT, round(x - blf.dimensions(FONT, text)[0] / 2), round(y - height / 2), 0)
         blf.draw(FONT, text)
-    return float(sizes[-1, 0]) if texts else 0
+
+
+def note(text: str, left: float, bottom: float, color: Color) -> float:
+    """Draw a line of text on a patch of colour, and give its width."""
+    sizes = np.array([(text_width(text, FONT_SIZE) + 8 * ui_scale(), (FONT_SIZE + 6) * ui_scale())])
+    tags([text], sizes / 2 + (left, bottom), sizes, FONT_SIZE, color)
+    return float(sizes[0, 0])
 
 
 def _draw(shader: Any, kind: str, points: Floats, color: Color) -> None:

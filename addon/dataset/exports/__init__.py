@@ -1,1 +1,1 @@
-"""A dataset in the formats that training tools read."""
+"""Export a dataset in the formats that training tools read."""

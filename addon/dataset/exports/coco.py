@@ -1,4 +1,4 @@
-"""COCO: every object, with its box and its mask."""
+"""Export every object's box and mask in COCO's format."""
 
 import json
 import tempfile

@@ -19,7 +19,7 @@ DEFAULT_VAL_FRACTION = 0.1
 def export_dataset(
     dataset: Dataset, format_name: str, output: Path, val_fraction: float, mode: str | None = None
 ) -> Counter[str]:
-    """Gives how many records each split has."""
+    """Write an export, and give how many records each split has."""
     if not 0 <= val_fraction <= 1:
         raise InputError(f"--val-fraction is a share from 0 to 1, such as 0.1, not {val_fraction:g}.")
     if mode and format_name != "verl":

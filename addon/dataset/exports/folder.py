@@ -1,4 +1,4 @@
-"""Write a folder whole or not at all, in place of nothing but an earlier export."""
+"""Write an export's folder whole or not at all. Only an earlier export may be replaced."""
 
 import json
 import os
@@ -68,7 +68,7 @@ def _require_replaceable(output: Path) -> None:
 
 
 def _entries(folder: Path, prefix: str = "") -> Iterator[tuple[str, bytes]]:
-    """Each file's name and its line of the listing, in a fixed order."""
+    """Yield each file's name and its line of the listing, in a fixed order."""
     for name in sorted(set(os.listdir(folder)) - CACHES - {LISTING}):
         path = folder / name
         if path.is_dir() and not path.is_symlink():

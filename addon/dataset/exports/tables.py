@@ -72,14 +72,14 @@ def _images(source: Source, record: Record) -> list[dict[str, Any]]:
 
 
 def _prompt(record: Record, mode: str) -> str:
-    """Trainers put a picture or a clip at each such tag, so one in a user's noun gets a space."""
+    """Give the prompt after an image tag. Trainers act on every such tag, so one in a user's noun gets a space."""
     prompts: RawRecord = record["prompt_variants"]
     text = prompts[mode].encode(errors="replace").decode()
     return "<image>" + re.sub("<(image|video|audio)>", r"<\1 >", text)
 
 
 def _write_rows(source: Source, folder: Path, make_row: Callable[[Record], Row]) -> None:
-    """An empty split gets no file, because `datasets` refuses to load one."""
+    """Write a Parquet file for each split. An empty split gets none, because `datasets` refuses to load one."""
     import pyarrow
     import pyarrow.parquet
 

@@ -1,4 +1,4 @@
-"""YOLO detection: every object's box, as shares of the image."""
+"""Export every object's box in YOLO's detection format, as shares of the image."""
 
 from functools import partial
 from pathlib import Path
@@ -33,5 +33,5 @@ def _files(source: Source, record: Record) -> tuple[str, bytes, str]:
 
 
 def _quoted(text: str) -> str:
-    """A YAML string in ASCII. JSON's would not do: YAML does not join the halves of an escaped emoji."""
+    """Quote a YAML string in ASCII. JSON would not do, as YAML does not join the halves of an escaped emoji."""
     return '"{}"'.format("".join(c if " " <= c <= "~" and c not in '"\\' else f"\\U{ord(c):08x}" for c in text))

@@ -44,6 +44,8 @@ def encode_sample(
     image_format = engine.outputs.image_format
     files = {IMAGES[image_format].path(index): image, MASK.path(index): encode_mask(labelled.labels.mask)}
     more: dict[str, Any] = {}
+    # These serve only the gallery, so the checksum leaves them out.
+    previews = {}
     if blend:
         more["blend"] = BLEND.path(index)
         files[more["blend"]] = blend
@@ -51,6 +53,8 @@ def encode_sample(
         path, (values, keys) = LAYERS[name].file.path(index), LAYERS[name].stored(labelled)
         files[path] = LAYERS[name].encode(values)
         more.setdefault("layers", {})[name] = {"path": path, **keys, "crc32": values_crc(values)}
+        if preview := LAYERS[name].preview:
+            previews[LAYERS[name].preview_path(index)] = preview(values, keys)
     more |= {"saved": True} if saved else {}
     sha256 = hashlib.sha256(image).hexdigest()
     record = make_record(
@@ -63,7 +67,7 @@ def encode_sample(
         look=look,
         more=more,
     )
-    return EncodedSample(index, checksum(record, files.values()), encode_record(record), files)
+    return EncodedSample(index, checksum(record, files.values()), encode_record(record), files | previews)
 
 
 def named_files(record: Record) -> dict[str, tuple[str, str]]:

@@ -34,7 +34,7 @@ class StoredRecipe(TypedDict):
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that decides a dataset's records. The number of samples, the device and the workers change none."""
+    """The settings that decide a dataset's records. The number of samples, device and workers are not among them."""
 
     tasks: list[str]
     seed: int
@@ -55,7 +55,7 @@ class Recipe:
         options: Mapping[str, Any],
         blend: bool = False,
     ) -> "Recipe":
-        """Check a request, and spell it in the one way that makes equal requests equal."""
+        """Check a request, and normalize it so that equal requests give equal recipes."""
         names = list(dict.fromkeys(find_question(task.strip()).name for task in tasks)) or list(DEFAULT_TASKS)
         quality = Engine.quality if engine.name == "draft" else engine.quality
         questions, parsed = [find_question(name) for name in names], Options.parse(options)
@@ -75,7 +75,7 @@ class Recipe:
         return cls(**{key: data[key] for key in StoredRecipe.__annotations__ if key in data}) if data["tasks"] else None
 
     def to_json(self) -> dict[str, Any]:
-        """Leave out the optional keys that are at their default, so that earlier releases can extend the dataset."""
+        """Give the stored form. Optional keys at their default are left out, so that earlier releases can read it."""
         plain = Recipe(self.tasks, self.seed, self.engine, self.quality, self.options, self.blend)
         required = StoredRecipe.__required_keys__
         return {key: value for key, value in asdict(self).items() if key in required or value != getattr(plain, key)}

@@ -1,4 +1,4 @@
-"""One record of format 1, from a labelled scene."""
+"""Make a record of format 1 from a labelled scene."""
 
 import hashlib
 import json

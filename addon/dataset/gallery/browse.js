@@ -1,13 +1,11 @@
 // Filters, pages and the larger view. All state is in the address, so Back and bookmarks work.
 // KINDS lists each [task, variant, answer, how many]; KIND_OF gives each sample's place in that list.
 
-const PAGE_SIZE = 24;
 const MOST_BARS = 48;
 const MOST_BAR_LABELS = 24;
-const MOST_KEPT_SHARDS = 64;
+const MOST_KEPT_SCRIPTS = 64;
 const FILTERS = ["task", "variant", "answer"];
 
-const byId = (id) => document.getElementById(id);
 const kinds = KINDS.map(([task, variant, answer, count]) => ({ task, variant, answer, count }));
 const total = (some) => some.reduce((sum, kind) => sum + kind.count, 0);
 const state = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
@@ -39,34 +37,40 @@ function matching(wanted) {
   return found.subarray(0, count);
 }
 
-// A page opened from the disk may not fetch, but it may run scripts. Each shard is one, which calls this.
-function shard(samples) {
-  document.currentScript.samples = samples;
+// A page opened from the disk may not fetch, but it may run scripts. Each file in gallery/ is one, which calls this.
+function shard(content) {
+  document.currentScript.content = content;
 }
 
-const shards = new Map();
+const scripts = new Map();
 
-function loadShard(number) {
+function loadScript(prefix, number) {
   const padded = (value, digits) => String(value).padStart(digits, "0");
-  const path = `gallery/${padded(Math.floor(number / SHARDS_A_FOLDER), 4)}/${padded(number, 7)}.js`;
-  return new Promise((resolve, reject) => {
+  const path = `gallery/${prefix}${padded(Math.floor(number / SHARDS_A_FOLDER), 4)}/${padded(number, 7)}.js`;
+  if (scripts.has(path)) return scripts.get(path);
+  const loaded = new Promise((resolve, reject) => {
     const script = element("script", { src: path });
     script.onload = script.onerror = () => {
       script.remove();
-      if (script.samples) return resolve(script.samples);
-      shards.delete(number);
+      if (script.content) return resolve(script.content);
+      scripts.delete(path);
       reject(new Error(`Cannot read ${path}. Keep this page in its dataset's folder.`));
     };
     document.head.append(script);
   });
+  scripts.set(path, loaded);
+  if (scripts.size > MOST_KEPT_SCRIPTS) scripts.delete(scripts.keys().next().value);
+  return loaded;
 }
 
 async function sampleAt(position) {
   const number = Math.floor(position / SHARD_SIZE);
-  if (number === 0) return FIRST_SHARD[position];
-  if (!shards.has(number)) shards.set(number, loadShard(number));
-  if (shards.size > MOST_KEPT_SHARDS) shards.delete(shards.keys().next().value);
-  return (await shards.get(number))[position % SHARD_SIZE];
+  const card = (number ? await loadScript("", number) : FIRST_SHARD)[position % SHARD_SIZE];
+  const targets = new Set(card.targets);
+  const objects = card.objects.map(([id, box, point, visible, name]) => {
+    return { id, box, point, visible, title: `id ${id}: ${name}`, isTarget: targets.has(id) };
+  });
+  return { ...card, position, objects };
 }
 
 function showChoices(key, wanted) {
@@ -114,7 +118,7 @@ function tell(message) {
   Object.assign(byId("notice"), { textContent: message, hidden: !message });
 }
 
-const view = { filters: null, matches: [], page: null, rank: -1, turn: 0 };
+const view = { filters: null, matches: [], page: null, layer: null, rank: -1, turn: 0 };
 
 function showFilters(wanted) {
   const filters = JSON.stringify(FILTERS.map((key) => wanted[key]));
@@ -133,18 +137,31 @@ function showPager(page, pages) {
   Object.assign(byId("next-page"), { disabled: page === pages, onclick: () => go({ page: page + 1 }) });
 }
 
-function showViewer(sample) {
+function showLayerButtons(shown) {
+  for (const button of document.querySelectorAll(".layers button")) button.ariaPressed = button.value === shown;
+}
+
+function chooseLayer(layer) {
+  if (layer) location.replace(address({ layer: layer === "image" ? "" : layer }));
+}
+
+function showViewer(sample, layer) {
   const viewer = byId("viewer");
-  if (!sample) return viewer.close();
-  byId("viewer-picture").replaceChildren(pictureOf(sample, "eager"));
+  if (!sample) {
+    large.sample = null;
+    return viewer.close();
+  }
   byId("viewer-facts").replaceChildren(...factsOf(sample));
   byId("previous-sample").disabled = view.rank === 0;
   byId("next-sample").disabled = view.rank === view.matches.length - 1;
   if (!viewer.open) viewer.showModal();
+  showLarge(sample, layer);
 }
 
 async function show() {
   const [wanted, turn] = [state(), ++view.turn];
+  const layer = LAYERS.includes(wanted.layer) ? wanted.layer : "image";
+  showLayerButtons(layer);
   showFilters(wanted);
   view.rank = view.matches.indexOf(Number(wanted.sample));
   const pages = Math.max(1, Math.ceil(view.matches.length / PAGE_SIZE));
@@ -161,13 +178,14 @@ async function show() {
   }
   if (turn !== view.turn) return;
   tell(message);
-  if (page !== view.page || message) {
-    view.page = message ? null : page;
-    const cards = samples.map((sample, place) => cardOf(sample, address({ page, sample: positions[place] })));
+  // The cards behind the larger view change their layer only when it closes.
+  if (page !== view.page || message || (layer !== view.layer && view.rank < 0)) {
+    const cards = samples.map((sample) => cardOf(sample, layer, address({ page, sample: sample.position })));
     byId("cards").replaceChildren(...cards);
-    scrollTo(0, 0);
+    if (page !== view.page) scrollTo(0, 0);
+    Object.assign(view, { page: message ? null : page, layer });
   }
-  showViewer(samples[view.rank % PAGE_SIZE]);
+  showViewer(samples[view.rank % PAGE_SIZE], layer);
 }
 
 function stepSample(change) {
@@ -186,6 +204,12 @@ byId("task").onchange = byId("variant").onchange = ({ target }) => filterBy({ [t
 byId("clear").onclick = () => filterBy({ task: "", variant: "", answer: "" });
 byId("page").onchange = ({ target }) => go({ page: target.value });
 byId("labels").onchange = byId("viewer-labels").onchange = ({ target }) => showLabels(target.checked);
+for (const group of document.querySelectorAll(".layers")) {
+  const button = (value, place) => element("button", { value, title: `Key: ${place + 1}`, onclick: () => chooseLayer(value) }, value);
+  group.append(...LAYERS.map(button));
+}
+const ZOOM_KEYS = { "+": ZOOM_STEP, "=": ZOOM_STEP, "-": 1 / ZOOM_STEP, 0: 0 };
+for (const [id, key] of [["zoom-in", "+"], ["zoom-out", "-"], ["zoom-fit", "0"]]) byId(id).onclick = () => zoomBy(ZOOM_KEYS[key]);
 byId("previous-sample").onclick = () => stepSample(-1);
 byId("next-sample").onclick = () => stepSample(1);
 byId("close").onclick = byId("viewer").oncancel = closeViewer;
@@ -194,6 +218,8 @@ addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, [type=number]")) return;
   const change = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (event.key.toLowerCase() === "b") showLabels(!byId("labels").checked);
+  else if (/^[1-9]$/.test(event.key)) chooseLayer(LAYERS[event.key - 1]);
+  else if (event.key in ZOOM_KEYS && large.sample) zoomBy(ZOOM_KEYS[event.key]);
   else if (change && byId("viewer").open) stepSample(change);
   else if (change) byId(change < 0 ? "previous-page" : "next-page").click();
 });

@@ -6,62 +6,95 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
-function svgElement(tag, attributes) {
+function svgElement(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
   return made;
 }
 
+const byId = (id) => document.getElementById(id);
 const fileAddress = (path) => "./" + path.split("/").map(encodeURIComponent).join("/");
 const spell = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${spell(number)} ${noun}${number === 1 ? "" : "s"}`;
 const groupClass = (place) => `group-${place % 2}`;
 
-function overlayOf(sample) {
+// With more objects than this, boxes are thin and each number sits on its object. A card then shows only dots.
+const CROWD = 40;
+
+// Give the boxes, segments and numbers of a sample. `placeNumbers` finds the numbers their places.
+function overlayOf(sample, frame) {
+  const viewBox = `0 0 ${sample.width} ${sample.height}`;
   const overlay = element("div", { className: "overlay" });
-  const put = (properties, [x0, y0, x1, y1]) => {
-    const { style } = overlay.appendChild(element("div", properties));
-    style.setProperty("--x", `${(100 * x0) / sample.width}%`);
-    style.setProperty("--y", `${(100 * y0) / sample.height}%`);
-    if (x1 === undefined) return;
-    style.width = `${(100 * (x1 - x0)) / sample.width}%`;
-    style.height = `${(100 * (y1 - y0)) / sample.height}%`;
-  };
-  const names = new Map(sample.objects.map(([box, name]) => [String(box), name]));
-  for (const [box, title, isTarget] of sample.objects) {
-    if (!isTarget) put({ className: "other", title }, box);
+  const isCrowded = sample.objects.length > CROWD;
+  const middle = ({ point: [x, y] }) => [x + 0.5, y + 0.5];
+  Object.assign(frame, { numbers: [], leaders: svgElement("svg", { class: groupClass(0), viewBox }) });
+  frame.classList.toggle("crowded", isCrowded);
+  const targets = sample.objects.filter((object) => object.isTarget);
+  if (targets.length > CROWD && !frame.isLarge) {
+    frame.leaders.append(...pathsOf("", targets.map((object) => `M${middle(object)}h0`).join("")));
+    overlay.append(frame.leaders);
+    return overlay;
   }
-  const numbers = [];
+  const putBox = (className, [x0, y0, x1, y1], object) => {
+    const { style } = overlay.appendChild(element("div", { className, title: object?.title ?? "", objectId: object?.id }));
+    [style.left, style.width] = [x0, x1 - x0].map((length) => `${(100 * length) / sample.width}%`);
+    [style.top, style.height] = [y0, y1 - y0].map((length) => `${(100 * length) / sample.height}%`);
+  };
+  const putNumber = (place, rank, point, object) => {
+    const label = element("div", { className: `number ${groupClass(place)}`, objectId: object?.id }, rank + 1);
+    frame.numbers.push({ label, point });
+  };
+  for (const object of sample.objects) if (!object.isTarget) putBox("other", object.box, object);
+  // Two objects may have one box, so the annotation is matched to the objects by its order.
+  const [withId, ids] = [new Map(targets.map((object) => [object.id, object])), sample.targets.values()];
   sample.groups.forEach(([, boxes], place) =>
     boxes.forEach((box, rank) => {
-      put({ className: `target ${groupClass(place)}`, title: names.get(String(box)) ?? "" }, box);
-      numbers.push([place, rank, box.slice(0, 2)]);
+      const object = withId.get(ids.next().value);
+      putBox(`target ${groupClass(place)}`, box, object);
+      putNumber(place, rank, isCrowded && object ? middle(object) : box.slice(0, 2), object);
     }),
   );
   if (sample.segments.length) {
-    const drawing = svgElement("svg", { class: groupClass(0), viewBox: `0 0 ${sample.width} ${sample.height}` });
+    const drawing = svgElement("svg", { class: groupClass(0), viewBox });
     const line = (kind, [x1, y1], [x2, y2]) => drawing.append(svgElement("line", { class: kind, x1, y1, x2, y2 }));
     sample.segments.forEach(([start, end], rank) => {
       line("halo", start, end);
       line("segment", start, end);
       line("end", start, start);
       line("end", end, end);
-      numbers.push([0, rank, [(start[0] + end[0]) / 2, (start[1] + end[1]) / 2]]);
+      putNumber(0, rank, [(start[0] + end[0]) / 2, (start[1] + end[1]) / 2]);
     });
     overlay.append(drawing);
   }
   // Last, so that no box covers a number.
-  for (const [place, rank, point] of numbers) {
-    put({ className: `number ${groupClass(place)}`, textContent: rank + 1 }, point);
-  }
+  overlay.append(frame.leaders);
+  for (const { label } of frame.numbers) overlay.append(label);
   return overlay;
 }
 
-function pictureOf(sample, loading) {
-  const image = element("img", { loading, alt: `Sample ${sample.index}`, src: fileAddress(sample.files.image) });
-  image.onerror = () => (image.alt = `Cannot show ${sample.files.image}`);
-  const frame = element("div", { className: "frame" }, image, overlayOf(sample));
+const resized = new ResizeObserver((entries) => {
+  for (const { target: frame } of entries) {
+    if (!frame.isConnected) resized.unobserve(frame);
+    else frame.onplaced(placeNumbers(frame));
+  }
+});
+
+// The more that boxes overlap, the fainter they are drawn, or a pile would vanish under their lines.
+function boxStrength(boxes) {
+  const area = ([x0, y0, x1, y1]) => (x1 - x0) * (y1 - y0);
+  const around = [0, 1, 2, 3].map((side) => boxes.reduce((edge, box) => Math[side < 2 ? "min" : "max"](edge, box[side]), boxes[0]?.[side]));
+  return Math.max(0.3, Math.min(0.85, (0.35 * area(around)) / boxes.reduce((sum, box) => sum + area(box), 0))) || 1;
+}
+
+function pictureOf(sample, layer, isLarge) {
+  const sizes = sample.objects.map(({ box: [x0, y0, x1, y1] }) => Math.sqrt((x1 - x0) * (y1 - y0))).sort((a, b) => a - b);
+  const objectSize = sizes[sizes.length >> 1] ?? 0;
+  const frame = element("div", { className: "frame", sample, isLarge, objectSize, onplaced() {} });
+  frame.append(layerOf(sample, layer, isLarge), overlayOf(sample, frame));
   frame.style.setProperty("--aspect", sample.width / sample.height);
+  frame.style.setProperty("--strength", boxStrength(sample.objects.map(({ box }) => box)));
+  resized.observe(frame);
   return frame;
 }
 
@@ -71,8 +104,8 @@ function askedOf(sample) {
   return element("div", { className: "asked" }, question, answer);
 }
 
-function cardOf(sample, href) {
-  const stage = element("div", { className: "stage" }, pictureOf(sample, "lazy"));
+function cardOf(sample, layer, href) {
+  const stage = element("div", { className: "stage" }, pictureOf(sample, layer, false));
   const caption = element("p", { className: "caption" }, `#${sample.index} · ${sample.task} · ${sample.variant}`);
   return element("a", { className: "card", href }, stage, askedOf(sample), caption);
 }

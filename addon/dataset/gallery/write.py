@@ -11,13 +11,20 @@ from typing import Any
 
 from ...files import replacing, write_whole
 from ...scenes.nouns import singular
+from ...schema import ShapeError, validate
 from ..format.files import named_files
+from ..format.layers import LAYERS
+from ..format.layers.depth import DEPTH, DepthEntry, depth_entry, preview_range
 from ..format.paths import FILES_A_FOLDER
 from ..format.record import task_name
 from ..format.types import Object, Record
 from ..store.dataset import Dataset
+from .masks import COPIED, update_masks
 
 SHARD_SIZE = 120
+# The samples on a page, which is also how many share a script of masks. It divides SHARD_SIZE.
+PAGE_SIZE = 24
+SCRIPTS = ("sample.js", "numbers.js", "layers.js", "viewer.js", "browse.js")
 
 Card = dict[str, Any]
 
@@ -28,6 +35,7 @@ def write_gallery(directory: Path) -> None:
     places: dict[tuple[str, str, int], int] = {}
     totals: Counter[int] = Counter()
     first_shard: list[Card] = []
+    kinds_of_file = {"image", "mask"}
     with replacing(directory / "index.html", durable=False) as scratch, scratch.open("wb") as page:
         page.write(f"{before}const KIND_OF = [\n".encode())
         for number in count():
@@ -37,19 +45,31 @@ def write_gallery(directory: Path) -> None:
             kinds = [places.setdefault((card["task"], card["variant"], card["answer"]), len(places)) for card in shard]
             totals.update(kinds)
             page.write(f"{','.join(map(str, kinds))},\n".encode())
+            kinds_of_file.update(*(card["files"] for card in shard))
+            _update_masks(directory, number, shard)
             if number:
-                _update(_shard_path(directory, number), f"shard({_script_value(shard)});\n".encode())
+                _update(_script_path(directory, "", number), f"shard({_script_value(shard)});\n".encode())
             else:
                 first_shard = shard
         constants = {
             "KINDS": [[*kind, totals[place]] for kind, place in places.items()],
             "FIRST_SHARD": first_shard,
+            "LAYERS": [name for name in ("image", "mask", *LAYERS) if name in kinds_of_file],
             "SHARD_SIZE": SHARD_SIZE,
+            "PAGE_SIZE": PAGE_SIZE,
             "SHARDS_A_FOLDER": FILES_A_FOLDER,
         }
         declarations = "".join(f"const {name} = {_script_value(value)};\n" for name, value in constants.items())
         page.write(f"];\n{declarations}{after}".encode())
-    _remove_shards(directory, start=max(number, 1))
+    _remove_scripts(directory, "", start=max(number, 1))
+    _remove_scripts(directory, "masks-", start=-(-totals.total() // PAGE_SIZE))
+
+
+def _update_masks(directory: Path, number: int, shard: list[Card]) -> None:
+    for start in range(0, len(shard), PAGE_SIZE):
+        page = shard[start : start + PAGE_SIZE]
+        files = [card["files"][name] for card in page for name in COPIED if name in card["files"]]
+        update_masks(directory, _script_path(directory, "masks-", (number * SHARD_SIZE + start) // PAGE_SIZE), files)
 
 
 def _template() -> str:
@@ -57,12 +77,12 @@ def _template() -> str:
         return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
     page = text("page.html").replace("/* STYLE */", text("style.css"))
-    return page.replace("/* SCRIPT */", text("sample.js") + text("browse.js"))
+    return page.replace("/* SCRIPT */", "".join(map(text, SCRIPTS)))
 
 
 def _card(record: Record) -> Card:
     (image,), trace, annotation = record["images"], record["trace"], record["annotation_gt"]
-    marks, targets = annotation["value"], set(trace["target_ids"])
+    marks = annotation["value"]
     groups = marks if isinstance(marks, dict) else {"boxes": marks} if annotation["type"] == "bbox_set" else {}
     return {
         "index": record["index"],
@@ -71,7 +91,8 @@ def _card(record: Record) -> Card:
         "seed": str(record["instance_seed"]),
         "task": task_name(record),
         "variant": record["scene_variant"],
-        "files": {name: path for name, (path, _) in named_files(record).items()},
+        "files": {name: path for name, (_, path) in named_files(record).items()},
+        "depth": _depth(record),
         "width": image["width"],
         "height": image["height"],
         "question": trace["question"],
@@ -80,22 +101,33 @@ def _card(record: Record) -> Card:
         "answer": record["answer_gt"]["value"],
         "groups": list(groups.items()),
         "segments": marks if annotation["type"] == "segment_set" else [],
-        "objects": [[obj["bbox"], _describe(obj), int(obj["id"] in targets)] for obj in trace["objects"]],
+        "targets": trace["target_ids"],
+        "objects": [_object(obj) for obj in trace["objects"]],
     }
 
 
-def _describe(obj: Object) -> str:
-    words = f"id {obj['id']}:", obj.get("color"), singular(obj["type"])
-    return " ".join(filter(None, words))
+def _depth(record: Record) -> dict[str, Any] | None:
+    """Give what the page needs to colour a sample's depth, or None if it has none or its entry is damaged."""
+    try:
+        validate(record.get("layers", {}).get("depth"), DepthEntry)
+    except ShapeError:
+        return None
+    entry = depth_entry(record)
+    return {"preview": DEPTH.preview_path(record["index"]), "scale": entry["scale"], "range": preview_range(entry)}
+
+
+def _object(obj: Object) -> list[Any]:
+    name = " ".join(filter(None, (obj["color"], singular(obj["type"]))))
+    return [obj["id"], obj["bbox"], obj["point"], round(obj["visible_fraction"], 2), name]
 
 
 def _script_value(value: Any) -> str:
-    """ASCII with no `<`, so that no text can end the script element or open a comment in it."""
+    """Spell a value as ASCII with no `<`, so that no text can end the script element or open a comment in it."""
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
 
 
-def _shard_path(directory: Path, number: int) -> Path:
-    return directory / "gallery" / f"{number // FILES_A_FOLDER:04d}" / f"{number:07d}.js"
+def _script_path(directory: Path, prefix: str, number: int) -> Path:
+    return directory / "gallery" / f"{prefix}{number // FILES_A_FOLDER:04d}" / f"{number:07d}.js"
 
 
 def _update(path: Path, content: bytes) -> None:
@@ -104,9 +136,9 @@ def _update(path: Path, content: bytes) -> None:
         write_whole(path, content, durable=False)
 
 
-def _remove_shards(directory: Path, start: int) -> None:
+def _remove_scripts(directory: Path, prefix: str, start: int) -> None:
     for number in count(start):
         try:
-            _shard_path(directory, number).unlink()
+            _script_path(directory, prefix, number).unlink()
         except FileNotFoundError:
             return

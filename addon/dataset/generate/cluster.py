@@ -110,7 +110,7 @@ class ClusterPool:
 
 
 def _remotely(name: str) -> Callable[..., Any]:
-    """Call a function of this module on a worker; None if it has no Scene Tally.
+    """Call a function of this module on a worker. The result is None if the worker has no Scene Tally.
 
     A nested function travels as code, so the scheduler itself needs no Scene Tally.
     """

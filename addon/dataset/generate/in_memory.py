@@ -1,4 +1,4 @@
-"""Samples that never touch the disk."""
+"""Make samples in memory, without writing any file."""
 
 import operator
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Which samples a dataset has and lacks, and keeping records.jsonl in order while they arrive out of order.
+"""Track which samples a dataset has, and keep records.jsonl in order while they arrive out of order.
 
 A record goes on the end of records.jsonl if it is the next one. Otherwise it waits in pending/, where a later run
 finds it too. Those that belong in the middle, after damage, go in when the ledger is closed.
@@ -56,7 +56,7 @@ class Ledger:
 
     @property
     def lost(self) -> list[int]:
-        """Saved samples that are damaged. They are left as they are, since nothing can make them again."""
+        """List the saved samples that are damaged. They are left as they are, since nothing can make them again."""
         return sorted(index for index in self._saved if self._states[index] == State.GIVEN_UP)
 
     def survey(self) -> Iterator[None]:
@@ -106,7 +106,7 @@ class Ledger:
         self._advance()
 
     def close(self) -> None:
-        """Records beyond a sample that is still wanted stay in pending/, so that resuming only appends."""
+        """Finish records.jsonl. Records after a missing sample stay in pending/, so that resuming only appends."""
         if self._untidy or self._states.find(State.WAITING, 0, self._end) >= 0:
             self._rewrite()
         with writing(self._path), self._path.open("rb+") as file:
@@ -186,7 +186,7 @@ class Ledger:
 
 
 def _tidied(raw: bytes) -> bytes:
-    """A record's line, without what a Windows tool may have added."""
+    """Give a record's line without what a Windows tool may have added."""
     if raw.startswith(b"{") and raw.endswith(b"}\n") and raw.count(b"\n") == 1:
         return raw
     record = parse_record(raw)

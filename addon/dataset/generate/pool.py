@@ -1,4 +1,4 @@
-"""Where samples are made: what a run needs of it, and the worker processes of this machine."""
+"""The interface of a pool of workers, and the pool that runs on this machine."""
 
 import os
 import threading
@@ -19,15 +19,15 @@ MAX_DEFAULT_RENDERS = 4
 
 class Pool(Protocol):
     def start(self, stop: threading.Event) -> None:
-        """Raise InputError if it cannot make samples. Calling it again does nothing."""
+        """Start the workers, or raise InputError if they cannot. Calling it again does nothing."""
 
     def capacity(self) -> int:
-        """How many samples to have under way. 0 while a cluster has no worker."""
+        """Give how many samples should be in progress. It is 0 while a cluster has no worker."""
 
     def submit(self, index: int) -> None: ...
 
     def collect(self) -> list[tuple[int, WorkerResult]]:
-        """What has finished, waiting at most POLL_SECONDS."""
+        """Give the samples that have finished, waiting at most POLL_SECONDS."""
 
     def close(self) -> None:
         """End all work at once. Calling it again does nothing."""

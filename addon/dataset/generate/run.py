@@ -150,7 +150,7 @@ class Run:
             self.summary.failures.append(f"Sample {index} ({task}, seed {seed}) failed: {failure.reason}")
 
     def _existing(self) -> Dataset | None:
-        """The dataset that is there, provided that this run may add to it."""
+        """Open the dataset in the folder, if there is one. Refuse it unless this run may add to it."""
         try:
             dataset = open_to_write(self.directory)
         except DamagedInfo as error:

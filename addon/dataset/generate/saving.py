@@ -81,7 +81,7 @@ def append_sample(
 def _find_duplicate(
     dataset: Dataset, labelled: Labelled, origin: Origin, sha256: str
 ) -> tuple[RawRecord | None, str | None]:
-    """The record that is this sample, if any, and the `look` that the sample needs.
+    """Find the stored record of this sample, if any, and the `look` that the sample needs.
 
     Another light or material leaves the labels, and so the id, as they were. The picture is new all the same.
     """

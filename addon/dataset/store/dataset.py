@@ -83,7 +83,7 @@ class Dataset:
         raise InputError(f"{self.directory} has no record {index}. Its indices run from 0 to {self.samples - 1}.")
 
     def path(self, relative: str) -> Path:
-        """The file that a record names. Links are followed, as download caches are made of them."""
+        """Find a file that a record names. Symbolic links are allowed, because download caches use them."""
         parts = relative.split("/") if isinstance(relative, str) else [""]
         if any(not part.strip(". ") or re.search(r"[\\:\x00]", part) for part in parts):
             raise InputError(f"A record names the path {relative!r}, which is not inside {self.directory}.")
@@ -143,7 +143,7 @@ def parse_record(raw: bytes) -> RawRecord | None:
 
 
 def _record_from(file: BinaryIO, offset: int) -> RawRecord | None:
-    """The first record that starts at or after `offset`."""
+    """Give the first record that starts at or after `offset`."""
     file.seek(max(offset - 1, 0))
     if offset:
         file.readline(MAX_LINE_BYTES)

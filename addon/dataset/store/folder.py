@@ -1,4 +1,4 @@
-"""Writing in a dataset's folder: the lock, dataset.json, a sample's files and its line."""
+"""Write in a dataset's folder: the lock, dataset.json, a sample's files and its line."""
 
 import errno
 import json
@@ -44,7 +44,7 @@ def open_to_write(directory: Path) -> Dataset | None:
 
 @contextmanager
 def locked(directory: Path) -> Iterator[None]:
-    """Be the folder's only writer. The system frees the lock when this process ends, however it does."""
+    """Lock a folder against other writers. The system frees the lock when this process ends, however it does."""
     with writing(directory):
         directory.mkdir(parents=True, exist_ok=True)
         file = (directory / LOCK_FILE).open("ab")
@@ -117,7 +117,7 @@ def append_line(path: Path, line: bytes) -> int:
 
 
 def loose_path(directory: Path, kind: FileKind, index: int) -> Path:
-    """The file of one PENDING or SAVED record."""
+    """Give the path of one PENDING or SAVED record."""
     return directory / kind.path(index)
 
 
@@ -132,7 +132,9 @@ def sweep(directory: Path) -> None:
     """Remove the half-written files of a run that was killed."""
     kinds = (IMAGE, MASK, BLEND, PENDING, SAVED, *(layer.file for layer in LAYERS.values()))
     folders = (
-        folder for name in ("gallery", *(kind.folder for kind in kinds)) for folder in directory.glob(f"{name}/*")
+        folder
+        for name in ("gallery", "gallery/*", *(kind.folder for kind in kinds))
+        for folder in directory.glob(f"{name}/*")
     )
     for folder in (directory, *folders):
         for path in folder.glob(_PARTIAL):
@@ -141,7 +143,7 @@ def sweep(directory: Path) -> None:
 
 
 def failed_indices(directory: Path) -> set[int]:
-    """The samples that the last run could not make."""
+    """List the samples that the last run could not make."""
     with suppress(FileNotFoundError), (directory / FAILURES_FILE).open("rb") as file:
         return {entry["index"] for entry in map(parse_record, file) if entry}
     return set()

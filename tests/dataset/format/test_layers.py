@@ -1,6 +1,7 @@
 """What the layer files hold, as outside libraries read them."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,9 @@ from PIL import Image
 from scenetally.addon.dataset.format.layers.depth import depth_scale
 from scenetally.addon.dataset.format.rle import compressed, crop_run_lengths, decompressed, run_lengths
 from scenetally.addon.dataset.store.dataset import Dataset
+from scenetally.addon.tasks.options import Options
+from scenetally.addon.tasks.registry import find_question
+from scenetally.addon.tasks.sampling import sample
 
 ALL = "depth", "normal", "amodal"
 
@@ -75,3 +79,19 @@ def test_a_crop_has_the_run_lengths_of_its_whole_image(crop, left, above, right,
 @pytest.mark.parametrize("text", ["", "5é", "5P", "50", "O", "5 1", "o" * 40 + "1"])
 def test_text_that_is_no_run_lengths_is_refused(text):
     assert decompressed(text) is None
+
+
+def test_the_manuals_example_turns_depth_into_points_on_the_objects(layered, monkeypatch):
+    manual = (Path(__file__).parents[3] / "docs/format.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(layered.rename(layered.with_name("counting")).parent)
+    exec(manual.split("```python")[1].split("```")[0], names := {})
+    record, points = names["record"], names["points"]
+    scene = sample(find_question(record["task"]), record["instance_seed"], Options.parse(record["params"])).scene
+    mask = np.asarray(Image.open(Path("counting", record["mask"])))
+    assert points.shape == (256, 256, 3)
+    centres = np.indices((256, 256))[::-1].reshape(2, -1).T + 0.5
+    assert scene.camera.project(points.reshape(-1, 3)) == pytest.approx(centres, abs=0.01)
+    for obj in scene.countable:
+        own, step = points[mask == obj.id], record["layers"]["depth"]["scale"]
+        assert (own >= obj.world_vertices.min(axis=0) - step).all()
+        assert (own <= obj.world_vertices.max(axis=0) + step).all()

@@ -1,12 +1,10 @@
 """The gallery, opened from the disk in headless Chromium and used with mouse and keys."""
 
-import os
 import shutil
 import tracemalloc
 
 import numpy as np
 import pytest
-from browser import Browser
 from scenetally import InputError
 from scenetally.addon.dataset.format.record import task_name
 from scenetally.addon.dataset.gallery import write, write_gallery
@@ -14,23 +12,6 @@ from training_samples import ODD_NOUN, samples, write_dataset, write_records
 
 PAGE_SIZE = 24
 ESCAPE = 27
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program or os.name != "posix":
-        pytest.skip("needs chromium on PATH")
-    started = Browser(program, tmp_path_factory.mktemp("profile"))
-    yield started
-    started.close()
-
-
-@pytest.fixture
-def browser(chromium):
-    yield chromium
-    assert chromium.heard("Runtime.exceptionThrown") == []
-    assert all(address.startswith(("file:", "data:")) for address in requested(chromium))
 
 
 def requested(browser):

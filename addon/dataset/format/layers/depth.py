@@ -42,6 +42,21 @@ def depth_entry(record: Record) -> DepthEntry:
     return cast(DepthEntry, record["layers"]["depth"])
 
 
+def preview_range(entry: DepthEntry) -> tuple[float, float]:
+    """Give the depths between which the gallery's colours run: those of the objects, and a margin around them."""
+    (near, far), scale = entry["object_range"], entry["scale"]
+    margin = max(0.2 * (far - near), 128 * scale)
+    return max(near - margin, 0), min(far + margin, LARGEST * scale)
+
+
+def _preview(units: Values, entry: DepthEntry) -> bytes:
+    """Spread the objects' depths over the upper 8 bits, as a browser shows no others. 0 is still nothing."""
+    near, far = preview_range(entry)
+    levels = np.rint(1 + 254 * ((np.arange(LARGEST + 1) * entry["scale"] - near) / (far - near)).clip(0, 1))
+    levels[0] = 0
+    return encode_depth((levels.astype(np.uint16) * 257).take(units))
+
+
 def _compute(labelled: Labelled) -> Floats:
     return depth_map(labelled.view)
 
@@ -104,4 +119,5 @@ DEPTH = Layer(
     decode_mask,
     _faults,
     DepthEntry,
+    _preview,
 )

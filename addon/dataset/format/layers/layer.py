@@ -36,6 +36,11 @@ class Layer:
     faults: Callable[[Record, Ints, Mapping[str, Values]], Iterable[str]]
     # The TypedDict of the record's entry.
     entry_type: type = LayerEntry
+    # From the values and the entry, gives a PNG for the gallery, if a browser cannot show the file itself well.
+    preview: Callable[[Values, Any], bytes] | None = None
+
+    def preview_path(self, index: int) -> str:
+        return FileKind(f"gallery/{self.name}", "png").path(index)
 
 
 def values_crc(values: Values) -> int:
