@@ -13,6 +13,7 @@ from ...tasks.family import SceneCheck
 from ...tasks.labelled import Labelled
 from .drop.contacts import GAP, OTHER, could_hold
 from .drop.settle import SLACK
+from .features import feature_of
 from .regions import largest_region, least_region
 from .survey import Body, survey
 
@@ -58,18 +59,17 @@ def _cut_up(labelled: Labelled) -> Iterator[Finding]:
 def _undecided(labelled: Labelled) -> Iterator[Finding]:
     operands = labelled.query.operands
     pair = [operands[key] for key in ("type", "look_alike", "first", "second") if key in operands]
-    for body, window, mask in _seen(labelled) if len(pair) == 2 else ():
-        shape, name = body.solid.shape, body.item.name
-        if body.item.type not in pair or not body.is_intact:
+    for body, window, mask in _seen(labelled):
+        obj, has_look_alike = body.item, len(pair) == 2 and body.item.type in pair
+        shape = feature_of(obj.type, has_look_alike)
+        if not shape or not body.is_intact:
             continue
         pixels = np.bincount(labelled.view.face_map[window][mask], minlength=len(shape.mesh.triangles))
         share = shape.deciding_share(pixels, _pixels_per_metre(labelled, body))
         if share < shape.min_deciding_share:
-            other = singular(pair[1 - pair.index(body.item.type)])
-            sentence = (
-                f"shows {int(100 * share)}% of what tells it from a {other}; {shape.min_deciding_share:.0%} is needed"
-            )
-            yield finding_about(name, sentence, labelled.labels.items[name].hidden_by)
+            part = f"what tells it from a {singular(pair[1 - pair.index(obj.type)])}" if has_look_alike else "its head"
+            sentence = f"shows {int(100 * share)}% of {part}; {shape.min_deciding_share:.0%} is needed"
+            yield finding_about(obj.name, sentence, labelled.labels.items[obj.name].hidden_by)
 
 
 def _passing_through(labelled: Labelled) -> Iterator[Finding]:
@@ -122,8 +122,8 @@ CHECKS = (
     SceneCheck(
         "readable",
         _undecided,
-        "Every look-alike shows its deciding part",
-        "Look-alikes that cannot be told",
+        "Every object shows the part that tells it",
+        "Objects that cannot be told",
         "Lower occlusion",
     ),
     SceneCheck("overlap", _passing_through, "No object passes through another", "Objects that pass through"),

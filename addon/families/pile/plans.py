@@ -6,7 +6,7 @@ from functools import cache
 
 from ...errors import InputError
 from ...geometry.material import hex_color, linear_rgb
-from ...scenes.nouns import plural
+from ...scenes.nouns import counted, plural
 from ...scenes.objects import LOOSE_TYPES
 from ...scenes.palette import COLORS, color_name
 from ...scenes.random_stream import RandomStream
@@ -14,17 +14,14 @@ from ...tasks.options import DEFAULT_SIZES, DISTRACTORS, MIN_VISIBLE, OBJECT_TYP
 from ...tasks.question import Operands, SceneRequest, span
 from ...tasks.rules import distinct
 from . import pools
-from .drop.heap import Aim, Load
+from .drop.heap import TOLERANCE, Aim, Load
 from .drop.solid import Solid, solid_of
+from .features import feature_of
 from .sampler import PilePlan, PlannedObject
 from .sizing import Demand, usual_occlusion
 from .variants import PILE_VARIANTS
 
 USUAL_MIN_VISIBLE = 0.4
-# How far a pile's occlusion may be from the option's value.
-TOLERANCE = 0.05
-# The most that can be hidden of a large pile, as a share of what `min_visible` allows.
-REACH, REACH_AMONG_LOOK_ALIKES = 0.6, 0.42
 LOWEST_CAMERA = 38
 # Objects of one colour differ by these factors of brightness, as real ones do. It helps to tell neighbours apart.
 SHADES = (0.66, 0.8, 1, 1.15)
@@ -114,71 +111,85 @@ def _shaded(color: str, shade: float) -> str:
     return hex_color(linear_rgb(color) * shade)
 
 
-def _aim(request: SceneRequest, objects: int, decisive: bool) -> Aim:
-    min_visible = request.options.values.get(MIN_VISIBLE.name, USUAL_MIN_VISIBLE)
+def _min_visible(request: SceneRequest, name: str) -> float:
+    asked = request.options.get(MIN_VISIBLE)
+    return pools.INTRICATE.get(name, USUAL_MIN_VISIBLE) if asked is None else asked
+
+
+def _aim(request: SceneRequest, name: str, objects: int, decisive: bool) -> Aim:
+    min_visible = _min_visible(request, name)
     asked = request.options.get(OCCLUSION)
-    reach = _reach(objects, min_visible, decisive)
     if asked is None:
-        return Aim(min(usual_occlusion(objects), reach), min_visible, strict=False)
+        return Aim(
+            min(usual_occlusion(objects), _reach(request, name, objects, decisive) + 0.01), min_visible, strict=False
+        )
     return Aim(asked, min_visible, strict=True)
 
 
-def _reach(objects: int, min_visible: float, decisive: bool) -> float:
+def _reach(request: SceneRequest, name: str, objects: int, decisive: bool) -> float:
     """The highest occlusion that a pile can be brought to. The last object to fall is hidden by none."""
-    share = REACH_AMONG_LOOK_ALIKES if decisive else REACH
-    return share * (1 - max(min_visible, 0.3)) * max(objects - 1, 0) / max(objects, 1)
-
-
-def _refuse_unreachable_occlusion(request: SceneRequest, groups: Sequence[Group], decisive: bool) -> None:
-    fewest = sum(group.numbers[0] for group in groups)
-    aim = _aim(request, fewest, decisive)
-    most = _reach(fewest, aim.min_visible, decisive) + TOLERANCE
-    if aim.strict and aim.occlusion > most + 1e-9:
-        pile = f"{fewest} {'look-alike' if decisive else 'object'}{'' if fewest == 1 else 's'}"
-        others = ["raise count"] * (fewest < 30) + ["lower min_visible"] * (fewest > 1 and aim.min_visible > 0.3)
-        raise InputError(
-            f"occlusion={aim.occlusion:g} is out of reach for a pile of {pile} with min_visible={aim.min_visible:g}. "
-            f"{', or '.join([f'Lower occlusion to {int(100 * most + 1e-6) / 100:g}', *others])}."
-        )
+    spare = 1 - _min_visible(request, name)
+    reach = min(pools.reach_of(name, decisive), pools.reach_of(name, False) * spare / (1 - USUAL_MIN_VISIBLE))
+    return reach * min(1.05 * max(objects - 1, 0) / max(objects, 1), 1)
 
 
 def _demand(request: SceneRequest, name: str, groups: Sequence[Group], decisive: bool) -> Demand:
     fewest, most = (sum(group.numbers[end] for group in groups) for end in (0, -1))
     solids = [solid_named(group.type_of(name)) for group in groups]
-    return Demand(solids, fewest, most, _aim(request, most, decisive).occlusion)
+    return Demand(solids, fewest, most, _aim(request, name, most, decisive).occlusion)
 
 
 def _type(
     request: SceneRequest, groups: Sequence[Group], valid: Sequence[str], usual: Sequence[str], decisive: bool
 ) -> str:
-    """Draw the type that the question names. Whether a request is refused does not depend on the seed."""
+    """Draw the type that the question names, from those that can meet the request.
+
+    Every type that was asked for by name must be able to. So whether a request is refused does not depend on the seed.
+    """
     options = request.options
-    _refuse_unreachable_occlusion(request, groups, decisive)
     named = options.get(OBJECT_TYPE) or ()
     if without := [name for name in named if name not in valid]:
         raise InputError(
             f"object_type={without[0]} has no look-alike. Leave distractors out, or choose from: {', '.join(valid)}."
         )
-    size = options.get(SIZE) or min(DEFAULT_SIZES, key=lambda size: (size[0] * size[1], min(size)))
+    variants = options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
+    names = named or [name for name in usual if any(pools.suits(each, name) for each in variants)] or usual
+    names = _within_reach(request, names, sum(group.numbers[0] for group in groups), decisive)
+    size = options.get(SIZE) or min(DEFAULT_SIZES, key=lambda size: size[0] * size[1])
 
     def fits(name: str) -> bool:
         return _demand(request, name, groups, decisive).fits(size)
 
-    variants = options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
-    names = sorted(named) or [name for name in usual if any(pools.suits(each, name) for each in variants)] or usual
     chosen = next(filter(fits, request.rng.shuffled(names)), None)
     too_large = next((name for name in named if not fits(name)), None)
     if chosen and not too_large:
         return chosen
-    most = sum(group.numbers[-1] for group in groups)
     remedies = ["Raise size", "lower count", *["lower distractors"] * bool(options.get(DISTRACTORS))]
     remedies += ["raise occlusion"] * (options.values.get(OCCLUSION.name, 1) < 0.25)
     remedies += ["lower min_visible"] * (options.values.get(MIN_VISIBLE.name, 0) > 0.6)
     remedies += ["choose another object_type"] * bool(too_large)
     raise InputError(
-        f"A pile of {most} {plural(too_large or 'object')} does not fit in {size[0]}x{size[1]} pixels at a size that "
-        f"can be read. {', or '.join(remedies)}."
+        f"A pile of {sum(group.numbers[-1] for group in groups)} {plural(too_large or 'object')} does not fit in "
+        f"{size[0]}x{size[1]} pixels at a size that can be read. {', or '.join(remedies)}."
     )
+
+
+def _within_reach(request: SceneRequest, names: Sequence[str], fewest: int, decisive: bool) -> list[str]:
+    """The types whose smallest pile can have the occlusion that was asked for."""
+    options, asked = request.options, request.options.get(OCCLUSION) or 0
+    limits = {name: round(_reach(request, name, fewest, decisive) + TOLERANCE, 6) for name in names}
+    named = options.get(OBJECT_TYPE)
+    deciding = (min if named else max)(names, key=limits.__getitem__)
+    if asked > limits[deciding]:
+        remedies = [
+            f"Lower occlusion to {int(100 * limits[deciding] + 1e-6) / 100:g}",
+            *["raise count"] * (fewest < 21),
+        ]
+        remedies += ["lower min_visible"] * (options.values.get(MIN_VISIBLE.name, 0) > USUAL_MIN_VISIBLE)
+        remedies += ["choose another object_type"] * bool(named and fewest > 1)
+        pile = f"{fewest} {counted(fewest, deciding if named else 'object')}{' with look-alikes' * decisive}"
+        raise InputError(f"occlusion={asked:g} is out of reach for a pile of {pile}. {', or '.join(remedies)}.")
+    return [name for name in names if asked <= limits[name]]
 
 
 def _plan(request: SceneRequest, name: str, groups: Sequence[Group], tints: Sequence[str], decisive: bool) -> PilePlan:
@@ -187,14 +198,13 @@ def _plan(request: SceneRequest, name: str, groups: Sequence[Group], tints: Sequ
     objects: list[PlannedObject] = []
     for group in groups:
         own = group.type_of(name)
-        solid = solid_named(own)
-        share = solid.shape.min_deciding_share if decisive and own in pools.LOOK_ALIKE_SET[name].types else 0.0
-        load = Load(solid, share, group.counted)
+        feature = feature_of(own, decisive and own in pools.LOOK_ALIKE_SET[name].types)
+        load = Load(solid_named(own), solid_of(feature) if feature else None, group.counted)
         objects += [PlannedObject(own, tint, load) for tint in tints[len(objects) : len(objects) + group.number]]
     return PilePlan(
         PILE_VARIANTS[variant],
         objects,
-        _aim(request, len(objects), decisive),
+        _aim(request, name, len(objects), decisive),
         _demand(request, name, groups, decisive).scale(len(objects), request.size, request.rng),
         pools.LOOK_ALIKE_SET[name].elevations if decisive else (LOWEST_CAMERA, 90),
         can_be_enlarged=name in pools.HARDWARE,

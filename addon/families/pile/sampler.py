@@ -22,7 +22,7 @@ from .stage import Holder
 from .variants.surfaces import ENDLESS
 from .variants.variant import Form, PileVariant, Room
 
-POURS = 24
+POURS = 30
 # The pour at which the camera has eased as far as it can.
 EASIEST_POUR = 6
 # Pixels that stay free of objects along the image's border, and along a wall that could hide them.

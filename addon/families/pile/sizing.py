@@ -15,11 +15,11 @@ USUAL_SHARE, LARGEST_SHARE = 0.56, 0.74
 # An object in the middle is this much larger than one at the far end.
 PERSPECTIVE = 1.14
 # Where there is room, objects are at least this many times their least readable size.
-COMFORT = 1.8
+COMFORT = 2.0
 # An object is no longer than this share of the image's shorter side.
-LONGEST = 0.24
+LONGEST = 0.29
 # The occlusion that a pile of so many objects aims at when none is asked for.
-USUAL_OCCLUSION = {1: 0.05, 10: 0.08, 30: 0.12, 70: 0.17, 160: 0.22, 250: 0.26}
+USUAL_OCCLUSION = {1: 0.03, 10: 0.05, 28: 0.09, 70: 0.16, 160: 0.22, 250: 0.26}
 
 
 def usual_occlusion(objects: int) -> float:
@@ -62,7 +62,7 @@ class Demand:
         headroom = math.sqrt(math.sqrt(most / max(fewest, most / 6)))
         high = min(math.sqrt(USUAL_SHARE * size[0] * size[1] / self.floor), self._largest_scale(size) / headroom)
         high = max(high, self.least_scale)
-        spread = math.sqrt(min(max(most / fewest, 1.25), 4.5))
+        spread = math.sqrt(min(max(most / fewest, 1.25), 3.5))
         low = max(high / spread, min(COMFORT * self.least_scale, high / 1.35), self.least_scale)
         drawn = low * (high / low) ** rng.uniform(0, 1)
         return round(min(drawn * growth, self._largest_scale(size)), 4)

@@ -29,6 +29,8 @@ STRAYS = 0.05
 TOLERANCE = 0.045
 # The most that one drop is asked to add to the sum of hidden shares.
 MOST_GAIN = 0.8
+# The highest that an object's underside may come to rest, in layers. Those below never move, so a tower would stand.
+HIGHEST = 1.6
 
 
 @dataclass(frozen=True)
@@ -36,8 +38,8 @@ class Load:
     """One object to drop."""
 
     solid: Solid
-    # The share of each deciding part that must show; 0 where no look-alike is about.
-    deciding_share: float
+    # The same solid with the deciding parts that must show, if any must.
+    feature: Solid | None
     counted: bool
 
 
@@ -91,7 +93,13 @@ class _Heap:
         self.counted = np.array([0, *(load.counted for load in loads)], np.int64)
         self.dropped = [(int(counted), index) for index, counted in enumerate(np.cumsum(self.counted))][1:]
         self.hidden = 0.0, 0.0
-        areas = accumulate(load.solid.footprint * floor_needed(aim.occlusion) for load in loads)
+        # A high aim that must be met is worth more refused drops and a higher heap.
+        self.caution = min(max((0.36 - aim.occlusion) / 0.2, 0.2), 1.0) if aim.strict else 1.0
+        # A heap that is to hide little is strewn more widely, where there is room.
+        self.crowding = min(aim.occlusion / 0.2, 1.0)
+        areas = accumulate(
+            load.solid.footprint * floor_needed(aim.occlusion) * (1.6 - 0.6 * self.crowding) for load in loads
+        )
         # The radius of the heap after each drop, if it were round.
         self.radii = [math.sqrt(area / math.pi) for area in areas]
         stretch = math.sqrt(site.half_size[0] / site.half_size[1])
@@ -107,18 +115,25 @@ class _Heap:
         load, site = self.loads[index], self.site
         solid, pose = load.solid, self.bodies.poses[index, TO_WORLD]
         rest, heading = self._orientation(load)
-        spread, wanted = self.radii[index] * (0.95 + 0.05 * refused) + solid.radius, self._wanted(index, refused)
-        if strays := self.rng.chance(STRAYS):
+        spread, wanted = (
+            self.radii[index] * (0.95 + 0.05 * max(self.caution * refused, refused - 20)) + solid.radius,
+            self._wanted(index, refused),
+        )
+        if strays := self.rng.chance(STRAYS * self.caution):
             spread, wanted = 1.5 * spread, (0.0, 0.0)
         places = self._scatter(spread)
-        places[2] *= not strays
-        place = best_place(self.picture, site.planes[1:], self.counted, rest, heading, places, wanted, solid.layer)
+        places[2] *= 0 if strays else self.crowding
+        place = best_place(
+            self.picture, site.planes[1:], self.counted, rest, heading, places, (*wanted, self.caution), solid.layer
+        )
         if place is None:
             return False
         pose[:, :3], pose[:, 3] = turned(heading, rest.rotation), (*place, rest.height)
         if not let_go(self.bodies, self.boxes, index, solid, self.cell, site.wall_height):
             return False
-        addition = self.picture.try_adding(solid, pose, load.deciding_share)
+        if self.boxes[index, 0, 2] > (HIGHEST + 1 - self.caution) * solid.layer:
+            return False
+        addition = self.picture.try_adding(load.feature or solid, pose, bool(load.feature))
         return addition is not None and self._accept(index, addition, wanted)
 
     def _orientation(self, load: Load) -> tuple[Rest, Floats]:
@@ -128,10 +143,12 @@ class _Heap:
             left = self.rng.uniform(0, 1)
             rest = next((each for each in solid.rests if (left := left - each.weight) < 0), solid.rests[0])
             heading = self._heading()
-            if not load.deciding_share:
+            if not load.feature:
                 break
             view = turned(rest.rotation.T.tolist(), turned(heading.T.tolist(), self.site.lens.eye.tolist()))
-            if solid.facing_share(view) > 1.2 * load.deciding_share * math.sqrt(dot(view, view)):
+            if load.feature.facing_share(view) > 1.2 * load.feature.shape.min_deciding_share * math.sqrt(
+                dot(view, view)
+            ):
                 break
         return rest, heading
 
@@ -148,7 +165,7 @@ class _Heap:
         # Early on the sums run ahead and wander, so that overlaps vary and the last objects have little to make up.
         lead = occlusion * min((sizes[1] - 1 - index) / 4, 3) * self.rng.uniform(-0.4, 1.6) / sizes[1]
         # The floor is covered first, and later objects land on top; unless the aim is too high to leave it so late.
-        due = occlusion * (1 - max(1 - occlusion / 0.42, 0) * (1 - (index + 1) / sizes[1]))
+        due = occlusion * (1 - self.caution * max(1 - occlusion / 0.42, 0) * (1 - (index + 1) / sizes[1]))
         most = MOST_GAIN * max(1 - refused / (STRICT_PATIENCE if self.aim.strict else PATIENCE), 0.0)
         counted, everything = (
             min(max(due * dropped + lead * size - hidden, 0.0), most)
@@ -174,10 +191,12 @@ class _Heap:
             zip(totals, gains, wanted, self.dropped[-1], strict=True) if self.aim.strict else ()
         ):
             lacking = (occlusion - TOLERANCE) * size - total
-            is_behind = (
-                lacking > (2 - occlusion / 0.42) * occlusion * left * size / len(self.loads) and gain < 0.5 * wish
-            )
-            if total > (occlusion + TOLERANCE) * size or lacking > MOST_GAIN * left or is_behind:
+            is_behind = lacking > 0.8 * occlusion * left * size / len(self.loads) and gain < 0.6 * wish
+            if (
+                total > (occlusion + TOLERANCE) * size
+                or lacking > min(MOST_GAIN * left, 1 + 1.5 * occlusion * left)
+                or is_behind
+            ):
                 return False
         self.picture.add(addition)
         self.hidden = totals

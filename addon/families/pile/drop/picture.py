@@ -54,7 +54,7 @@ class Picture:
         # For each code, the share that one pixel is of all that its object can still spare.
         self.risks = np.zeros(CODES * (count + 1))
 
-    def try_adding(self, solid: Solid, pose: Floats, deciding_share: float) -> Addition | None:
+    def try_adding(self, solid: Solid, pose: Floats, has_feature: bool) -> Addition | None:
         """The next object in this 3×4 pose; or None if it, or another that it covers, would not be readable."""
         depth = self.lens.projection[2].tolist()
         scale = 1 / (dot(depth, pose[:, 3].tolist()) + depth[3])
@@ -65,8 +65,9 @@ class Picture:
         wins = parts != BEHIND
         parts, covered = parts[wins], self.codes[window][wins]
         needed = [min(MARGIN * self.min_visible * whole + SPARE_PIXELS, whole)]
-        if deciding_share:
-            needed += [MARGIN * deciding_share * area * scale * scale + SPARE_PIXELS for area in solid.part_areas]
+        if has_feature:
+            share = solid.shape.min_deciding_share
+            needed += [MARGIN * share * area * scale * scale + SPARE_PIXELS for area in solid.part_areas]
         row = len(self.windows) + 1
         shown = {row: [len(parts), *np.bincount(parts, minlength=CODES)[1 : len(needed)].tolist()]}
         gains = {row: 1 - len(parts) / whole}

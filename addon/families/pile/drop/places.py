@@ -30,12 +30,13 @@ def best_place(
     rest: Rest,
     heading: Floats,
     candidates: Floats,
-    wanted: tuple[float, float],
+    wanted: tuple[float, float, float],
     thickness: float,
 ) -> tuple[float, float] | None:
     """Of the candidates, the place that promises to hide what is wanted of the counted objects and of all.
 
-    Each is a column of x, y and how far out it is, from 0 to 1. `counted` holds 1 or 0 for each row of the picture's tables.
+    Each is a column of x, y and how far out it is, from 0 to 1. The third number of `wanted` is the caution, from 0
+    to 1. `counted` holds 1 or 0 for each row of the picture's tables.
     """
     lens = picture.lens
     cost, x, y = (_best_compiled if use_numba() else _best)(
@@ -64,12 +65,8 @@ def _raised(eye: Floats, x: Any, y: Any, height: float, rise: Any) -> tuple[Any,
 @formula
 def _cost(wanted: Any, on_counted: Any, on_any: Any, strain: Any, layers: Any, outward: Any) -> Any:
     missed = np.abs(on_counted / PROBES - wanted[0]) + np.abs(on_any / PROBES - wanted[1])
-    return (
-        missed
-        + STRAIN_COST * np.maximum(strain - SAFE_STRAIN, 0.0)
-        + HEIGHT_COST * layers * layers
-        + EDGE_COST * outward
-    )
+    risk = STRAIN_COST * np.maximum(strain - 1 + (1 - SAFE_STRAIN) * (0.4 + 0.6 * wanted[2]), 0.0)
+    return missed + risk + wanted[2] * (HEIGHT_COST * layers * layers + EDGE_COST * outward)
 
 
 @formula
@@ -115,7 +112,7 @@ def _best_compiled(site: Any, heap: Any, dropped: Any, candidates: Floats, wante
     best = np.inf, 0.0, 0.0
     for place in range(candidates.shape[1]):
         x, y, least = candidates[0, place], candidates[1, place], np.inf
-        if EDGE_COST * candidates[2, place] >= best[0]:
+        if wanted[2] * (EDGE_COST * candidates[2, place]) >= best[0]:
             continue
         for probe in range(PROBES):
             seen = on_screen(

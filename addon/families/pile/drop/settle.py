@@ -36,8 +36,6 @@ LONGEST_STEP = 0.16
 LEVER = 0.6
 # The share of its weight that an object at rest may leave uncarried. It stands for the resistance to rolling.
 IMBALANCE = 0.1
-# The highest that an object's underside may come to rest, in layers. Those below never move, so a tower would stand.
-HIGHEST = 1.6
 # The rest are in cells of the distance field. The skin is a gap that makes up for the field's rounding of sharp edges.
 SKIN = 0.1
 DEEPEST = 0.1
@@ -76,8 +74,6 @@ def let_go(bodies: Bodies, boxes: Floats, subject: int, solid: Solid, cell: floa
         return False
     bound(pose[TO_WORLD], solid.vertices, own)
     low, high = own.tolist()
-    if low[2] > HIGHEST * solid.layer:
-        return False
     if high[2] > wall_height > 0 and ((touching[:, OTHER] < FLOOR) & (touching[:, POINT][:, 2] > wall_height)).any():
         return False
     # One that rolled far may have met an object that it was not told of.

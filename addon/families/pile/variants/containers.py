@@ -12,8 +12,6 @@ from .patterns import WOOD
 from .surfaces import CARD_TINTS, ENDLESS, STONE_TINTS, WOOD_TINTS, table_below
 from .variant import Form, Part, PileVariant, Room
 
-CARD = Material(None, "masonry")
-
 
 def _shell(form: Form, wall: float, lip: float, material: Material, floor: Material | None = None) -> Mesh:
     """A container whose walls and floor are `wall` thick. Its lip reaches `lip` further out."""
@@ -110,8 +108,8 @@ def _carton(room: Room) -> list[Part]:
     flaps = []
     for side, (length, distance) in enumerate([(room.width, room.depth), (room.depth, room.width)] * 2):
         flap = box(0.98 * length, 1.3 * height, wall).moved(0, 0.65 * height, -wall).turned(x=-room.rng.uniform(8, 40))
-        flaps.append(flap.moved(0, distance / 2 + wall, height).turned(z=90 * side).of(CARD.shaded(0.92)))
-    carton = join(_shell(room.form, wall, 0, CARD, MATTE), *flaps)
+        flaps.append(flap.moved(0, distance / 2 + wall, height).turned(z=90 * side).of(MATTE.shaded(0.92)))
+    carton = join(_shell(room.form, wall, 0, MATTE), *flaps)
     return [Part("Carton", carton, tint), table_below(room, tint, -wall)]
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ....geometry.material import Material
 from ....geometry.mesh import join
 from ....geometry.outlines import rectangle
 from ....geometry.shapes import box, quad
@@ -14,7 +13,7 @@ from .variant import Form, Part, PileVariant, Room
 ENDLESS = 7
 WOOD_TINTS = ("#6B4A33", "#4A3529", "#8C6A50", "#C8AA82", "#DCC6A2", "#57504A")
 STONE_TINTS = ("#55565A", "#6E6B66", "#3F4145", "#B4B0A8")
-CARD_TINTS = ("#A8875E", "#7D6247", "#D9D2C4", "#54463A")
+CARD_TINTS = ("#A8875E", "#86684A", "#DDD6C8", "#6B5139")
 
 
 def _flat(width: float, depth: float) -> Form:
@@ -74,7 +73,7 @@ def _pallet(room: Room) -> list[Part]:
     return [
         Part(
             "Sheet",
-            box(room.width, room.depth, card).moved(z=-card).of(Material(None, "masonry")),
+            box(room.width, room.depth, card).moved(z=-card).of(MATTE),
             room.backing(CARD_TINTS),
         ),
         Part("Pallet", join(deck.of(WOOD), bearers.of(WOOD.shaded(0.7))), room.rng.choice(("#D8BE92", "#C7A878"))),
