@@ -15,6 +15,7 @@ from scenetally.addon.families.carousel.plans import DEFAULT_TYPES
 from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.families.fixture.variants import VARIANTS
+from scenetally.addon.families.stack.goods import GOODS
 from scenetally.addon.geometry.camera import Viewpoint, framing
 from scenetally.addon.geometry.shapes import quad, sphere
 from scenetally.addon.geometry.transform import rotation, scaling, transform, translation
@@ -40,8 +41,8 @@ def rendered(labelled, engine="cycles"):
     return Image.open(io.BytesIO(render_sample(labelled, Origin(0, {}), Engine(engine))))
 
 
-def annotated(labelled):
-    image, result = rendered(labelled), labelled.result
+def annotated(labelled, engine="cycles"):
+    image, result = rendered(labelled, engine), labelled.result
     pen, font = ImageDraw.Draw(image), ImageFont.load_default(15)
     groups = result.annotation.values() if isinstance(result.annotation, dict) else [result.annotation]
     for number, shape in enumerate((shape for group in groups for shape in group), 1):
@@ -94,6 +95,20 @@ def stations():
         for seed, name in enumerate(CAROUSEL_VARIANTS)
     }
     return sheet([(name, rendered(each)) for name, each in scenes.items()], 3, (480, 320))
+
+
+def stacks():
+    scenes = [(name, sampled("stack.count", seed, "900x600", variant=name)) for seed, name in enumerate(GOODS, 1)]
+    large = [
+        ("cartons", {"count": 300}),
+        ("drums", {"count": 120}),
+        ("bricks", {"rows": 12, "columns": 14, "height": 12}),
+    ]
+    scenes += [(name, sampled("stack.count", 7, "900x600", variant=name, **options)) for name, options in large]
+    tiles = [(f"{name}: {each.result.answer}", rendered(each, "draft")) for name, each in scenes]
+    missing = sampled("stack.missing", 12, "900x600", variant="cartons")
+    tiles.insert(len(GOODS), (f"stack.missing, with its boxes: {missing.result.answer}", annotated(missing, "draft")))
+    return sheet(tiles, 3, (540, 360))
 
 
 def object_crops(size=(1800, 1200)):
@@ -158,7 +173,7 @@ def questions():
 
 
 if __name__ == "__main__":
-    for picture in (front_page, fixtures, stations, objects, loose_objects, engines, questions):
+    for picture in (front_page, fixtures, stations, stacks, objects, loose_objects, engines, questions):
         if picture.__name__ in sys.argv or len(sys.argv) == 1:
             path = IMAGES / f"{picture.__name__.replace('_', '-')}.jpg"
             picture().save(path, quality=82, optimize=True)

@@ -122,13 +122,13 @@ def surroundings(width: float, depth: float, side: int, rng: RandomStream, *, ou
         "Spare pallet", _spare_pallet(), "#B9A07A", rng.uniform(0, width / 2) + 0.2, back - 0.175 * (not outdoors)
     )
     far_side = -width / 2 - rng.uniform(0.75, 0.95)
-    cone = item("Cone", _cone(), "#E8601F", width / 2 + rng.uniform(0.1, 0.5), back - 0.5, rng.around(45))
+    cone = item("Cone", _cone(), "#E8601F", width / 2 + rng.uniform(0.4, 0.7), back - 0.5, rng.around(45))
     if outdoors:
         items = [
             item("Ground", quad(2 * REACH, 2 * REACH).of(GRAVEL), rng.choice(GROUNDS)),
             item("Fence", _fence(), rng.choice(FENCES), rng.around(1), back),
         ]
-        props = [item("Sand", _sand(), "#C2A878", far_side - 0.15, back - 0.85 - rng.uniform(0, depth), rng.around(60))]
+        props = [item("Sand", _sand(), "#C2A878", far_side - 0.3, back - 0.85 - rng.uniform(0, depth), rng.around(60))]
     else:
         items = [
             item("Floor", _floor(), rng.choice(FLOORS), rng.around(1.2), rng.around(1.2)),
