@@ -1,65 +1,81 @@
-"""The draft engine against Workbench, and how its cost grows. Exits 1 if a target is missed."""
+"""The draft engine on both back ends against release 0.1, in CPU time within one run. Exits 1 if a target is missed."""
 
+import io
+import json
 import os
 import subprocess
 import sys
-from dataclasses import replace
+import tarfile
+import tempfile
+from pathlib import Path
 
-import numpy as np
-from _samples import cpu_seconds, mean_cost, requests, verdict, whole_sample
+from _samples import verdict
 
-TARGET = 12
-
-
-def draft_cost():
-    """Shapes are built once a process, so a first round warms them up."""
-    mean_cost(requests(1000, 96))
-    return mean_cost([request for seed in (0, 100, 200, 300) for request in requests(seed)])
-
-
-def workbench_cost():
-    import bpy  # noqa: F401
-    from scenetally.addon.blender.samples.sample_scene import render_sample
-    from scenetally.addon.dataset.format.engine import Engine
-
-    def render(labelled, origin):
-        return render_sample(labelled, origin, Engine("workbench"))
-
-    mean_cost(requests(1000, 1), render)
-    return mean_cost(requests(), render)
+RELEASE = "b3694a6"
+ROOT = Path(__file__).resolve().parent.parent
+TASKS = "fixture.count", "carousel.count"
+SEEDS = range(24)
+ROUNDS = 3
 
 
-def growth():
-    """Cost against pixels and against triangles, each as (how much more work, how much more time)."""
-    usual = [(task, seed, replace(options, size=(1200, 800))) for task, seed, options in requests()]
-    larger = [(task, seed, replace(options, size=(3600, 2400))) for task, seed, options in usual]
-    yield "pixels", 9, mean_cost(larger) / mean_cost(usual)
+class Timer:
+    """A process that runs the package in `folder` on one core."""
 
-    def with_count(count):
-        batch = [(task, seed, replace(options, count=range(count, count + 1))) for task, seed, options in usual[:24]]
-        triangles = sum(whole_sample(*request).view.instances.triangle_count for request in batch)
-        return np.array([triangles, sum(cpu_seconds(whole_sample, *request) for request in batch)])
+    def __init__(self, folder, backend):
+        settings = {"PYTHONPATH": str(folder), "SCENETALLY_BACKEND": backend, "OPENBLAS_NUM_THREADS": "1"}
+        command, pipe = [sys.executable, ROOT / "benchmarks/_timer.py"], subprocess.PIPE
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | settings)
 
-    yield "triangles (count 100 against 10)", *(with_count(100) / with_count(10))
+    def ask(self, *job):
+        print(json.dumps(job), file=self.process.stdin, flush=True)
+        return float(self.process.stdout.readline())
+
+
+def mean_costs(timers, jobs):
+    """The timers take turns, so that a slow minute slows them all. Each job counts with its best round."""
+    rounds = [[[timer.ask(*job) for timer in timers] for job in jobs] for _ in range(ROUNDS)]
+    best = [[min(costs) for costs in zip(*job, strict=True)] for job in zip(*rounds, strict=True)]
+    return [sum(costs) / len(jobs) for costs in zip(*best, strict=True)]
+
+
+def measure(folder):
+    """Yield each figure's name and value, and the least and the most that it may be."""
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", "--prefix=old/scenetally/", RELEASE])
+    with tarfile.open(fileobj=io.BytesIO(archive)) as release:
+        release.extractall(folder, filter="data")
+    (folder / "scenetally").symlink_to(ROOT)
+    timers = Timer(folder / "old", "numpy"), Timer(folder, "numba"), Timer(folder, "numpy")
+
+    def costs(name, jobs, timers=timers):
+        found = mean_costs(timers, jobs)
+        print(f"{name} (0.1, numba, numpy):", ", ".join(f"{1000 * cost:,.0f} ms" for cost in found), flush=True)
+        return found
+
+    requests = [(task, seed) for seed in SEEDS for task in TASKS]
+    old, default, plain = costs("A default sample, written", [("whole", *each) for each in requests])
+    yield "0.1 / numba", old / default, 2.2, None
+    yield "numpy / 0.1", plain / old, None, 4
+    old, new = costs("make_sample at 512×512", [("small", *each) for each in requests], timers[:2])
+    yield "0.1 / numba", old / new, 3, None
+    old, _, plain = costs("Labels alone", [("labels", *each) for each in requests[:24]])
+    yield "numpy / 0.1", plain / old, None, 1
+    old, new, _ = costs("11 copies of 50,000 triangles", [("scene", "large_meshes")])
+    yield "numba / 0.1", new / old, None, 0.1
+    _, new, _ = costs("500 objects of 2,000 triangles", [("scene", "heap")])
+    yield "numba / a default sample", new / default, None, 5
+    costs("2,000 boxes", [("scene", "stack")])
+    print("Peak memory at 4096×4096")
+    yield "numpy, in GB", Timer(folder, "numpy").ask("memory", "carousel.count", 0) / 1e9, None, 1
 
 
 def main():
-    if "--draft-only" in sys.argv:
-        print(np.__version__, draft_cost())
-        return 0
-    costs = {np.__version__: draft_cost()}
-    if other_python := os.environ.get("SCENETALLY_NUMPY2_PYTHON"):
-        version, cost = subprocess.check_output([other_python, __file__, "--draft-only"], text=True).split()
-        costs[version] = float(cost)
-    growths = list(growth())
-    workbench = workbench_cost()
-    print(f"Whole samples, in CPU time\n  Workbench, FXAA and shadows: {1000 * workbench:.0f} ms")
-    for version, cost in costs.items():
-        ratio = workbench / cost
-        print(f"  draft, numpy {version}: {1000 * cost:.0f} ms, {ratio:.1f}× of {TARGET}×", verdict(ratio >= TARGET))
-    for what, work, cost in growths:
-        print(f"  {work:.1f}× the {what}: {cost:.1f}× the time {verdict(cost <= work)}")
-    return int(max(costs.values()) * TARGET > workbench or any(cost > work for _, work, cost in growths))
+    passed = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, value, least, most in measure(Path(folder)):
+            passed.append(value >= least if least else value <= most)
+            target = f"at least {least}" if least else f"at most {most}"
+            print(f"  {name}: {value:.2f}, of {target} {verdict(passed[-1])}", flush=True)
+    return int(not all(passed))
 
 
 if __name__ == "__main__":

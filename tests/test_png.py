@@ -25,6 +25,23 @@ def test_a_mask_reads_back_whoever_saved_it(data):
     assert (png.decode_mask(data) == MASK).all()
 
 
+@pytest.mark.parametrize("library", ["zlib", "isal.isal_zlib"])
+@pytest.mark.parametrize("channels", [1, 3, 4])
+def test_an_image_of_many_strips_is_written_by_either_library(monkeypatch, library, channels):
+    module = pytest.importorskip(library)
+    monkeypatch.setattr(png, "_deflate", lambda: module)
+    monkeypatch.setattr(png, "STRIP_BYTES", 50)
+    image = IMAGE[..., np.arange(channels) % 3]
+    assert (np.atleast_3d(Image.open(io.BytesIO(png.encode_image(image)))) == image).all()
+
+
+@pytest.mark.parametrize("data", [png.encode_image(IMAGE), saved_by_pillow(IMAGE, optimize=True)])
+def test_an_image_reads_back_whoever_saved_it(data):
+    assert (png.decode_image(data) == IMAGE).all()
+    with pytest.raises(png.BrokenPng, match="8-bit RGB"):
+        png.decode_image(png.encode_mask(MASK))
+
+
 def test_metadata_is_stripped():
     text = PngImagePlugin.PngInfo()
     text.add_text("Date", "today")

@@ -214,4 +214,4 @@ def _pixels(image: Any) -> Floats:
 
 def _resized(pixels: Floats, shape: tuple[int, ...]) -> Floats:
     rows, columns = (np.arange(new) * old // new for new, old in zip(shape[:2], pixels.shape, strict=False))
-    return pixels.take(rows, axis=0).take(columns, axis=1)
+    return np.asarray(pixels[rows[:, None], columns])

@@ -8,12 +8,12 @@ to the other's colour.
 import numpy as np
 
 from ...compiled import formula, kernel
-from ...geometry.arrays import Floats, Ints, Pixels
-from ..formulas import F, Value, choose, clamp, larger, smaller, whole
-from ..visibility.screen import SAMPLES, X, Y
-from ..visibility.view import View
+from ...geometry.arrays import Ints, Pixels
+from ..formulas import F, Value, choose, larger, smaller, whole
+from ..visibility.screen import SAMPLES
 from ..workspace import work_array
 from .faces import OBJECT
+from .outlines import Outlines, crossing
 from .segments import Band
 from .shading import Shaded
 
@@ -21,9 +21,6 @@ from .shading import Shaded
 NOTICEABLE = 6
 # Out of 256: how much darker the line is where two objects meet. Without it, touching faces of one colour merge.
 SEAM = 100
-# In pixels. The samples along a row are enough for a shorter edge.
-SHORTEST_EDGE = 1.5
-FAR = 1e9
 RED_AND_BLUE, GREEN = 0xFF00FF, 0xFF00
 # What a pixel is marked for: an edge below it, a seam below it, and a seam on its right.
 EDGE, SEAM_BELOW, SEAM_BESIDE = 1, 2, 4
@@ -31,52 +28,8 @@ EDGE, SEAM_BELOW, SEAM_BESIDE = 1, 2, 4
 OTHER_LEFT, OTHER_RIGHT, SMOOTHED = 1, 2, 4
 
 
-def shallow_edges(view: View) -> tuple[Ints, Floats]:
-    """Return a row for each screen triangle and last the sky, and in each row two edges below it and two above.
-
-    An edge is y = slope · x + offset. The first row serves every triangle that has no such edge.
-    """
-    table = view.screen.table
-    x = table.T[X : X + 3]
-    wide = np.flatnonzero(np.maximum(np.abs(x[1] - x[0]), np.abs(x[2] - x[0])) > SHORTEST_EDGE / 2)
-    own = np.ascontiguousarray(table[wide].T)
-    x, y = own[X : X + 3], own[Y : Y + 3]
-    run, rise = x[[1, 2, 0]] - x, y[[1, 2, 0]] - y
-    is_below = run * (rise[0] * run[1] - run[0] * rise[1]) > 0
-    length = np.abs(run) * (np.abs(run) > np.maximum(np.abs(rise), SHORTEST_EDGE))
-    slope = rise / np.where(length > 0, run, np.inf)
-    offset = y - slope * x
-    lines = np.zeros((4, 2, len(wide)))
-    for first, wanted, absent in ((0, is_below, FAR), (2, ~is_below, -FAR)):
-        # At most two of the three edges are on one side. The longer comes first.
-        a, b, c = length * wanted
-        longest = np.where(a >= np.maximum(b, c), 0, 2 - (b >= c))
-        places = np.array([longest, (longest + 1) % 3, (longest + 2) % 3]) * len(wide) + np.arange(len(wide))
-        present = ((length * wanted).ravel() > 0)[places]
-        places[1], present[1] = np.where(present[1], places[1], places[2]), present[1] | present[2]
-        lines[first : first + 2, 0] = slope.ravel()[places[:2]] * present[:2]
-        lines[first : first + 2, 1] = np.where(present[:2], offset.ravel()[places[:2]], absent)
-
-    # A quad is two triangles in a row. The edge between them is none that shows, so each takes the other's.
-    material, (a, b) = view.instances.material_of[view.screen.face[wide]], own[-3:-1]
-    flat = np.abs(np.diff(a)) + np.abs(np.diff(b)) <= 0.05 * (np.abs(a) + np.abs(b))[1:]
-    one = np.flatnonzero(flat & (np.diff(wide) == 1) & (np.diff(material) == 0))
-    upper, lower = np.append(one, one + 1), np.append(one + 1, one)
-    shared = np.abs(lines[0, 0, upper] - lines[2, 0, lower]) + np.abs(lines[0, 1, upper] - lines[2, 1, lower]) < 1e-6
-    upper, lower = upper[shared], lower[shared]
-    lines[:2, :, upper], lines[2:, :, lower] = lines[:2, :, lower], lines[2:, :, upper]
-
-    row_of, rows = np.zeros(len(table) + 1, np.int32), np.empty((len(wide) + 1, 8), F)
-    row_of[wide], rows[0], rows[1:] = (
-        np.arange(1, len(wide) + 1),
-        (0, FAR, 0, FAR, 0, -FAR, 0, -FAR),
-        lines.reshape(8, -1).T,
-    )
-    return row_of, rows
-
-
 def finish(
-    band: Band, shaded: Shaded, edges: tuple[Ints, Floats], words: Ints, target: Pixels, skip: int, *, compiled: bool
+    band: Band, shaded: Shaded, outlines: Outlines, words: Ints, target: Pixels, skip: int, *, compiled: bool
 ) -> None:
     """Write the band's rows after the first `skip` into `target`. A row needs its neighbours in the band too."""
     (triangle, ids, centre), width, segments = shaded, band.width, band.segments
@@ -85,7 +38,7 @@ def finish(
     pixels[:], notes[:] = centre, 0
     if compiled:
         scratch = state, seams, marks, marks.view(np.int64)
-        _finish_each(band, shaded, *edges, words, pixels, *scratch, skip * width, target.reshape(-1))
+        _finish_each(band, shaded, outlines, words, pixels, *scratch, skip * width, target.reshape(-1))
         return
     outer = np.arange(band.inner, len(segments.pixel))
     for side in (OTHER_LEFT, OTHER_RIGHT):
@@ -97,7 +50,7 @@ def finish(
     upper = np.flatnonzero(triangle[:-width] != triangle[width:])
     upper = upper[_differ(centre[upper], centre[upper + width]) | _are_two(ids[upper], ids[upper + width])]
     y, x = np.divmod(upper, width)
-    down = _crossing(*edges, triangle[upper], triangle[upper + width], F(x + 0.5), F(band.top + y + 0.5))
+    down = crossing(outlines, triangle[upper], triangle[upper + width], F(x + 0.5), F(band.top + y + 0.5))
     for some, own, other in ((down > 0.5, upper + width, upper), (down < 0.5, upper, upper + width)):
         own, other = own[some], other[some]
         base = np.where(state[own] & SMOOTHED, pixels[own], centre[own])
@@ -120,8 +73,7 @@ def finish(
 def _finish_each(
     band: Band,
     shaded: Shaded,
-    row_of: Ints,
-    edges: Floats,
+    outlines: Outlines,
     words: Ints,
     pixels: Ints,
     state: Ints,
@@ -155,7 +107,7 @@ def _finish_each(
                 y, row_start = y + F(1), row_start + width
             mark, x, after = marks[before], np.int64(before) - row_start, before + index(width)
             if mark & (EDGE | SEAM_BELOW):
-                down = _crossing(row_of, edges, triangle[before], triangle[after], F(x) + F(0.5), y)
+                down = crossing(outlines, triangle[before], triangle[after], F(x) + F(0.5), y)
                 if down != F(0.5):
                     own, other = choose(down > F(0.5), after, before), choose(down > F(0.5), before, after)
                     base = choose(state[own] & SMOOTHED, pixels[own], centre[own])
@@ -176,16 +128,6 @@ def _finish_each(
     for each in range(len(target) // 3):
         color = pixels[index(first + each)]
         target[3 * each], target[3 * each + 1], target[3 * each + 2] = color & 255, color >> 8 & 255, color >> 16
-
-
-@formula
-def _crossing(row_of: Ints, edges: Floats, upper: Value, lower: Value, x: Value, y: Value) -> Value:
-    """Return how far below one pixel's centre its triangle parts from that of the next, or 0.5 at a steep edge."""
-    one, other = np.uint32(row_of[upper]), np.uint32(row_of[lower])
-    ends = smaller(edges[one, 0] * x + edges[one, 1], edges[one, 2] * x + edges[one, 3]) - y
-    begins = larger(edges[other, 4] * x + edges[other, 5], edges[other, 6] * x + edges[other, 7]) - y
-    known = choose(begins > F(0), begins, choose(ends < F(1), ends, F(0.5)))
-    return clamp((choose(ends < F(1), ends, known) + known) * F(0.5), F(0), F(1))
 
 
 @formula

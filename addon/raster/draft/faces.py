@@ -26,7 +26,7 @@ COLOR, FINISH, OBJECT, PAINTED, LENGTH, WORDS = range(6)
 # The columns of the table of materials. The colour takes three, and so does the scale of the grain.
 BASE, TINTED, ROUGHNESS, METALLIC, GLOW, GRAININESS, GRAIN_SCALE = 0, 3, 4, 5, 6, 7, 8
 
-# A sharp highlight on a flat face would wash out the whole of it, and its named colour too.
+# A sharp highlight on a flat face would wash out the whole of it, and its named colour too. Bare metal has none.
 FLAT_ROUGHNESS = 0.58
 SKY_DEPTH = 1e9
 # Along a segment, the normal turns by at most this many radians.
@@ -82,11 +82,15 @@ def looks_of(view: View) -> Looks:
     )
 
 
-def prepare_faces(view: View, looks: Looks) -> Faces:
-    count = len(view.screen.item)
-    shows = np.zeros(count + 1, bool)
+def seen_triangles(view: View) -> Ints:
+    """Return the screen triangles that show at any sample."""
+    shows = np.zeros(len(view.screen.item) + 1, bool)
     shows[view.runs.triangle] = True
-    seen = np.flatnonzero(shows[:-1])
+    return np.flatnonzero(shows[:-1])
+
+
+def prepare_faces(view: View, looks: Looks, seen: Ints) -> Faces:
+    count = len(view.screen.item)
     # A kernel reads a row at a time, and numpy a column.
     order: Literal["C", "F"] = "C" if view.compiled else "F"
     faces = Faces(np.empty((count + 1, NUMBERS), F, order), np.empty((count + 1, WORDS), np.int32, order))
@@ -212,8 +216,8 @@ def _prepare(
     red, green, blue = mix(1.0, tint[0], tinted), mix(1.0, tint[1], tinted), mix(1.0, tint[2], tinted)
     faces.words[triangle, COLOR] = pack_color((F(base[0] * red), F(base[1] * green), F(base[2] * blue)))
     is_flat = dot(first, second) + dot(first, third) > 1.9995
-    roughness = larger(table[material, ROUGHNESS], FLAT_ROUGHNESS * is_flat)
     metallic, glow = table[material, METALLIC], table[material, GLOW]
+    roughness = larger(table[material, ROUGHNESS], FLAT_ROUGHNESS * is_flat * choose(metallic < 1, 1.0, 0.75))
     faces.words[triangle, FINISH] = whole(roughness * 255) | whole(metallic * 255) << 8 | whole(glow * 255) << 16
     faces.words[triangle, OBJECT] = looks.ids[item]
     painted = faces.words[triangle, PAINTED] = (looks.level[material] != NO_TEXTURE) | (looks.first_color[mesh] >= 0)

@@ -5,18 +5,19 @@ import numpy as np
 from ...errors import InputError
 from ...geometry.arrays import Pixels
 from ..visibility.view import View
-from .edges import finish, shallow_edges
-from .faces import looks_of, prepare_faces
+from .edges import finish
+from .faces import looks_of, prepare_faces, seen_triangles
 from .grid import sample_surface
 from .light import light_of
 from .occlusion import occlude
+from .outlines import outlines_of
 from .paint import has_paint, paint
 from .segments import cut_band, light_segments
 from .shading import WIDEST, shade
 from .shadows import cast_shadows
 
 # The picture is shaded in bands of about this many pixels, which keeps the work in the CPU's cache.
-BAND_PIXELS = 64_000
+BAND_PIXELS = 100_000
 LEAST_ROWS = 16
 
 
@@ -29,18 +30,18 @@ def draft_image(view: View) -> Pixels:
     if not len(view.screen.item):
         image[:] = [light.background >> shift & 255 for shift in (0, 8, 16)]
         return image
-    looks = looks_of(view)
-    faces, painted = prepare_faces(view, looks), has_paint(looks)
+    looks, seen = looks_of(view), seen_triangles(view)
+    faces, painted = prepare_faces(view, looks, seen), has_paint(looks)
     grid = sample_surface(view, faces, light)
     cast_shadows(view, grid)
     occlude(grid, light, compiled=view.compiled)
 
-    rows, edges = max(BAND_PIXELS // width, LEAST_ROWS), shallow_edges(view)
+    rows, outlines = max(BAND_PIXELS // width, LEAST_ROWS), outlines_of(view, seen)
     for top in range(0, height, rows):
         band = cut_band(view, faces, max(top - 1, 0), min(top + rows + 1, height))
         if painted:
             paint(view, looks, faces, band.segments)
         light_segments(band.segments, faces, light, compiled=view.compiled)
         shaded = shade(band, faces, grid, light, compiled=view.compiled)
-        finish(band, shaded, edges, faces.words, image[top : top + rows], top - band.top, compiled=view.compiled)
+        finish(band, shaded, outlines, faces.words, image[top : top + rows], top - band.top, compiled=view.compiled)
     return image

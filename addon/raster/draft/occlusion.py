@@ -16,7 +16,9 @@ from .light import Light
 TAPS = 12
 # What rises less than this above a surface, as a sine, does not occlude it: a curved surface's own facets do that.
 LEAST_RISE = 0.12
-STRENGTH = 6.0
+# Nor does a ridge lower than this many cells, which the grid would sample as a row of blots.
+LEAST_HEIGHT = 0.3
+STRENGTH = 7.0
 # The share of the sky's light that even the deepest corner gets, from the surfaces round it.
 BOUNCE = 0.08
 # In cells: how far off a cell's plane a neighbour may lie and still be blurred with it.
@@ -93,7 +95,11 @@ def _occlusion(cells: Floats, row: Value, column: Value, other_row: Value, other
     offset = minus(vector_at(cells, POINT, other_row, other_column), vector_at(cells, POINT, row, column))
     limit = cells[CELL_SIZE, row, column] * F(1.5 * reach)
     distance = np.sqrt(dot(offset, offset)) + F(1e-12)
-    rise = dot(offset, vector_at(cells, NORMAL, row, column)) - F(LEAST_RISE) * distance
+    rise = (
+        dot(offset, vector_at(cells, NORMAL, row, column))
+        - F(LEAST_RISE) * distance
+        - limit * F(LEAST_HEIGHT / (1.5 * reach))
+    )
     return larger(rise, F(0)) * larger(limit - distance, F(0)) / (distance * limit)
 
 

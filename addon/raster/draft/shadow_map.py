@@ -9,7 +9,7 @@ from ...geometry.arrays import Floats, fill_runs, unit
 from ..formulas import F, clamp, larger, smaller, whole
 from ..visibility import projection, projection_kernel
 from ..visibility.cutouts import Cutouts, find_cutouts, is_solid
-from ..visibility.screen import NOTHING, PLANE, Lens, Screen, X, Y, edge_line, row_at
+from ..visibility.screen import NOTHING, PLANE, Lens, Screen, X, Y, edge_line
 from ..visibility.view import View
 from ..visibility.zbuffer import bands
 from ..workspace import work_array
@@ -58,7 +58,7 @@ def draw_shadow_map(view: View, grid: Grid) -> tuple[Floats, Floats, float, floa
     matrices = view.instances.matrices(to_light @ world_to_camera)
     lens = Lens(width, height, 1.0, 1.0, 0.0, 0.0, -1e12, float(extent[2] * scale), True)
     project = projection_kernel.project if view.compiled else projection.project
-    screen, _ = project(view.instances, matrices, lens, backs=True)
+    screen, _ = project(view.instances, matrices, lens)
     cutouts = find_cutouts(view.instances, matrices, lens, screen)
     nearness = work_array("shadow map", (height, width), F)
     nearness.fill(EMPTY)
@@ -69,11 +69,11 @@ def draw_shadow_map(view: View, grid: Grid) -> tuple[Floats, Floats, float, floa
 
 
 def _axes(toward_light: Floats) -> Floats:
-    """Return the map's axes as rows, with X as close as can be to the camera's."""
+    """Return the map's axes as rows, with X as close as can be to the camera's, and Y down as the light sees it."""
     across = np.eye(3)[int(abs(toward_light[0]) > 0.999)]
     across = unit(across - toward_light * (across @ toward_light))
     (a, b, c), (d, e, f) = toward_light.tolist(), across.tolist()
-    return np.array([across, (b * f - c * e, c * d - a * f, a * e - b * d), toward_light])
+    return np.array([across, (c * e - b * f, a * f - c * d, b * d - a * e), toward_light])
 
 
 def _draw(screen: Screen, cutouts: Cutouts, lens: Lens, nearness: Floats) -> None:
@@ -95,7 +95,7 @@ def _draw_each(screen: Screen, cutouts: Cutouts, lens: Lens, nearness: Floats) -
         a, b, c = table[triangle, PLANE], table[triangle, PLANE + 1], table[triangle, PLANE + 2] - lens.far
         long, upper, lower = edge_line(x0, y0, x2, y2), edge_line(x0, y0, x1, y1), edge_line(x1, y1, x2, y2)
         cutout = cutouts.row[triangle] if len(cutouts.row) else NOTHING
-        for row in range(np.uint32(row_at(y0, lens.height)), np.uint32(row_at(y2, lens.height))):
+        for row in range(np.uint32(screen.rows[triangle, 0]), np.uint32(screen.rows[triangle, 1])):
             y = row + 0.5
             one, other = long[0] * y + long[1], upper[0] * y + upper[1] if y < y1 else lower[0] * y + lower[1]
             start = np.uint32(whole(clamp(np.ceil(smaller(one, other) - 0.5), 0.0, lens.width + 0.0)))

@@ -19,8 +19,9 @@ SEARCH_TAPS, FILTER_TAPS = 5, 8
 SOFTEST_AT = 0.2
 # Penumbras are narrower than true ones, which keeps the shadow of a small object in sight, and its noise low.
 NARROWING = 0.7
-# In texels: how far a point is lifted off its surface, and how far behind another it must then lie to be shaded.
-LIFT, BIAS = 0.9, 0.4
+# How many texels a point is lifted off its surface, and how many of its least penumbras it must then lie behind another
+# to be shaded. The shadow of a ridge lower than that would be thinner than a cell, and show as a row of blots.
+LIFT, BIAS = 0.9, 1.2
 STEEPEST = 5.0
 
 # The kernel takes this many cells at a time, eight at once, with each quantity at a fixed offset in one record.
@@ -133,7 +134,7 @@ def _receiver(cells: Floats, row: Value, column: Value, sun: Sunlight) -> tuple[
     z, normal_z = _along(sun, 2, point, normal)
     steepness = F(-1) / larger(normal_z, F(1 / STEEPEST))
     least = larger(cells[CELL_SIZE, row, column] * sun.texels_a_metre * F(0.6), F(1))
-    return (x, y, z + F(BIAS), normal_x * steepness, normal_y * steepness), normal_z > F(0.02), least
+    return (x, y, z + F(BIAS) * least, normal_x * steepness, normal_y * steepness), normal_z > F(0.02), least
 
 
 @formula

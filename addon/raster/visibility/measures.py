@@ -39,7 +39,7 @@ def measure(view: View) -> tuple[Ints, Ints]:
 def _measure_with_numpy(view: View, ids: Ints, table: Ints) -> Ints:
     width, height, hidden = view.lens.width, view.lens.height, view.hidden
     start, length, item = view.item_runs()
-    mask = fill_runs(start, ids[item], width * height).astype(np.uint16).reshape(height, width)
+    mask = fill_runs(start, ids.astype(np.uint16)[item], width * height).reshape(height, width)
     run = np.flatnonzero(np.append(view.labelled, False)[item])
     run = run[np.argsort(item[run], kind="stable")]
     start, length, item = start[run], length[run], item[run]

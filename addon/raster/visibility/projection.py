@@ -11,9 +11,11 @@ from .screen import (
     TOO_NEAR,
     Lens,
     Screen,
+    Y,
     crosses_a_row,
     outcode,
     plane_through,
+    row_at,
     signed_area,
     snapped,
     to_screen,
@@ -23,8 +25,8 @@ from .screen import (
 BATCH = 100_000
 
 
-def project(instances: Instances, matrices: Floats, lens: Lens, *, backs: bool = False) -> tuple[Screen, Bools]:
-    """Return the screen triangles, and whether each item is wholly in frame. `backs` keeps back faces too."""
+def project(instances: Instances, matrices: Floats, lens: Lens) -> tuple[Screen, Bools]:
+    """Return the screen triangles, and whether each item is wholly in frame."""
     in_frame = np.ones(len(matrices), bool)
     parts: list[tuple[Floats, Ints, Ints]] = [(np.empty((9, 0)), np.empty(0, np.intp), np.empty(0, np.intp))]
     for mesh, first_face, users in instances.copies():
@@ -43,12 +45,13 @@ def project(instances: Instances, matrices: Floats, lens: Lens, *, backs: bool =
             if (codes & (TOO_NEAR | TOO_FAR)).any():
                 for depth, inward in ((lens.near, 1), (lens.far, -1)):
                     points, triangles, source = _clip(points, triangles, source, (points[2] - depth) * inward)
-            table, kept = _on_screen(lens, points, triangles, mesh.two_sided or backs)
+            table, kept = _on_screen(lens, points, triangles, mesh.two_sided)
             copy, face = np.divmod(source[kept], max(faces, 1))
             parts.append((table, items[shown][copy], first_face + face))
     table, item, face = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
-    order = np.lexsort((face, item))
-    return Screen(table.take(order, axis=1).T, item[order], face[order]), in_frame
+    order = np.argsort(item.astype(np.int64) << 32 | face, kind="stable")
+    table = table.take(order, axis=1)
+    return Screen(table.T, item[order], face[order], row_at(table[[Y, Y + 2]], lens.height).T), in_frame
 
 
 def _on_screen(lens: Lens, points: Floats, triangles: Ints, two_sided: bool) -> tuple[Floats, Ints]:

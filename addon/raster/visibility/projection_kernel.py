@@ -18,6 +18,7 @@ from .screen import (
     crosses_a_row,
     outcode,
     plane_through,
+    row_at,
     signed_area,
     snapped,
     to_screen,
@@ -29,18 +30,20 @@ MOST_PARTS, MOST_CUTS = 4, 6
 DEPTH, SCREEN_X, SCREEN_Y, NEARNESS = 2, 3, 4, 5
 
 
-def project(instances: Instances, matrices: Floats, lens: Lens, *, backs: bool = False) -> tuple[Screen, Bools]:
-    """Return the screen triangles, and whether each item is wholly in frame. `backs` keeps back faces too."""
+def project(instances: Instances, matrices: Floats, lens: Lens) -> tuple[Screen, Bools]:
+    """Return the screen triangles, and whether each item is wholly in frame."""
     in_frame = np.empty(len(matrices), bool)
     most = max((len(mesh.vertices) for mesh in instances.meshes), default=0) + MOST_CUTS
     points, codes, parts = np.empty((most, 6)), np.empty(most, np.uint8), np.empty((MOST_PARTS, 3), np.uint32)
     room = instances.triangle_count + 64
     while True:
-        screen = Screen(np.empty((room, 9)), np.empty(room, np.int32), np.empty(room, np.int32))
+        screen = Screen(
+            np.empty((room, 9)), np.empty(room, np.int32), np.empty(room, np.int32), np.empty((room, 2), np.int32)
+        )
         scratch = points, points.view(np.int64), codes, parts
-        count = _project(instances.geometry, matrices, lens, backs, *scratch, screen, in_frame)
+        count = _project(instances.geometry, matrices, lens, *scratch, screen, in_frame)
         if count >= 0:
-            return Screen(screen.table[:count], screen.item[:count], screen.face[:count]), in_frame
+            return Screen._make(part[:count] for part in screen), in_frame
         room *= 2
 
 
@@ -49,7 +52,6 @@ def _project(
     geometry: Geometry,
     matrices: Floats,
     lens: Lens,
-    backs: bool,
     points: Floats,
     bits: Ints,
     codes: Ints,
@@ -59,11 +61,11 @@ def _project(
 ) -> int:
     """Return the number of screen triangles, or -1 if they need more room."""
     vertices, triangles, first_vertex, first_face, two_sided, mesh_of = geometry
-    table, items, faces = screen
+    table, items, faces, rows = screen
     count = 0
     for item in range(len(mesh_of)):
         mesh = mesh_of[item]
-        size, both_sides = first_vertex[mesh + 1] - first_vertex[mesh], two_sided[mesh] or backs
+        size, both_sides = first_vertex[mesh + 1] - first_vertex[mesh], two_sided[mesh]
         any_code, every_code = 0, -1
         for vertex in range(size):
             point = transformed(matrices, item, row_of(vertices, first_vertex[mesh] + vertex))
@@ -96,6 +98,10 @@ def _project(
                 table[count, X + first], table[count, X + second], table[count, X + third] = x
                 table[count, Y + first], table[count, Y + second], table[count, Y + third] = y
                 items[count], faces[count] = item, face
+                rows[count, 0], rows[count, 1] = (
+                    row_at(table[count, Y], lens.height),
+                    row_at(table[count, Y + 2], lens.height),
+                )
                 count += 1
     return count
 

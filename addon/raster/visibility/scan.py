@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, expand, firsts
+from ...geometry.arrays import Bools, Floats, Ints, expand
 from .cutouts import Cutouts
 from .screen import NOTHING, SAMPLES, Hidden, Lens, Runs, Screen, first_pixel
 from .zbuffer import Band, Spans, bands, nearest
@@ -23,7 +23,9 @@ def item_runs(start: Ints, item: Ints, width: int) -> tuple[Ints, Ints]:
     start = first_pixel(start)
     holds_a_centre = np.flatnonzero(np.diff(start) > 0)
     start, item = start[holds_a_centre], item[holds_a_centre]
-    merged = firsts(_key(start // width, item))
+    is_first = np.append(True, item[1:] != item[:-1])
+    is_first[np.searchsorted(start, np.arange(start[0], start[-1] + 1, width))] = True
+    merged = np.flatnonzero(is_first)
     return start[merged], item[merged]
 
 

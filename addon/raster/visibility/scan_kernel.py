@@ -9,7 +9,7 @@ import numpy as np
 
 from ...compiled import formula, kernel
 from ...geometry.arrays import Bools, Floats, Ints
-from ..formulas import choose, larger, smaller
+from ..formulas import clamp, larger, whole
 from ..workspace import work_array
 from .cutouts import Cutouts, is_solid
 from .screen import (
@@ -25,7 +25,6 @@ from .screen import (
     edge_line,
     first_pixel,
     just_nearer,
-    row_at,
     sample_at,
     samples_won,
     span_line,
@@ -43,6 +42,7 @@ class Spans(NamedTuple):
     start: Ints
     end: Ints
     triangle: Ints
+    item: Ints
     offset: Floats
     slope: Floats
     # The spans that still compete, and for which of the intervals.
@@ -80,16 +80,16 @@ class Pixels(NamedTuple):
 def scan(screen: Screen, cutouts: Cutouts, lens: Lens, labelled: Bools, support_of: Ints) -> tuple[Runs, Hidden]:
     """Rasterize the screen. `labelled` and `support_of` have an entry for each item."""
     count, size = len(screen.item), lens.width * SAMPLES + 2
-    top, bottom = (row_at(screen.table[:, Y + corner], lens.height) for corner in (0, 2))
+    top, bottom = screen.rows.T
     by_top = np.argsort(top.astype(np.uint16 if lens.height < 1 << 16 else np.int64), kind="stable")
-    rows = by_top.astype(np.uint32), top.astype(np.int32), bottom.astype(np.int32), np.empty((2, count), np.uint32)
+    by_top, active = by_top.astype(np.uint32), np.empty((2, count), np.uint32)
     # Arrays cannot grow inside a kernel, so it starts again in the rare case that this guess is short.
     room = min(int((bottom - top).sum()) * 3 // 2, size * lens.height) + size + lens.height
     room += size * lens.height // 4 * bool(len(cutouts.level))
     span_room = count + size * bool(len(cutouts.level))
     while True:
-        ints, floats = np.empty((6, span_room), np.uint32), np.empty((2, span_room))
-        spans = Spans._make((*ints[:3], *floats, *ints[3:]))
+        ints, floats = np.empty((7, span_room), np.uint32), np.empty((2, span_room))
+        spans = Spans._make((*ints[:4], *floats, *ints[4:]))
         by_sample = np.empty(size, np.uint32), np.empty(size, np.int64), np.empty(size, np.uint32)
         contest = *np.empty((5, size)), np.empty(size, np.int64)
         intervals = Intervals._make((np.zeros(size // 32 + 1, np.int64), *by_sample, *contest))
@@ -98,7 +98,7 @@ def scan(screen: Screen, cutouts: Cutouts, lens: Lens, labelled: Bools, support_
         runs = Runs(work_array("starts", (room + 1,), np.int64), work_array("triangles", (room,), np.int32))
         hidden = Hidden(*work_array("hidden", (4, room), np.int32))
         scratch = spans, intervals, pixels, span_range
-        found, lost = _scan(screen, cutouts, lens, labelled, support_of, *rows, *scratch, runs, hidden)
+        found, lost = _scan(screen, cutouts, lens, labelled, support_of, by_top, active, *scratch, runs, hidden)
         if found != NO_ROOM:
             runs = Runs(runs.start[: found + 1].copy(), runs.triangle[:found].copy())
             return runs, Hidden(*(part[:lost].copy() for part in hidden))
@@ -113,8 +113,6 @@ def _scan(
     labelled: Bools,
     support_of: Ints,
     by_top: Ints,
-    top: Ints,
-    bottom: Ints,
     active: Ints,
     spans: Spans,
     intervals: Intervals,
@@ -124,23 +122,23 @@ def _scan(
     hidden: Hidden,
 ) -> tuple[int, int]:
     """Return how many visible and hidden runs there are."""
-    columns = lens.width * SAMPLES
+    columns, rows = lens.width * SAMPLES, screen.rows
     found = lost = entered = active_count = stamp = 0
     for row in range(lens.height):
         # Merge the triangles that start on this row with those that go on from the last.
         before, now = active[row & 1], active[1 - (row & 1)]
         count = 0
         for index in range(active_count + 1):
-            going_on = before[index] if index < active_count else len(top)
-            while entered < len(top) and top[by_top[entered]] == row and by_top[entered] < going_on:
+            going_on = before[index] if index < active_count else len(rows)
+            while entered < len(rows) and rows[by_top[entered], 0] == row and by_top[entered] < going_on:
                 now[count] = by_top[entered]
                 count, entered = count + 1, entered + 1
-            if index < active_count and bottom[before[index]] > row:
+            if index < active_count and rows[before[index], 1] > row:
                 now[count] = going_on
                 count += 1
         active_count = count
 
-        count = _make_spans(screen.table, cutouts, now, active_count, row, columns, spans)
+        count = _make_spans(screen, cutouts, now, active_count, row, columns, spans)
         if count == NO_ROOM:
             return NO_ROOM, 0
         cuts = _resolve(spans, count, intervals, row * columns, columns)
@@ -150,16 +148,16 @@ def _scan(
         for index in range(cuts):
             sample = intervals.cut[index]
             span = intervals.span_at[sample]
-            triangle = np.int64(spans.triangle[span]) if span >= 0 else NOTHING
+            triangle = np.int64(spans.triangle[np.uint64(span)]) if span >= 0 else NOTHING
             runs.start[found], runs.triangle[found] = row * columns + sample, triangle
             found += span != last
-            last, item = span, screen.item[triangle] if span >= 0 else NOTHING
+            last, item = span, 0 + spans.item[np.uint64(span)] if span >= 0 else NOTHING
             if item != filling:
                 _fill(pixels.item, filled, first_pixel(sample), filling)
                 filled, filling = first_pixel(sample), item
         _fill(pixels.item, filled, lens.width, filling)
         where = row, lens.width, stamp
-        lost = _hide(spans, count, screen.item, labelled, support_of, span_range, pixels, where, hidden, lost)
+        lost = _hide(spans, count, labelled, support_of, span_range, pixels, where, hidden, lost)
         if lost == NO_ROOM:
             return NO_ROOM, 0
         stamp += count
@@ -174,31 +172,45 @@ def _fill(values: Ints, start: int, end: int, value: int) -> None:
 
 
 @formula
-def _make_spans(table: Floats, cutouts: Cutouts, active: Ints, size: int, row: int, columns: int, spans: Spans) -> int:
-    y, count = row + 0.5, 0
-    for index in range(size):
-        triangle = active[index]
+def _make_spans(screen: Screen, cutouts: Cutouts, active: Ints, size: int, row: int, columns: int, spans: Spans) -> int:
+    """Fill in the spans of the active triangles, and return how many there are."""
+    table, y, count, index = screen.table, row + 0.5, 0, np.uint64
+    # This loop has no branch, so the CPU can wait for the memory of several triangles at once.
+    for each in range(size):
+        triangle, place = active[each], index(count)
         x0, x1, x2 = table[triangle, X], table[triangle, X + 1], table[triangle, X + 2]
         y0, y1, y2 = table[triangle, Y], table[triangle, Y + 1], table[triangle, Y + 2]
         long_slope, long_offset = edge_line(x0, y0, x2, y2)
-        upper = np.uint32(y >= y1)
-        short_x, short_y = X + upper, Y + upper
+        upper, lower = index(y >= y1), index(1 + (y >= y1))
         slope, offset = edge_line(
-            table[triangle, short_x],
-            table[triangle, short_y],
-            table[triangle, short_x + 1],
-            table[triangle, short_y + 1],
+            table[triangle, index(X) + upper],
+            table[triangle, index(Y) + upper],
+            table[triangle, index(X) + lower],
+            table[triangle, index(Y) + lower],
         )
-        long, short = sample_at(long_slope, long_offset, y, SAMPLES), sample_at(slope, offset, y, SAMPLES)
-        long_is_left = long_slope * y1 + long_offset < x1
-        left, right = choose(long_is_left, long, short), choose(long_is_left, short, long)
-        left, right = larger(left, 0.0), smaller(right, columns + 0.0)
-        if left >= right:
-            continue
+        long = whole(clamp(sample_at(long_slope, long_offset, y, SAMPLES), 0.0, columns + 0.0))
+        short = whole(clamp(sample_at(slope, offset, y, SAMPLES), 0.0, columns + 0.0))
+        swap = (long ^ short) * (long_slope * y1 + long_offset < x1)
+        spans.start[place], spans.end[place], spans.triangle[place] = short ^ swap, long ^ swap, triangle
+        count += short ^ swap < long ^ swap
+    if len(cutouts.row):
+        count = _cut_holes(cutouts, y, spans, count)
+    for span in range(count):
+        triangle = spans.triangle[span]
         plane = table[triangle, PLANE], table[triangle, PLANE + 1], table[triangle, PLANE + 2]
-        offset, slope = span_line(plane, row, row * columns, SAMPLES)
-        cutout = cutouts.row[triangle] if len(cutouts.row) else NOTHING
-        start, last = int(left), int(right)
+        spans.offset[span], spans.slope[span] = span_line(plane, row, row * columns, SAMPLES)
+        spans.item[span] = screen.item[triangle]
+    return count
+
+
+@formula
+def _cut_holes(cutouts: Cutouts, y: float, spans: Spans, size: int) -> int:
+    """Replace each span of a cut-out triangle with its solid stretches, and return how many spans there are then."""
+    for span in range(size):
+        spans.low[span], spans.high[span], spans.rival[span] = spans.start[span], spans.end[span], spans.triangle[span]
+    count = 0
+    for span in range(size):
+        start, last, cutout = 0 + spans.low[span], 0 + spans.high[span], cutouts.row[spans.rival[span]]
         while start < last:
             end = last if cutout == NOTHING else start
             while end < last and is_solid(cutouts, cutout, (end + 0.5) / SAMPLES, y):
@@ -206,8 +218,7 @@ def _make_spans(table: Floats, cutouts: Cutouts, active: Ints, size: int, row: i
             if end > start:
                 if count == len(spans.start):
                     return NO_ROOM
-                spans.start[count], spans.end[count], spans.triangle[count] = start, end, triangle
-                spans.offset[count], spans.slope[count] = offset, slope
+                spans.start[count], spans.end[count], spans.triangle[count] = start, end, spans.rival[span]
                 count += 1
             start = end + 1
     return count
@@ -231,7 +242,7 @@ def _resolve(spans: Spans, count: int, intervals: Intervals, row_start: int, col
             cuts, bits = cuts + 1, bits & bits - 1
     size = cuts = cuts - 1
     for index in range(size):
-        left[index], right[index], to_beat[index] = row_start + cut[index], row_start + cut[index + 1] - 1, -np.inf
+        left[index], right[index] = row_start + cut[index], row_start + cut[index + 1] - 1
     for span in range(count):
         spans.rival[span], spans.low[span], spans.high[span] = span, rank[spans.start[span]], rank[spans.end[span]]
 
@@ -244,9 +255,9 @@ def _resolve(spans: Spans, count: int, intervals: Intervals, row_start: int, col
             offset, slope = spans.offset[span], spans.slope[span]
             for index in range(spans.low[rival], spans.high[rival]):
                 at_left, at_right = slope * left[index] + offset, slope * right[index] + offset
-                wins = (at_left >= best_left[index]) & (at_right > to_beat[index])
-                best_left[index] = at_left if wins else best_left[index]
-                winner[index] = span if wins else winner[index]
+                if first_round or at_right > to_beat[index]:
+                    winner[index] ^= (winner[index] ^ span) & -np.int64(at_left >= best_left[index])
+                    best_left[index] = larger(at_left, best_left[index])
                 best_right[index] = larger(at_right, best_right[index])
 
         # Where surfaces cut through each other, a span overtakes the winner within the interval.
@@ -298,7 +309,6 @@ def _insert(cut: Ints, cuts: int, sample: int) -> int:
 def _hide(
     spans: Spans,
     count: int,
-    item_of: Ints,
     labelled: Bools,
     support_of: Ints,
     span_range: Ints,
@@ -310,13 +320,13 @@ def _hide(
     """Add the pixels of a row that objects would show with only their own support present, but do not."""
     row, width, stamp = where
     for span in range(count):
-        item = item_of[spans.triangle[span]]
+        item = spans.item[span]
         if span_range[item, 0] < stamp:
             span_range[item, 0] = stamp + span
         span_range[item, 1] = stamp + span + 1
     drawn: Any = NOTHING
     for span in range(count):
-        item = item_of[spans.triangle[span]]
+        item = spans.item[span]
         if not labelled[item]:
             continue
         support, own = support_of[item], span_range[item, 0]

@@ -54,6 +54,8 @@ class Screen(NamedTuple):
     table: Floats
     item: Ints
     face: Ints
+    # (triangles, 2): the first row that each crosses, and the one after its last.
+    rows: Ints
 
 
 class Runs(NamedTuple):

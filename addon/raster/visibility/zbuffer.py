@@ -15,8 +15,8 @@ from .cutouts import Cutouts, is_solid
 from .screen import PLANE, Lens, Screen, X, Y, edge_line, just_nearer, row_at, sample_at, samples_won, span_line
 
 # Rows are handled in bands of about this many spans and samples, which keeps the work in the CPU's cache.
-BAND_SPANS = 24_000
-BAND_SAMPLES = 400_000
+BAND_SPANS = 9_000
+BAND_SAMPLES = 250_000
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,10 @@ def _resolve(spans: Spans, first: int, last: int, columns: int) -> tuple[Ints, I
 
     starts, winners = [], []
     while True:
-        at_left = spans.nearness(span, left[interval])
+        slope, offset = spans.slope[span], spans.offset[span]
+        at_left = left[interval]
+        at_left *= slope
+        at_left += offset
         entry, best = nearest(len(left), interval, at_left)
         winner = np.append(span, -1)[entry]
         starts.append(left)
@@ -157,7 +160,9 @@ def _resolve(spans: Spans, first: int, last: int, columns: int) -> tuple[Ints, I
             break
         # Where surfaces cut through each other, a span overtakes the winner within the interval.
         to_beat = just_nearer(spans.nearness(winner, right))
-        at_right = spans.nearness(span, right[interval])
+        at_right = right[interval]
+        at_right *= slope
+        at_right += offset
         ahead = np.flatnonzero(at_right > to_beat[interval])
         if not len(ahead):
             break
