@@ -24,7 +24,7 @@ demo: env ## Build and check the example wall, and render a few samples into out
 	rm -rf $(DEMO) && mkdir -p $(DEMO)
 	$(BIN)/scenetally wall build examples/bricks.csv -o $(DEMO)/wall.blend
 	$(BIN)/scenetally wall check $(DEMO)/wall.blend examples/bricks.csv
-	$(BIN)/scenetally generate -o $(DEMO)/samples --samples 6 --engine cycles --blend
+	$(BIN)/scenetally generate -o $(DEMO)/samples --task fixture.count,carousel.count,pile.type_count,stack.count --samples 8 --engine cycles --blend
 	@echo
 	@echo "Open $(DEMO)/samples/index.html in a browser: the images with their questions, answers and boxes."
 	@echo "Open $(DEMO)/wall.blend in Blender: the wall of examples/bricks.csv."

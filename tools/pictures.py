@@ -76,10 +76,12 @@ def with_answer(labelled):
 
 def front_page():
     scenes = [
+        sampled("pile.type_count", 11, "900x600", variant="tray", object_type="hex_nut", count=17),
+        sampled("stack.count", 3, "900x600", variant="cartons", count=96),
         sampled("fixture.count", 4, "900x600", variant="locker_bank", count=13),
         sampled("carousel.type_count", 3, "900x600", variant="airport_carousel", count=4),
     ]
-    return sheet([with_answer(each) for each in scenes], 2, (750, 500), 18)
+    return sheet([with_answer(each) for each in scenes], 2, (750, 500), 17)
 
 
 def fixtures():
@@ -89,7 +91,7 @@ def fixtures():
     return sheet([(name, rendered(each)) for name, each in scenes.items()], 4, (360, 240))
 
 
-def stations():
+def carousels():
     scenes = {
         name: sampled("carousel.type_count", seed, "720x480", variant=name)
         for seed, name in enumerate(CAROUSEL_VARIANTS)
@@ -173,7 +175,7 @@ def questions():
 
 
 if __name__ == "__main__":
-    for picture in (front_page, fixtures, stations, stacks, objects, loose_objects, engines, questions):
+    for picture in (front_page, fixtures, carousels, stacks, objects, loose_objects, engines, questions):
         if picture.__name__ in sys.argv or len(sys.argv) == 1:
             path = IMAGES / f"{picture.__name__.replace('_', '-')}.jpg"
             picture().save(path, quality=82, optimize=True)
