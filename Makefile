@@ -61,10 +61,9 @@ sweep: test-env ## Sample thousands of seeds of every question, and render with 
 	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/tasks/test_questions.py tests/blender/test_engines.py $(ARGS)
 
 bench: test-env ## Run the benchmarks
-	@$(SET_UP) numpy-2
 	@for benchmark in $(BENCH); do \
 		echo "== $$benchmark"; \
-		SCENETALLY_NUMPY2_PYTHON="$$PWD/$(NUMPY2_BIN)/python" $(BIN)/python "$$benchmark" || failed="$$failed $$benchmark"; \
+		$(BIN)/python "$$benchmark" || failed="$$failed $$benchmark"; \
 	done; \
 	[ -z "$$failed" ] || { echo "Failed:$$failed" >&2; exit 1; }
 

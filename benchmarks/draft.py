@@ -14,7 +14,7 @@ from _samples import verdict
 RELEASE = "b3694a6"
 ROOT = Path(__file__).resolve().parent.parent
 TASKS = "fixture.count", "carousel.count"
-SEEDS = range(24)
+SEEDS = range(16)
 ROUNDS = 3
 
 

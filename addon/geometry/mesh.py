@@ -1,6 +1,5 @@
 """A triangle mesh with materials. Meshes are never changed, so they can be cached and shared."""
 
-import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,12 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, Ints, expand, unit
+from .arrays import Floats, Ints
 from .material import Material
+from .normals import corner_normals
 from .transform import rotation, scaling, transform, transform_normals
-
-# Faces that meet at less than this are shaded as one curved surface; a 45° bevel stays crisp.
-SMOOTH_ANGLE = 40
 
 CORNER_FIELDS = ("uvs", "normals", "colors")
 CUBE_CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -117,18 +114,7 @@ class Mesh:
         """A unit normal for each corner of each triangle: (triangles, 3, 3)."""
         if self.normals is not None:
             return self.normals.astype(np.float32)
-        first, second, third = self.vertices.take(self.triangles.T, axis=0)
-        weighted = np.cross(second - first, third - first)
-        flat = unit(weighted)
-        if not self.smooth:
-            return np.repeat(flat[:, None].astype(np.float32), 3, axis=1)
-        vertex = self.triangles.ravel()
-        valence = np.bincount(vertex)
-        corner, place = expand((np.cumsum(valence) - valence)[vertex], valence[vertex])
-        neighbour = np.argsort(vertex, kind="stable")[place] // 3
-        alike = np.einsum("ij,ij->i", flat[corner // 3], flat[neighbour]) > math.cos(math.radians(SMOOTH_ANGLE))
-        sums = [np.bincount(corner, axis[neighbour] * alike, len(vertex)) for axis in weighted.T]
-        return unit(np.stack(sums, axis=1)).reshape(-1, 3, 3).astype(np.float32)
+        return corner_normals(self.vertices, self.triangles, smooth=self.smooth)
 
 
 def join(*parts: Mesh) -> Mesh:

@@ -6,15 +6,17 @@ import numpy as np
 
 from .arrays import Floats, unit
 
+_IDENTITY = np.eye(4)
+
 
 def translation(x: float = 0, y: float = 0, z: float = 0) -> Floats:
-    matrix = np.eye(4)
+    matrix = _IDENTITY.copy()
     matrix[:3, 3] = x, y, z
     return matrix
 
 
 def scaling(x: float = 1, y: float = 1, z: float = 1) -> Floats:
-    matrix = np.eye(4)
+    matrix = _IDENTITY.copy()
     matrix[0, 0], matrix[1, 1], matrix[2, 2] = x, y, z
     return matrix
 

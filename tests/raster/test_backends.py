@@ -7,7 +7,10 @@ from hypothesis import strategies as st
 from made_up_scenes import LIGHTING, card, from_above, random_scene
 from scenetally import make_sample
 from scenetally.addon.compiled import BACKENDS, backend
+from scenetally.addon.geometry import normals
 from scenetally.addon.geometry.material import Material
+from scenetally.addon.geometry.mesh import join
+from scenetally.addon.geometry.shapes import box, torus
 from scenetally.addon.geometry.texture import Texture
 from scenetally.addon.geometry.transform import translation
 from scenetally.addon.raster.draft import image
@@ -73,6 +76,13 @@ def test_a_sample_is_the_same(task):
     one, other = on_both(make_sample, task, 3, (512, 384))
     assert one.record == other.record
     assert_nearly_the_same(one.image, other.image)
+
+
+def test_smooth_normals_are_the_same(monkeypatch):
+    monkeypatch.setattr(normals, "MANY", 0)
+    mesh = join(box(1, 1, 1), torus(1, 0.3))
+    one, other = on_both(lambda: normals.corner_normals(mesh.vertices, mesh.triangles, smooth=True))
+    assert np.allclose(one, other, atol=1e-6)
 
 
 def test_a_picture_depends_neither_on_its_bands_nor_on_the_one_before(each_backend, monkeypatch):

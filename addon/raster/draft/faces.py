@@ -30,8 +30,8 @@ BASE, TINTED, ROUGHNESS, METALLIC, GLOW, GRAININESS, GRAIN_SCALE = 0, 3, 4, 5, 6
 FLAT_ROUGHNESS = 0.58
 SKY_DEPTH = 1e9
 # Along a segment, the normal turns by at most this many radians.
-SEGMENT_TURN = 0.02
-LONGEST_SEGMENT = 32
+SEGMENT_TURN = 0.03
+LONGEST_SEGMENT = 64
 
 
 class Faces(NamedTuple):

@@ -138,7 +138,9 @@ def _channel(
     # Even bare metal scatters a little, from scratches and dust.
     matte, mirror = albedo * (F(1) - metallic * (F(0.55) + F(0.3) * metallic)), mix(shine, albedo, metallic)
     shadowed = matte * (sky_color * sky + fill_color * fill + F(0.6) * glow) + mirror * sky_color * mirrored
-    return _encoded(shadowed + key_color * (matte * key + mirror * highlight)), _encoded(shadowed)
+    # A highlight is partly white even on metal. In one colour alone it would clip, and turn to another hue.
+    glint = (mirror * F(0.6) + F(0.015) + F(0.08) * metallic) * highlight
+    return _encoded(shadowed + key_color * (matte * key + glint)), _encoded(shadowed)
 
 
 @formula

@@ -22,7 +22,7 @@ STRENGTH = 7.0
 # The share of the sky's light that even the deepest corner gets, from the surfaces round it.
 BOUNCE = 0.08
 # In cells: how far off a cell's plane a neighbour may lie and still be blurred with it.
-BLUR_TOLERANCE = 1.5
+BLUR_TOLERANCE = 4.0
 # What `SUNLIGHT` holds for a face that is turned away from the key light, and so says nothing about shadows.
 TURNED_AWAY = -1.0
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))

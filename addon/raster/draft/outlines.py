@@ -12,7 +12,7 @@ from ..visibility.view import View
 from .faces import three_of
 
 # In pixels. The samples along a row are enough for a shorter edge.
-SHORTEST_EDGE = 1.5
+SHORTEST_EDGE = 2.0
 FAR = 1e9
 NO_EDGES = (0, FAR, 0, FAR, 0, -FAR, 0, -FAR)
 

@@ -16,7 +16,7 @@ from .paint import grain_factor, grain_place, grain_quads, grain_strength
 from .segments import Band
 
 # In cells: how far in depth a cell may be from a pixel, and still lend it its light.
-TOLERANCE = 3.0
+TOLERANCE = 4.0
 LAYERS = (POINT + 2, SUN_WEIGHT, SHADE_WEIGHT)
 
 # The kernel takes a row through loops that are simple enough to run on eight pixels at once. It keeps each quantity

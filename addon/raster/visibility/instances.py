@@ -1,6 +1,6 @@
 """A scene's geometry as arrays, in which each mesh stands once however many items use it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -43,12 +43,6 @@ class Instances:
     def matrices(self, from_world: Floats) -> Floats:
         """Return (items, 3, 4) matrices from each item's own axes into another frame."""
         return np.ascontiguousarray(np.einsum("ij,njk->nik", from_world[:3], self.to_world))
-
-    def copies(self) -> Iterator[tuple[Mesh, int, Ints]]:
-        """Yield each mesh, its first face and the items that use it."""
-        order = np.argsort(self.geometry.mesh_of, kind="stable")
-        users = np.split(order, np.cumsum(np.bincount(self.geometry.mesh_of)))
-        return zip(self.meshes, self.geometry.first_face.tolist(), users, strict=False)
 
     @property
     def triangle_count(self) -> int:

@@ -1,14 +1,14 @@
 """Project a scene's triangles onto the screen with numpy."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints
+from ...geometry.arrays import Bools, Floats, Ints, expand, firsts
 from ..formulas import transformed
 from .instances import Instances
 from .screen import (
     KEPT_BITS,
-    TOO_FAR,
-    TOO_NEAR,
     Lens,
     Screen,
     Y,
@@ -21,45 +21,49 @@ from .screen import (
     to_screen,
 )
 
-# Copies of a mesh are handled together, up to about this many triangles.
-BATCH = 100_000
+# Items are handled in batches of about this many triangles.
+BATCH = 30_000
 
 
 def project(instances: Instances, matrices: Floats, lens: Lens) -> tuple[Screen, Bools]:
     """Return the screen triangles, and whether each item is wholly in frame."""
-    in_frame = np.ones(len(matrices), bool)
+    geometry, in_frame = instances.geometry, np.ones(len(matrices), bool)
     parts: list[tuple[Floats, Ints, Ints]] = [(np.empty((9, 0)), np.empty(0, np.intp), np.empty(0, np.intp))]
-    for mesh, first_face, users in instances.copies():
-        faces = len(mesh.triangles)
-        step = BATCH // max(faces, 1) + 1
-        for items in (users[first : first + step] for first in range(0, len(users), step)):
-            x, y, z = np.ascontiguousarray(mesh.vertices.T, np.float64)
-            points = np.array(transformed(matrices, items[:, None], (x, y, z)))
-            codes = outcode(lens, *to_screen(lens, (points[0], points[1], points[2]))[:2], points[2])
-            in_frame[items] = ~codes.any(axis=1)
-            # An item that lies wholly beyond one side of the view has no triangle gathered.
-            shown = np.flatnonzero(np.bitwise_and.reduce(codes, axis=1) == 0)
-            triangles: Ints = (mesh.triangles.T[:, None] + len(x) * shown[:, None]).reshape(3, -1)
-            source: Ints = np.arange(triangles.shape[1])
-            points = points.reshape(3, -1)
-            if (codes & (TOO_NEAR | TOO_FAR)).any():
-                for depth, inward in ((lens.near, 1), (lens.far, -1)):
-                    points, triangles, source = _clip(points, triangles, source, (points[2] - depth) * inward)
-            table, kept = _on_screen(lens, points, triangles, mesh.two_sided)
-            copy, face = np.divmod(source[kept], max(faces, 1))
-            parts.append((table, items[shown][copy], first_face + face))
+    vertex_counts, face_counts = (
+        np.diff(each)[geometry.mesh_of] for each in (geometry.first_vertex, geometry.first_face)
+    )
+    limits = [*firsts(np.cumsum(face_counts) // BATCH).tolist(), len(matrices)]
+    for items in (np.arange(first, last) for first, last in pairwise(limits)):
+        mesh, counts = geometry.mesh_of[items], vertex_counts[items]
+        owner, vertex = expand(geometry.first_vertex[mesh], counts)
+        own_matrices = matrices[items].transpose(1, 2, 0).take(owner, axis=2).transpose(2, 0, 1)
+        points = np.array(transformed(own_matrices, slice(None), tuple(geometry.vertices.take(vertex, axis=0).T)))
+        codes = outcode(lens, *to_screen(lens, tuple(points))[:2], points[2])
+        in_frame[items[owner[codes > 0]]] = False
+        # An item that lies wholly beyond one side of the view has no triangle gathered.
+        first_point = np.cumsum(counts) - counts
+        shown = np.flatnonzero(counts)
+        shown = shown[np.bitwise_and.reduceat(codes, first_point[shown]) == 0]
+        owner, face = expand(geometry.first_face[mesh[shown]], face_counts[items[shown]])
+        owner = shown[owner]
+        triangles: Ints = np.add(geometry.triangles.take(face, axis=0).T, first_point[owner], order="C")
+        source: Ints = np.arange(len(face))
+        for depth, inward in ((lens.near, 1), (lens.far, -1)):
+            points, triangles, source = _clip(points, triangles, source, (points[2] - depth) * inward)
+        table, kept = _on_screen(lens, points, triangles, geometry.two_sided[mesh][owner[source]])
+        order = np.argsort(source[kept], kind="stable")
+        source = source[kept[order]]
+        parts.append((table.take(order, axis=1), items[owner[source]], face[source]))
     table, item, face = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
-    order = np.argsort(item.astype(np.int64) << 32 | face, kind="stable")
-    table = table.take(order, axis=1)
-    return Screen(table.T, item[order], face[order], row_at(table[[Y, Y + 2]], lens.height).T), in_frame
+    return Screen(table.T, item, face, row_at(table[[Y, Y + 2]], lens.height).T), in_frame
 
 
-def _on_screen(lens: Lens, points: Floats, triangles: Ints, two_sided: bool) -> tuple[Floats, Ints]:
+def _on_screen(lens: Lens, points: Floats, triangles: Ints, two_sided: Bools) -> tuple[Floats, Ints]:
     """Return the columns of `Screen.table` for the triangles that are kept, and which those are."""
     x, y, nearness = to_screen(lens, (points[0], points[1], points[2]))
     x, y = snapped(x)[triangles], snapped(y)[triangles]
     area = signed_area(x, y)
-    kept = np.flatnonzero((np.abs(area) > 0 if two_sided else area < 0) & crosses_a_row(lens, x, y))
+    kept = np.flatnonzero(((area < 0) | two_sided & (area > 0)) & crosses_a_row(lens, x, y))
     x, y = x.take(kept, axis=1), y.take(kept, axis=1)
     plane = plane_through(x, y, (nearness.view(np.int64) & KEPT_BITS).view(np.float64)[triangles[:, kept]])
     for upper in (0, 1, 0):

@@ -21,7 +21,7 @@ def scan(screen: Screen, cutouts: Cutouts, lens: Lens, labelled: Bools, support_
 def item_runs(start: Ints, item: Ints, width: int) -> tuple[Ints, Ints]:
     """Turn runs of samples into the longest runs of pixels of one item within a row. `start` has one more entry."""
     start = first_pixel(start)
-    holds_a_centre = np.flatnonzero(np.diff(start) > 0)
+    holds_a_centre = np.flatnonzero(start[1:] > start[:-1])
     start, item = start[holds_a_centre], item[holds_a_centre]
     is_first = np.append(True, item[1:] != item[:-1])
     is_first[np.searchsorted(start, np.arange(start[0], start[-1] + 1, width))] = True

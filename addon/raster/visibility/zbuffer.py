@@ -11,12 +11,13 @@ from itertools import pairwise
 import numpy as np
 
 from ...geometry.arrays import Floats, Ints, expand, firsts
+from ..workspace import work_array
 from .cutouts import Cutouts, is_solid
 from .screen import PLANE, Lens, Screen, X, Y, edge_line, just_nearer, row_at, sample_at, samples_won, span_line
 
 # Rows are handled in bands of about this many spans and samples, which keeps the work in the CPU's cache.
-BAND_SPANS = 9_000
-BAND_SAMPLES = 250_000
+BAND_SPANS = 20_000
+BAND_SAMPLES = 400_000
 
 
 @dataclass(frozen=True)
@@ -137,10 +138,11 @@ def _without_holes(
 def _resolve(spans: Spans, first: int, last: int, columns: int) -> tuple[Ints, Ints]:
     """Return the visible runs among the samples [first, last): where each starts, and its span or -1."""
     start, end = spans.start - first, spans.end - first
-    is_cut = np.zeros(last - first + 1, bool)
+    is_cut = work_array("cuts", (last - first + 1,), bool)
+    is_cut.fill(False)
     is_cut[start] = is_cut[end] = is_cut[::columns] = True
     cuts = np.flatnonzero(is_cut)
-    rank = np.empty(len(is_cut), np.int32)
+    rank = work_array("ranks", is_cut.shape, np.int32)
     rank[cuts] = np.arange(len(cuts))
     first_interval = rank[start]
     span, interval = expand(first_interval, rank[end] - first_interval)
@@ -148,8 +150,10 @@ def _resolve(spans: Spans, first: int, last: int, columns: int) -> tuple[Ints, I
 
     starts, winners = [], []
     while True:
-        slope, offset = spans.slope[span], spans.offset[span]
-        at_left = left[interval]
+        # No index is out of range, and "wrap" spares `take` a copy.
+        slope, offset, at_left, at_right = work_array("contest", (4, len(span)), np.float64)
+        for values, index, out in ((spans.slope, span, slope), (spans.offset, span, offset), (left, interval, at_left)):
+            values.take(index, out=out, mode="wrap")
         at_left *= slope
         at_left += offset
         entry, best = nearest(len(left), interval, at_left)
@@ -160,7 +164,7 @@ def _resolve(spans: Spans, first: int, last: int, columns: int) -> tuple[Ints, I
             break
         # Where surfaces cut through each other, a span overtakes the winner within the interval.
         to_beat = just_nearer(spans.nearness(winner, right))
-        at_right = right[interval]
+        right.take(interval, out=at_right, mode="wrap")
         at_right *= slope
         at_right += offset
         ahead = np.flatnonzero(at_right > to_beat[interval])
