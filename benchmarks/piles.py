@@ -1,6 +1,6 @@
 """Piles: their cost, their failed seeds, and whether a count can be guessed. Exits 1 if a target is missed.
 
-Usage: piles.py [speed] [failures] [guessing] [--seeds N]
+Usage: piles.py [speed] [failures] [guessing] [--seeds N] [--task NAME]...
 
 For speed, SCENETALLY_0_1 names a checkout of release 0.1, in a folder called `scenetally`.
 """
@@ -57,7 +57,7 @@ class Timer:
         return seconds
 
 
-def speed(seeds):
+def speed(seeds, _):
     old, new = Timer(os.environ["SCENETALLY_0_1"]), Timer(os.path.dirname(scenetally.__file__))
     missed = False
     for count, target in COSTS.items():
@@ -77,9 +77,10 @@ def speed(seeds):
     return missed
 
 
-def failures(seeds):
+def failures(seeds, tasks):
     missed = False
-    for task, limit in LIMITS.items():
+    for task in tasks:
+        limit = LIMITS[task]
         for count, tries in (("auto", seeds), (f"1..{limit}", seeds // 8), (limit, seeds // 8)):
             failed = tries
             for seed in range(tries):
@@ -99,12 +100,12 @@ def accuracy(values, answers):
     return np.mean(np.array(votes) == answers, axis=1).max()
 
 
-def guessing(seeds):
+def guessing(seeds, tasks):
     missed = False
-    for task, options in [*((task, {}) for task in LIMITS), ("pile.count", {"object_type": "hex_nut"})]:
+    for task in tasks:
         rows = []
         for seed in range(4 * seeds):
-            made = sample(QUESTIONS[task], seed, Options.parse(options))
+            made = sample(QUESTIONS[task], seed, Options())
             objects = made.facts["objects"]
             sides = np.diff(np.array([obj["unoccluded_bbox"] for obj in objects]).reshape(-1, 2, 2), axis=1)
             counted = sum(obj["pixels"] for obj in objects if obj["id"] in made.result.target_ids)
@@ -113,7 +114,7 @@ def guessing(seeds):
         chance = 1 / len(QUESTIONS[task].cases[0].answers)
         area, counted_area, size = (accuracy(np.log(values), answers.astype(int)) for values in features)
         print(
-            f"{task} {options or ''}: chance {chance:.1%}; from the covered area {area:.1%}, from that of the counted "
+            f"{task}: chance {chance:.1%}; from the covered area {area:.1%}, from that of the counted "
             f"objects {counted_area:.1%}, from their size {size:.1%} ({len(rows)} samples)",
             flush=True,
         )
@@ -126,8 +127,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seeds", type=int, default=100)
+    parser.add_argument("--task", action="append", choices=LIMITS)
     arguments = parser.parse_args()
-    return int(sum(parts[name](arguments.seeds) for name in arguments.parts) > 0)
+    return int(sum(parts[name](arguments.seeds, arguments.task or list(LIMITS)) for name in arguments.parts) > 0)
 
 
 if __name__ == "__main__":

@@ -201,11 +201,12 @@ def _plan(request: SceneRequest, name: str, groups: Sequence[Group], tints: Sequ
         feature = feature_of(own, decisive and own in pools.LOOK_ALIKE_SET[name].types)
         load = Load(solid_named(own), solid_of(feature) if feature else None, group.counted)
         objects += [PlannedObject(own, tint, load) for tint in tints[len(objects) : len(objects) + group.number]]
+    scarcity = max(groups[0].numbers[-1], 1) / max(groups[0].number, 1) if len(groups) > 1 else 1
     return PilePlan(
         PILE_VARIANTS[variant],
         objects,
         _aim(request, name, len(objects), decisive),
-        _demand(request, name, groups, decisive).scale(len(objects), request.size, request.rng),
+        _demand(request, name, groups, decisive).scale(len(objects), request.size, request.rng, scarcity),
         pools.LOOK_ALIKE_SET[name].elevations if decisive else (LOWEST_CAMERA, 90),
         can_be_enlarged=name in pools.HARDWARE,
     )

@@ -4,6 +4,7 @@ The default pools are written out, so that a new type or variant changes no seed
 """
 
 from ...scenes.objects import LOOK_ALIKE_SETS, LOOSE_TYPES
+from .features import SLOTTED
 
 # The types that are also made in large sizes, for a pallet.
 HARDWARE = (
@@ -74,6 +75,8 @@ _REACHES_AMONG_LOOK_ALIKES = {
 
 
 def reach_of(name: str, among_look_alikes: bool) -> float:
+    if among_look_alikes and name in SLOTTED:
+        return 0.155
     if among_look_alikes:
         return _REACHES_AMONG_LOOK_ALIKES.get(name.rpartition("_")[2], 0.105)
     return next((reach for reach, names in _REACHES.items() if name in names), 0.255)

@@ -15,7 +15,7 @@ USUAL_SHARE, LARGEST_SHARE = 0.56, 0.74
 # An object in the middle is this much larger than one at the far end.
 PERSPECTIVE = 1.14
 # Where there is room, objects are at least this many times their least readable size.
-COMFORT = 2.0
+COMFORT = 1.75
 # An object is no longer than this share of the image's shorter side.
 LONGEST = 0.29
 # The occlusion that a pile of so many objects aims at when none is asked for.
@@ -50,19 +50,22 @@ class Demand:
         needed = self.floor * self.least_scale * self.least_scale
         return needed <= LARGEST_SHARE * size[0] * size[1] and self.least_scale <= self._largest_scale(size)
 
-    def scale(self, objects: int, size: tuple[int, int], rng: RandomStream) -> float:
+    def scale(self, objects: int, size: tuple[int, int], rng: RandomStream, scarcity: float = 1) -> float:
         """Pixels a millimetre for one pile.
 
         At one size for all counts, the covered area would tell the count. If every pile filled the image, the size
         would. So the area of an object goes with the inverse root of the count, halfway between the two, and a
-        random factor blurs what is left.
+        random factor blurs what is left. In a mixed pile the same holds for the counted objects alone: `scarcity` is
+        how many times more of them there might have been.
         """
         fewest, most = max(self.fewest, 1), max(self.most, 1)
-        growth = math.sqrt(math.sqrt(most / max(objects, 1)))
+        room = math.sqrt(most / max(objects, 1))
+        growth = min(math.sqrt(room) * scarcity ** (1 / 14), room)
         headroom = math.sqrt(math.sqrt(most / max(fewest, most / 6)))
         high = min(math.sqrt(USUAL_SHARE * size[0] * size[1] / self.floor), self._largest_scale(size) / headroom)
         high = max(high, self.least_scale)
-        spread = math.sqrt(min(max(most / fewest, 1.25), 3.5))
+        # The wider the range of counts, the more there is to blur.
+        spread = math.sqrt(max(1.25, min(most / fewest, 3.5), min(0.7 * most / fewest, 6)))
         low = max(high / spread, min(COMFORT * self.least_scale, high / 1.35), self.least_scale)
         drawn = low * (high / low) ** rng.uniform(0, 1)
         return round(min(drawn * growth, self._largest_scale(size)), 4)

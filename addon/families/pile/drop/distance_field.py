@@ -129,7 +129,9 @@ def _trilinear(distances: Floats, grid: Any, place: Any) -> tuple[Any, Any]:
 
 @formula
 def _between(distances: Floats, node: Any, share: Any) -> tuple[Any, Any]:
-    low, high = np.float64(distances[node]), np.float64(distances[node + 1])
+    # Adding a float64 widens a float32 in numba and in every numpy, for arrays of any length.
+    zero = 0 * share
+    low, high = distances[node] + zero, distances[node + 1] + zero
     return _mixed(low, high, share), high - low
 
 
