@@ -29,7 +29,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 VARIABLE = "SCENETALLY_BACKEND"
 BACKENDS = ("numba", "numpy")
 OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
-NOTICE = "Compiling Scene Tally's kernels for this machine. It takes some seconds, and the result is kept."
+NOTICE = "Compiling Scene Tally's kernels for this machine. It takes about half a minute, and the result is kept."
 
 # Each formula that is not yet known to numba, with the function that kernels run in its place.
 _waiting: dict[Callable[..., Any], Callable[..., Any]] = {}

@@ -51,3 +51,20 @@ def test_a_kernel_is_compiled_once_and_again_when_a_formula_in_another_file_chan
         return done.stdout.strip(), done.stderr.strip()
 
     assert [run(2), run(2), run(3)] == [("21", NOTICE), ("21", ""), ("31", NOTICE)]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME names the user's cache folder only on Linux")
+def test_workers_that_start_together_on_a_read_only_install_leave_a_cache(tmp_path):
+    pytest.importorskip("numba")
+    (tmp_path / "kernels.py").write_text(KERNEL)
+    (tmp_path / "formulas.py").write_text(FORMULA.format(2))
+    # A file in the folder's place stops even the superuser from writing there.
+    (tmp_path / "__pycache__").touch()
+    command = [sys.executable, "-B", "-c", LOAD + "import kernels; print(kernels.one_more(10))"]
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+
+    def start():
+        return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+    assert [worker.communicate()[0] for worker in [start(), start()]] == ["21\n"] * 2
+    assert start().communicate() == ("21\n", "")
