@@ -35,6 +35,8 @@ class Item:
     marks: int = 0
     # Whether edits have left a generated object too unlike its type to be counted as one.
     reshaped: bool = False
+    # The name of the user's asset that it shows, if it shows one. Its materials are the user's, in every look.
+    asset: str = ""
 
     @property
     def materials(self) -> tuple[Material, ...]:

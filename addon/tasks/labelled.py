@@ -115,6 +115,7 @@ class Labelled:
             "id": obj.id,
             **({} if self.scene.stage else {"name": obj.name}),
             "type": obj.type,
+            **({"asset": obj.asset} if obj.asset else {}),
             "color": obj.color,
             **place.keys,
             **({"marker": markers[obj.id]} if obj.id in markers else {}),

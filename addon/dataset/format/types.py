@@ -69,6 +69,7 @@ class Object(TypedDict):
     id: int
     name: NotRequired[str]
     type: str
+    asset: NotRequired[str]
     color: str | None
     location: Annotated[list[float], 3]
     dimensions: Annotated[list[float], 3]
