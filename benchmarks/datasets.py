@@ -13,7 +13,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from scenetally.addon.dataset.store.checksums import CHECKSUMS_FILE, SIZE
+from scenetally.addon.dataset.format.files import CHECKSUM_SIZE
+from scenetally.addon.dataset.store.checksums import CHECKSUMS_FILE
 from scenetally.addon.launch import own_command
 
 WATCH_SECONDS = 0.02
@@ -61,7 +62,7 @@ def watch(folder: Path, samples: int, workers: int, *flags: str) -> Trace:
         while running:
             time.sleep(WATCH_SECONDS)
             running = run.poll() is None
-            count = checksums.stat().st_size // SIZE if checksums.exists() else 0
+            count = checksums.stat().st_size // CHECKSUM_SIZE if checksums.exists() else 0
             if not trace.counts or count > trace.counts[-1]:
                 megabytes = resident_megabytes(run.pid) if len(trace.counts) % 10 == 0 else megabytes
                 trace.times.append(time.monotonic())
