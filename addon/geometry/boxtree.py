@@ -7,6 +7,8 @@ import numpy as np
 from .arrays import Bools, Floats, Ints, pick
 
 PAIR_BATCH = 32768
+# Up to this many boxes, comparing every pair is quicker than building the tree.
+FEW_BOXES = 100
 _CURVE_BITS = 21
 _SPREAD_STEPS = (
     (32, 0x1F00000000FFFF),
@@ -24,6 +26,11 @@ def meeting_boxes(low: Floats, high: Floats) -> Iterator[tuple[Ints, Ints]]:
     stop at any time.
     """
     if low.shape[1] < 2:
+        return
+    if low.shape[1] <= FEW_BOXES:
+        meet = (high[:, :, None] >= low[:, None]).all(axis=0)
+        first, second = np.nonzero(np.triu(meet & meet.T, 1))
+        yield first, second
         return
     order = _along_z_curve(low, high)
     # Rounding keeps order, so with >= below, float32 loses no pair.

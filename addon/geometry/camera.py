@@ -32,6 +32,13 @@ class Camera:
     def position(self) -> Floats:
         return np.asarray(-self.world_to_camera[:3, 3] @ self.world_to_camera[:3, :3])
 
+    @property
+    def camera_to_world(self) -> Floats:
+        # np.linalg.inv would wake the BLAS library's threads, which then spin on every core.
+        matrix = np.eye(4)
+        matrix[:3, :3], matrix[:3, 3] = self.world_to_camera[:3, :3].T, self.position
+        return matrix
+
     def to_pixels(self, x: Floats, y: Floats, z: Floats) -> tuple[Floats, Floats]:
         """From the camera's own axes. Points nearer than `near` count as lying on it."""
         scale = 1 if self.orthographic else 1 / np.maximum(z, self.near)

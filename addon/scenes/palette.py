@@ -39,6 +39,7 @@ def color_distance(one: str, other: str) -> float:
     return float(np.linalg.norm(lab(linear_rgb(one)) - lab(linear_rgb(other))))
 
 
+@lru_cache(maxsize=4096)
 def color_name(color: str) -> str | None:
     """The named colour that #RRGGBB would be taken for, if any."""
     nearest = min(COLORS, key=lambda name: color_distance(color, COLORS[name]))

@@ -54,11 +54,12 @@ class Labelled:
         scene, operands = self.scene, self.query.operands
         markers = {item.marks: item.sign for item in scene.items if item.marks}
         shown = sorted((obj for obj in scene.countable if self.labels.items[obj.name].pixels), key=lambda obj: obj.id)
+        boxes = rounded([(obj.location, obj.dimensions) for obj in shown])
         return {
             **(scene.stage.trace(scene, operands) if scene.stage else {}),
             "operands": operands,
             "camera": self.camera,
-            "objects": [self._describe(obj, markers) for obj in shown],
+            "objects": [self._describe(obj, *box, markers) for obj, box in zip(shown, boxes, strict=True)],
         }
 
     @property
@@ -108,9 +109,8 @@ class Labelled:
     def _fields(self) -> dict[str, str]:
         return prompt_fields(self.query.question, self.scene, self.query.operands)
 
-    def _describe(self, obj: Item, markers: dict[int, str]) -> dict[str, Any]:
+    def _describe(self, obj: Item, location: Any, dimensions: Any, markers: dict[int, str]) -> dict[str, Any]:
         seen, place = self.labels.items[obj.name], self.scene.places[obj.id]
-        location, dimensions = rounded([obj.location, obj.dimensions])
         return {
             "id": obj.id,
             **({} if self.scene.stage else {"name": obj.name}),

@@ -61,8 +61,8 @@ class Belt:
     def locate(self, points: Floats) -> tuple[Floats, Floats]:
         """Return each (n, 2) point's distance from the centre line, and its distance from +X along the arrows."""
         _, line, travelled = _centre_line(*self.semi_axes)
-        gaps = np.hypot(points[:, :1] - line[:, 0], points[:, 1:] - line[:, 1])
-        return gaps.min(axis=1), travelled[gaps.argmin(axis=1)] * self.sense % travelled[-1]
+        nearest = ((points[:, :1] - line[:, 0]) ** 2 + (points[:, 1:] - line[:, 1]) ** 2).argmin(axis=1)
+        return np.hypot(*(points - line[nearest]).T), travelled[nearest] * self.sense % travelled[-1]
 
 
 @lru_cache(maxsize=32)

@@ -78,7 +78,7 @@ def looks_of(view: View) -> Looks:
         normals,
         colors,
         end_to_end([instances.uvs.reshape(-1, 2), np.zeros((3, 2))], (2,), F),
-        np.linalg.inv(view.scene.camera.world_to_camera)[:3].astype(np.float64),
+        view.scene.camera.camera_to_world[:3],
     )
 
 
