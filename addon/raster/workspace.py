@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 # A larger array is not kept, so that one huge picture does not hold on to its memory.
-MOST_BYTES = 16 << 20
+MOST_BYTES = 48 << 20
 
 _kept = threading.local()
 

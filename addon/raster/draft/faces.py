@@ -14,6 +14,7 @@ from ..textures import NO_TEXTURE
 from ..visibility.instances import Geometry, end_to_end, face_corners
 from ..visibility.screen import Lens, Screen, corner_weights
 from ..visibility.view import View
+from ..workspace import work_array
 
 # The columns of `Faces.numbers`. A plane over the screen takes three: a, b and c of a·x + b·y + c.
 # DEPTH gives 1 / depth, or for an orthographic camera the depth itself. The other planes are divided by the depth.
@@ -93,7 +94,10 @@ def prepare_faces(view: View, looks: Looks, seen: Ints) -> Faces:
     count = len(view.screen.item)
     # A kernel reads a row at a time, and numpy a column.
     order: Literal["C", "F"] = "C" if view.compiled else "F"
-    faces = Faces(np.empty((count + 1, NUMBERS), F, order), np.empty((count + 1, WORDS), np.int32, order))
+    faces = Faces(
+        work_array("numbers", ((count + 1) * NUMBERS,), F).reshape(-1, NUMBERS, order=order),
+        work_array("words", ((count + 1) * WORDS,), np.int32).reshape(-1, WORDS, order=order),
+    )
     faces.numbers[-1], faces.words[-1] = 0, 0
     faces.words[-1, LENGTH] = LONGEST_SEGMENT
     faces.numbers[-1, DEPTH + 2] = SKY_DEPTH if view.lens.orthographic else 1 / SKY_DEPTH

@@ -58,7 +58,7 @@ def draw_shadow_map(view: View, grid: Grid) -> tuple[Floats, Floats, float, floa
     matrices = view.instances.matrices(to_light @ world_to_camera)
     lens = Lens(width, height, 1.0, 1.0, 0.0, 0.0, -1e12, float(extent[2] * scale), True)
     project = projection_kernel.project if view.compiled else projection.project
-    screen, _ = project(view.instances, matrices, lens)
+    screen, _ = project(view.instances, matrices, lens, 1)
     cutouts = find_cutouts(view.instances, matrices, lens, screen)
     nearness = work_array("shadow map", (height, width), F)
     nearness.fill(EMPTY)

@@ -12,7 +12,7 @@ from .screen import (
     Lens,
     Screen,
     Y,
-    crosses_a_row,
+    may_cover_a_sample,
     outcode,
     plane_through,
     row_at,
@@ -25,8 +25,8 @@ from .screen import (
 BATCH = 30_000
 
 
-def project(instances: Instances, matrices: Floats, lens: Lens) -> tuple[Screen, Bools]:
-    """Return the screen triangles, and whether each item is wholly in frame."""
+def project(instances: Instances, matrices: Floats, lens: Lens, samples: int) -> tuple[Screen, Bools]:
+    """Return the screen triangles, and whether each item is wholly in frame. A pixel has `samples` across it."""
     geometry, in_frame = instances.geometry, np.ones(len(matrices), bool)
     parts: list[tuple[Floats, Ints, Ints]] = [(np.empty((9, 0)), np.empty(0, np.intp), np.empty(0, np.intp))]
     vertex_counts, face_counts = (
@@ -50,7 +50,7 @@ def project(instances: Instances, matrices: Floats, lens: Lens) -> tuple[Screen,
         source: Ints = np.arange(len(face))
         for depth, inward in ((lens.near, 1), (lens.far, -1)):
             points, triangles, source = _clip(points, triangles, source, (points[2] - depth) * inward)
-        table, kept = _on_screen(lens, points, triangles, geometry.two_sided[mesh][owner[source]])
+        table, kept = _on_screen(lens, samples, points, triangles, geometry.two_sided[mesh][owner[source]])
         order = np.argsort(source[kept], kind="stable")
         source = source[kept[order]]
         parts.append((table.take(order, axis=1), items[owner[source]], face[source]))
@@ -58,12 +58,12 @@ def project(instances: Instances, matrices: Floats, lens: Lens) -> tuple[Screen,
     return Screen(table.T, item, face, row_at(table[[Y, Y + 2]], lens.height).T), in_frame
 
 
-def _on_screen(lens: Lens, points: Floats, triangles: Ints, two_sided: Bools) -> tuple[Floats, Ints]:
+def _on_screen(lens: Lens, samples: int, points: Floats, triangles: Ints, two_sided: Bools) -> tuple[Floats, Ints]:
     """Return the columns of `Screen.table` for the triangles that are kept, and which those are."""
     x, y, nearness = to_screen(lens, (points[0], points[1], points[2]))
     x, y = snapped(x)[triangles], snapped(y)[triangles]
     area = signed_area(x, y)
-    kept = np.flatnonzero(((area < 0) | two_sided & (area > 0)) & crosses_a_row(lens, x, y))
+    kept = np.flatnonzero(((area < 0) | two_sided & (area > 0)) & may_cover_a_sample(lens, samples, x, y))
     x, y = x.take(kept, axis=1), y.take(kept, axis=1)
     plane = plane_through(x, y, (nearness.view(np.int64) & KEPT_BITS).view(np.float64)[triangles[:, kept]])
     for upper in (0, 1, 0):

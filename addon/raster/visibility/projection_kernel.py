@@ -15,7 +15,7 @@ from .screen import (
     Screen,
     X,
     Y,
-    crosses_a_row,
+    may_cover_a_sample,
     outcode,
     plane_through,
     row_at,
@@ -30,8 +30,8 @@ MOST_PARTS, MOST_CUTS = 4, 6
 DEPTH, SCREEN_X, SCREEN_Y, NEARNESS = 2, 3, 4, 5
 
 
-def project(instances: Instances, matrices: Floats, lens: Lens) -> tuple[Screen, Bools]:
-    """Return the screen triangles, and whether each item is wholly in frame."""
+def project(instances: Instances, matrices: Floats, lens: Lens, samples: int) -> tuple[Screen, Bools]:
+    """Return the screen triangles, and whether each item is wholly in frame. A pixel has `samples` across it."""
     in_frame = np.empty(len(matrices), bool)
     most = max((len(mesh.vertices) for mesh in instances.meshes), default=0) + MOST_CUTS
     points, codes, parts = np.empty((most, 6)), np.empty(most, np.uint8), np.empty((MOST_PARTS, 3), np.uint32)
@@ -41,7 +41,7 @@ def project(instances: Instances, matrices: Floats, lens: Lens) -> tuple[Screen,
             np.empty((room, 9)), np.empty(room, np.int32), np.empty(room, np.int32), np.empty((room, 2), np.int32)
         )
         scratch = points, points.view(np.int64), codes, parts
-        count = _project(instances.geometry, matrices, lens, *scratch, screen, in_frame)
+        count = _project(instances.geometry, matrices, lens, samples, *scratch, screen, in_frame)
         if count >= 0:
             return Screen._make(part[:count] for part in screen), in_frame
         room *= 2
@@ -52,6 +52,7 @@ def _project(
     geometry: Geometry,
     matrices: Floats,
     lens: Lens,
+    samples: int,
     points: Floats,
     bits: Ints,
     codes: Ints,
@@ -86,7 +87,7 @@ def _project(
                 x = points[a, SCREEN_X], points[b, SCREEN_X], points[c, SCREEN_X]
                 y = points[a, SCREEN_Y], points[b, SCREEN_Y], points[c, SCREEN_Y]
                 area = signed_area(x, y)
-                if not ((area < 0 or (both_sides and area > 0)) and crosses_a_row(lens, x, y)):
+                if not ((area < 0 or (both_sides and area > 0)) and may_cover_a_sample(lens, samples, x, y)):
                     continue
                 if count == len(table):
                     return -1

@@ -45,7 +45,7 @@ class Lens(NamedTuple):
 
 
 class Screen(NamedTuple):
-    """The clipped triangles that face the camera and cross a row of pixel centres, in the order of their items.
+    """The clipped triangles that face the camera and may cover a sample, in the order of their items.
 
     *Nearness* grows toward the camera and is linear across the screen: 1 / depth, or far − depth if orthographic.
     """
@@ -112,10 +112,13 @@ def row_at(y: Value, height: int) -> Value:
 
 
 @formula
-def crosses_a_row(lens: Lens, x: Triple, y: Triple) -> Value:
+def may_cover_a_sample(lens: Lens, samples: int, x: Triple, y: Triple) -> Value:
+    """Whether a triangle's box holds a sample. Most triangles of a fine mesh hold none."""
     top, bottom = smaller(smaller(y[0], y[1]), y[2]), larger(larger(y[0], y[1]), y[2])
     left, right = smaller(smaller(x[0], x[1]), x[2]), larger(larger(x[0], x[1]), x[2])
-    return (row_at(top, lens.height) < row_at(bottom, lens.height)) & (right >= 0) & (left <= lens.width)
+    # The margin is less than a step of the snapping, and more than any error of rounding along an edge.
+    in_a_column = np.ceil(left * samples - 0.5001) <= right * samples - 0.4999
+    return (row_at(top, lens.height) < row_at(bottom, lens.height)) & in_a_column & (right >= 0) & (left <= lens.width)
 
 
 @formula

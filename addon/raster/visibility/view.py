@@ -11,7 +11,7 @@ from ...scenes.scene import Scene
 from . import projection, projection_kernel, scan, scan_kernel
 from .cutouts import find_cutouts
 from .instances import Instances, gather
-from .screen import NOTHING, Hidden, Lens, Runs, Screen, first_pixel
+from .screen import NOTHING, SAMPLES, Hidden, Lens, Runs, Screen, first_pixel
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def look_at(scene: Scene) -> View:
     project, find = (projection_kernel.project, scan_kernel.scan) if compiled else (projection.project, scan.scan)
     matrices = instances.matrices(scene.camera.world_to_camera)
     labelled = np.array([bool(item.id or item.sign) for item in scene.items], bool)
-    screen, in_frame = project(instances, matrices, lens)
+    screen, in_frame = project(instances, matrices, lens, SAMPLES)
     runs, hidden = find(screen, find_cutouts(instances, matrices, lens, screen), lens, labelled, _supports(scene))
     return View(scene, compiled, instances, lens, matrices, screen, runs, hidden, labelled, in_frame)
 
