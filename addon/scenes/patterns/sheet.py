@@ -1,0 +1,108 @@
+"""Patterns of sheet metal, paint, rubber and glass."""
+
+from functools import cache
+
+import numpy as np
+
+from .drawing import (
+    SIZE,
+    Pattern,
+    blend,
+    courses,
+    dice,
+    embossed,
+    noise,
+    pattern,
+    pebbles,
+    ramp,
+    rgb,
+    scratches,
+)
+
+
+@cache
+def scuffed(metres: float) -> Pattern:
+    """Paint or plastic in use: smudges, scratches and chips."""
+    smudges = 0.06 * ramp(noise(10, 120, 3), 0, 3) + 0.012 * noise(5, 300)
+    chips = ramp(noise(40, 5, 3) + 0.6 * noise(10, 120, 3), 3.2, 3.7)
+    return pattern(0.975 - smudges - 0.13 * scratches(41, 150, 70) - 0.35 * chips + 0.005 * noise(1, 4), metres)
+
+
+@cache
+def brushed(metres: float) -> Pattern:
+    lines = 0.022 * noise(42, 3, 1, 60) + 0.014 * noise(43, 100, 8, 5)
+    return pattern(0.92 + lines - 0.12 * scratches(41, 150, 70) - 0.07 * ramp(noise(10, 120, 3), 0.4, 3), metres)
+
+
+@cache
+def galvanised(metres: float) -> Pattern:
+    crystals = dice(44).normal(0, 0.022, 40 * 40)[pebbles(45, 40)[1]]
+    return pattern(0.9 + crystals + 0.018 * noise(5, 300) - 0.12 * scratches(41, 150, 70), metres)
+
+
+@cache
+def used_rubber(metres: float) -> Pattern:
+    """Dust and drag marks, which are paler than the rubber."""
+    marks = 0.2 * scratches(46, 500, 110) + 0.13 * ramp(noise(10, 120, 3), -0.5, 3)
+    return pattern(0.7 + marks + 0.022 * noise(1, 4) + 0.02 * noise(5, 300), metres)
+
+
+@cache
+def tread_plate() -> Pattern:
+    row, down = np.divmod(np.arange(SIZE)[:, None] * 16 / SIZE, 1)
+    column, across = np.divmod(np.arange(SIZE) * 16 / SIZE, 1)
+    x, y = across - 0.5, (down - 0.5) * (1 - 2 * ((row + column) % 2))
+    distance = np.hypot((x + y) / 0.85, (x - y) / 0.19)
+    lug = ramp(distance, 1, 0.5)
+    dirt = 0.1 * ramp(distance, 1.6, 1) * (1 - lug) + 0.09 * ramp(noise(10, 120, 3), 0, 3)
+    return pattern(0.84 + 0.1 * lug + 0.22 * embossed(lug) - dirt + 0.015 * noise(1, 4), 0.5)
+
+
+@cache
+def perforated(pitch: float, radius: float, shift: float) -> Pattern:
+    """Holes `pitch` metres apart, whose `radius` is a share of that. Each row is `shift` holes on from the last."""
+    row, down = np.divmod((np.arange(SIZE)[:, None] + 0.5) * 16 / SIZE, 1)
+    across = ((np.arange(SIZE) + 0.5) * 16 / SIZE + row * shift) % 1
+    solid = ramp(np.hypot(across - 0.5, down - 0.5), radius - 0.03, radius + 0.03)
+    return pattern((0.2 + 0.75 * solid + 0.1 * embossed(solid)) * (1 + 0.014 * noise(5, 300)), 16 * pitch)
+
+
+@cache
+def cutting_mat() -> Pattern:
+    fine, bold = (ramp(courses(count, count)[0], width, 0.3) for count, width in ((20, 0.9), (4, 1.5)))
+    return pattern(0.56 + 0.13 * fine + 0.25 * bold + 0.2 * scratches(46, 260, 170) + 0.015 * noise(5, 300), 0.2)
+
+
+@cache
+def cloth(metres: float) -> Pattern:
+    weave = 0.03 * noise(47, 2, 1, 6) + 0.03 * noise(47, 2, 1, 6).T
+    return pattern(0.92 + weave + 0.015 * noise(5, 300), metres)
+
+
+@cache
+def glaze() -> Pattern:
+    """A hand-dipped glaze, pooled here and thin there, with specks."""
+    return pattern(0.94 + 0.026 * noise(48, 200, 14) - 0.16 * ramp(noise(11, 2, 2), 2.7, 3.4), 0.5)
+
+
+@cache
+def peel() -> Pattern:
+    """The streaks and freckles on fruit."""
+    return pattern(0.9 + 0.05 * noise(9, 30, 2, 0.08) + 0.03 * noise(48, 200, 14) + 0.02 * noise(1, 4), 1)
+
+
+@cache
+def solar_cells() -> Pattern:
+    """One module of ten by six cells, with busbars and dust."""
+    joint, cell = courses(10, 6, size=256)
+    busbars = ramp(np.abs((np.arange(256)[:, None] + 0.5) * 18 / 256 % 1 - 0.5), 0.07, 0.02)
+    value = 0.86 + dice(49).normal(0, 0.025, 60)[cell] + 0.02 * noise(50, 60, 2, 1, 256) + 0.14 * busbars
+    return pattern(value * (0.72 + 0.28 * ramp(joint, 0.5, 2)))
+
+
+@cache
+def reflections() -> Pattern:
+    """What a window mirrors from across the street: trees and roofs under a pale sky."""
+    skyline = np.linspace(1.5, -1.5, 256)[:, None] + 0.55 * noise(51, 90, 8, 1, 256)
+    sky = blend(rgb("#4C565E"), rgb("#737E86"), ramp(noise(52, 120, 10, 2, 256), -1, 2))
+    return pattern(blend(rgb("#1C2022"), sky, ramp(skyline, -0.3, 0.7)))
