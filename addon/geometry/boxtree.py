@@ -8,7 +8,7 @@ from .arrays import Bools, Floats, Ints, pick
 
 PAIR_BATCH = 32768
 # Up to this many boxes, comparing every pair is quicker than building the tree.
-FEW_BOXES = 100
+FEW_BOXES = 64
 _CURVE_BITS = 21
 _SPREAD_STEPS = (
     (32, 0x1F00000000FFFF),

@@ -59,7 +59,7 @@ class Labelled:
             **(scene.stage.trace(scene, operands) if scene.stage else {}),
             "operands": operands,
             "camera": self.camera,
-            "objects": [self._describe(obj, *box, markers) for obj, box in zip(shown, boxes, strict=True)],
+            "objects": [self._describe(obj, box, markers) for obj, box in zip(shown, boxes, strict=True)],
         }
 
     @property
@@ -109,7 +109,7 @@ class Labelled:
     def _fields(self) -> dict[str, str]:
         return prompt_fields(self.query.question, self.scene, self.query.operands)
 
-    def _describe(self, obj: Item, location: Any, dimensions: Any, markers: dict[int, str]) -> dict[str, Any]:
+    def _describe(self, obj: Item, box: list[Any], markers: dict[int, str]) -> dict[str, Any]:
         seen, place = self.labels.items[obj.name], self.scene.places[obj.id]
         return {
             "id": obj.id,
@@ -119,8 +119,8 @@ class Labelled:
             "color": obj.color,
             **place.keys,
             **({"marker": markers[obj.id]} if obj.id in markers else {}),
-            "location": location,
-            "dimensions": dimensions,
+            "location": box[0],
+            "dimensions": box[1],
             "bbox": list(seen.bbox or ()),
             "unoccluded_bbox": list(seen.unoccluded_bbox or ()),
             "center": list(seen.center),
