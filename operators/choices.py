@@ -7,7 +7,7 @@ from typing import Any
 from bpy.props import EnumProperty
 
 from ..addon.dataset.format.engine import ENGINES
-from ..addon.tasks.options import AUTO
+from ..addon.tasks.options import AUTO, OPTIONS
 from ..addon.tasks.question import Question
 from ..addon.tasks.registry import generated_families
 
@@ -56,6 +56,8 @@ def choice_items(questions: Iterable[Question], key: str) -> list[EnumItem]:
         for name in question.choices.get(key, ())
     }
     anything = AUTO, f"Any {title(key).split()[-1]}", "Drawn from the seed", "NONE", 0
+    if default := getattr(OPTIONS[key], "default", None):
+        anything = AUTO, title(default), notes.pop(default, ""), "NONE", 0
     return [anything, *((name, title(name), note, "NONE", number(name)) for name, note in notes.items())]
 
 

@@ -5,8 +5,29 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats
+from .arrays import Floats, Vector
 from .transform import rotation, transform
+
+# The share of the frame within which an off-centre subject stays.
+OFF_CENTER_FILL = 0.97
+
+
+@dataclass(frozen=True)
+class Film:
+    """A camera's faults, which are applied to the picture of every engine. None of them moves a pixel."""
+
+    # What multiplies the sRGB red, green and blue: exposure and white balance.
+    gain: Vector
+    # How much steeper the tone curve is in its middle.
+    contrast: float
+    # The share by which the corners are darker, and the brightest place, from -1 to 1 across and down.
+    vignette: float
+    vignette_center: tuple[float, float]
+    # The share of a pixel that goes to each neighbour in its row, and in its column.
+    blur: float
+    # The standard deviation of the noise, in levels out of 255.
+    noise: float
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +44,7 @@ class Camera:
     near: float = 0.01
     far: float = 1000.0
     name: str = "Camera"
+    film: Film | None = None
 
     @property
     def intrinsics(self) -> Floats:
@@ -59,10 +81,12 @@ class Viewpoint:
     roll: float = 0.0
     # The share of the image's width or height that the subject takes up.
     fill: float = 0.9
+    # How far the subject is to the right and down, from -1 to 1 of the room that it leaves.
+    off_center: tuple[float, float] = (0.0, 0.0)
 
 
 def framing(subject: Floats, viewpoint: Viewpoint, width: int, height: int) -> Camera:
-    """The nearest camera from `viewpoint` that holds every (n, 3) point of `subject`, centred."""
+    """The nearest camera from `viewpoint` that holds every (n, 3) point of `subject`."""
     matrix = (rotation(x=-90 - viewpoint.elevation, z=viewpoint.azimuth) @ rotation(z=viewpoint.roll)).T.copy()
     focal = math.hypot(width, height) / 2 / math.tan(math.radians(viewpoint.field_of_view) / 2)
     points = transform(matrix, subject)
@@ -75,5 +99,9 @@ def framing(subject: Floats, viewpoint: Viewpoint, width: int, height: int) -> C
     for _ in range(3):
         seen = (across - eye) / (depth - eye_depth)
         eye += (seen.max(axis=0) + seen.min(axis=0)) / 2 * (depth.mean() - eye_depth)
+    if any(viewpoint.off_center):
+        reach, way = slope * OFF_CENTER_FILL / viewpoint.fill * (depth - eye_depth), np.array(viewpoint.off_center)
+        room = np.where(way > 0, eye - (across - reach).max(axis=0), (across + reach).min(axis=0) - eye)
+        eye -= way * room.clip(0)
     matrix[:3, 3] = -eye[0], -eye[1], -eye_depth
     return Camera(width, height, (focal, focal), (width / 2, height / 2), matrix)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,31 +10,15 @@ from .arrays import Floats
 from .texture import Texture
 
 
-@dataclass(frozen=True)
-class Finish:
-    roughness: float
-    metallic: float = 0.0
-    # The share of the colour that is given off as light.
-    glow: float = 0.0
-    # How mottled and bumpy the surface is, and how many blotches fit in a metre along each axis.
-    grain: float = 0.0
-    grain_scale: tuple[float, float, float] = (1, 1, 1)
+class Lay(NamedTuple):
+    """How a natural finish's pattern lies on a mesh."""
 
-
-FINISHES = {
-    "paint": Finish(0.45),
-    "plastic": Finish(0.32),
-    "matte": Finish(0.9),
-    "glass": Finish(0.12),
-    # Only part metal: a full mirror would show its surroundings instead of its named colour.
-    "metal": Finish(0.36, metallic=0.45),
-    # Bare metal, for objects whose colour no question names.
-    "steel": Finish(0.3, metallic=1.0),
-    "lamp": Finish(0.2, glow=0.55),
-    "masonry": Finish(0.95, grain=0.2, grain_scale=(45, 45, 45)),
-    "concrete": Finish(0.85, grain=0.065, grain_scale=(3, 3, 3)),
-    "wood": Finish(0.6, grain=0.16, grain_scale=(2.5, 45, 45)),
-}
+    # The mesh's axis along which the grain runs: 0, 1 or 2.
+    along: int = 0
+    # Any number. Each starts the pattern at another place, so that two boards of one mesh differ.
+    shift: float = 0.0
+    # How many times its usual size the pattern is.
+    zoom: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -45,6 +30,13 @@ class Material:
     shade: float = 1.0
     # An image that multiplies the colour, placed by the mesh's UVs. Stored fingerprints hold the repr without it.
     texture: Texture | None = field(default=None, repr=False)
+    lay: Lay = field(default=Lay(), repr=False)
+
+    def colored(self, color: str) -> "Material":
+        return replace(self, color=color)
+
+    def laid(self, along: int = 0, shift: float = 0.0, zoom: float = 1.0) -> "Material":
+        return replace(self, lay=Lay(along, shift, zoom))
 
     def shaded(self, shade: float) -> "Material":
         """The same, with its linear colour multiplied by `shade`."""

@@ -12,6 +12,7 @@ from ..geometry.camera import Camera
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.transform import transform
+from .environment import Sky
 from .palette import color_name
 
 # A mask pixel has 16 bits.
@@ -78,6 +79,8 @@ class Lighting:
     suns: tuple[Sun, ...]
     sky_strength: float
     sky_color: str = "#FFFFFF"
+    # An environment map, which then lights the scene in place of the even sky.
+    sky: Sky | None = None
 
 
 @dataclass(frozen=True)

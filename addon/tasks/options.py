@@ -88,6 +88,11 @@ class NameOption(Option[tuple[str, ...]]):
     # Whether the menu shows a thumbnail of each name: the scene that `preview` gives, or else a sample.
     thumbnails: bool = False
     preview: Callable[[str], Scene] | None = None
+    # The name that holds when none is given, if the seed does not draw one. Giving it is the same as giving none.
+    default: str | None = None
+
+    def is_auto(self, value: Any) -> bool:
+        return super().is_auto(value) or (self.default is not None and self.parse(value) == (self.default,))
 
     def parse(self, value: Any) -> tuple[str, ...]:
         parts = value if isinstance(value, list | tuple | set) else str(value).split(",")
@@ -125,11 +130,13 @@ COUNT = CountOption("count", "The answer")
 MIN_VISIBLE = NumberOption("min_visible", "The least share of each object that must show", 0, 1, 0.8)
 VARIANT = NameOption("variant", "The kind of place", thumbnails=True)
 OBJECT_TYPE = NameOption("object_type", "The type of object", thumbnails=True, preview=preview_scene)
+LOOK = NameOption("look", "Plain colours and even light, or the look of a photograph", default="plain")
+LOOKS = ("plain", "natural")
 OCCLUSION = NumberOption("occlusion", "The mean hidden share of the counted objects", 0, 0.4, 0.2)
 DISTRACTORS = CountOption("distractors", "The number of look-alikes that do not count", example=10)
 
 # Every option, by name. Registering a family adds its own.
-OPTIONS: dict[str, Option[Any]] = {each.name: each for each in (SIZE, COUNT, MIN_VISIBLE, VARIANT, OBJECT_TYPE)}
+OPTIONS: dict[str, Option[Any]] = {each.name: each for each in (SIZE, COUNT, MIN_VISIBLE, VARIANT, OBJECT_TYPE, LOOK)}
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from ..scenes.look.look import NaturalLook
 from ..scenes.random_stream import RandomStream
 from ..scenes.scene import Scene
 from .family import Family
-from .options import COUNT, MIN_VISIBLE, Option, Options
+from .options import COUNT, LOOK, LOOKS, MIN_VISIBLE, Option, Options
 from .program import Result, Selection, everything
 
 Operands = dict[str, Any]
@@ -54,6 +55,8 @@ class SceneRequest:
     options: Options
     size: tuple[int, int]
     rng: RandomStream
+    # None for the plain look. If a plan makes no use of it, the sampler applies it to the finished scene.
+    look: NaturalLook | None = None
 
 
 class Plan(Protocol):
@@ -97,6 +100,10 @@ class Question:
     version: int = 1
     # For a user's question: the question whose scenes it borrows.
     scenes_of: "Question | None" = None
+
+    def __post_init__(self) -> None:
+        if self.cases:
+            object.__setattr__(self, "choices", {**self.choices, LOOK.name: LOOKS})
 
     @property
     def task_id(self) -> str:

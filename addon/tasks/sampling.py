@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..errors import InputError
+from ..scenes.look.look import NaturalLook
 from ..scenes.random_stream import RandomStream, derive_seed
 from .fairness import first_failure
 from .labelled import Labelled, Query
-from .options import COUNT, DEFAULT_SIZES, MIN_VISIBLE, SIZE, Options, spell_range
+from .options import COUNT, DEFAULT_SIZES, LOOK, MIN_VISIBLE, SIZE, Options, spell_range
 from .prompts import fill_fields, prompt_fields, wordings
 from .question import Case, Plan, Question, SceneRequest, span
 
@@ -49,9 +50,10 @@ def sample(question: Question, seed: int, options: Options) -> Labelled:
     plan, query, answer = plan_sample(question, seed, options)
     rng, size = RandomStream(question.name, seed), _size(question, seed, options)
     failures: Counter[str] = Counter()
-    examples = {}
+    examples, look = {}, _look(question, seed, options)
     for attempt in range(ATTEMPTS):
-        labelled = Labelled(plan.build(size, rng.stream("attempt", attempt), min(attempt / EASIEST_ATTEMPT, 1)), query)
+        scene = plan.build(size, rng.stream("attempt", attempt), min(attempt / EASIEST_ATTEMPT, 1))
+        labelled = Labelled(look.applied(scene, rng) if look and not scene.camera.film else scene, query)
         if failure := first_failure(labelled):
             failures[failure[0].id] += 1
             examples[failure[0].id] = failure
@@ -74,7 +76,8 @@ def plan_sample(question: Question, seed: int, options: Options) -> tuple[Plan, 
     answers = options.get(COUNT) or case.answers
     answer, size = rng.stream("answer").choice(answers), _size(question, seed, options)
     assert question.populate
-    plan, operands = question.populate(SceneRequest(case, answer, answers, options, size, rng.stream("content")))
+    request = SceneRequest(case, answer, answers, options, size, rng.stream("content"), _look(question, seed, options))
+    plan, operands = question.populate(request)
     wording = rng.stream("wording").choice(range(len(wordings(question, case.query_id))))
     min_visible = options.values.get(MIN_VISIBLE.name, question.family.min_visible)
     crowded = any(options.values.get(key, each.usual)[-1] > each.usual[-1] for key, each in case.counts.items())
@@ -116,6 +119,13 @@ def _limits_text(question: Question, case: Case, key: str) -> str:
 
 def _size(question: Question, seed: int, options: Options) -> tuple[int, int]:
     return options.get(SIZE) or RandomStream(question.name, seed).stream("size").choice(DEFAULT_SIZES)
+
+
+def _look(question: Question, seed: int, options: Options) -> NaturalLook | None:
+    looks = options.get(LOOK)
+    if not looks or RandomStream(question.name, seed).stream("look").choice(looks) == LOOK.default:
+        return None
+    return NaturalLook()
 
 
 def _sample_borrowed(question: Question, source: Question, seed: int, options: Options) -> Labelled:

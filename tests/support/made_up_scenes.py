@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scenetally.addon.geometry.camera import Camera, Viewpoint, framing
-from scenetally.addon.geometry.material import FINISHES, Material
+from scenetally.addon.geometry.finishes import FINISHES
+from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.mesh import Mesh
 from scenetally.addon.geometry.shapes import box, quad, sphere, torus
 from scenetally.addon.geometry.texture import Texture

@@ -1,6 +1,7 @@
 """Lighting to and from Blender."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -10,6 +11,11 @@ from mathutils import Vector
 from ...geometry.material import hex_color, linear_rgb
 from ...scenes.scene import Lighting, Sun
 from .materials import node_tree
+
+
+def bundled_map(name: str) -> Path:
+    utils: Any = bpy.utils
+    return Path(utils.system_resource("DATAFILES", path="studiolights/world"), f"{name}.exr")
 
 
 def write_sun(name: str, sun: Sun, height: float) -> bpy.types.Object:

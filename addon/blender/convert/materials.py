@@ -6,7 +6,8 @@ from typing import Any, cast
 import bpy
 import numpy as np
 
-from ...geometry.material import FINISHES, Material, hex_color
+from ...geometry.finishes import FINISHES
+from ...geometry.material import Material, hex_color
 from .nodes import source_of
 from .textures import COLOR_A, FACTOR_NAME, Images, add_patterns, read_paint
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...geometry import grain
 from ...geometry.arrays import Floats, Pixels
-from ...geometry.material import FINISHES, Finish, Material, decode_srgb, srgb
+from ...geometry.finishes import FINISHES, Finish
+from ...geometry.material import Material, decode_srgb, srgb
 from ...geometry.texture import Texture
 from ...png import encode_image
 from .nodes import add_node, arrange, link_into, source_of

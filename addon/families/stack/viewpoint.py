@@ -16,5 +16,5 @@ def random_viewpoint(goods: Goods, rng: RandomStream, ease: float) -> Viewpoint:
     """Draw a view from the front right."""
     azimuth, elevation = rng.uniform(27, 52), goods.elevation + rng.uniform(-6, 4)
     drawn = Viewpoint(azimuth, elevation, rng.uniform(30, 44), fill=rng.uniform(0.78, 0.92))
-    pairs = zip(astuple(drawn), astuple(easiest_viewpoint(goods)), strict=True)
+    pairs = zip(astuple(drawn)[:-1], astuple(easiest_viewpoint(goods))[:-1], strict=True)
     return Viewpoint(*(own + ease * (easy - own) for own, easy in pairs))

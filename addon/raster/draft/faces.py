@@ -8,7 +8,8 @@ import numpy as np
 from ...compiled import formula, kernel
 from ...geometry import grain
 from ...geometry.arrays import Floats, Ints
-from ...geometry.material import FINISHES, Material, linear_rgb
+from ...geometry.finishes import FINISHES
+from ...geometry.material import Material, linear_rgb
 from ..formulas import F, Triple, Value, choose, clamp, cross, dot, larger, minus, mix, normalized, row_of, times, whole
 from ..textures import NO_TEXTURE
 from ..visibility.instances import Geometry, end_to_end, face_corners
