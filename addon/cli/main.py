@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from ... import __version__
 from ..errors import InputError
 from ..launch import survive_broken_pipes
-from . import export, generate, listing, score, verify, wall
+from . import assets, export, generate, listing, score, verify, wall
 from .common import BAD_INPUT, INTERRUPTED, Commands
 
 
 def add_commands(commands: Commands) -> None:
     wall.add_commands(commands)
     listing.add_commands(commands)
+    assets.add_commands(commands)
     generate.add_commands(commands)
     verify.add_commands(commands)
     export.add_commands(commands)

@@ -12,6 +12,7 @@ from ..geometry.camera import Camera
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.transform import transform
+from .assets.library import NO_ASSETS, Library
 from .environment import Sky
 from .palette import color_name
 
@@ -126,6 +127,8 @@ class Scene:
     lighting: Lighting
     # None for a scene that Scene Tally did not generate.
     stage: Stage | None = None
+    # The assets that its request could draw on.
+    library: Library = NO_ASSETS
 
     @cached_property
     def countable(self) -> tuple[Item, ...]:

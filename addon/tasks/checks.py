@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..report import Check, Finding, Report
+from ..scenes.assets.library import MissingFile
 from ..scenes.nouns import object_name
 from ..scenes.scene import Item, Scene
 from .fairness import CONTRACT, violations
@@ -108,7 +109,10 @@ def _reproducible(scene: Scene, stored: Snapshot) -> Check:
         return Check("reproducible", "skip", "The scene was labelled as it stood, not from a seed")
     if origin.generator_version != stored.query.question.version:
         return Check("reproducible", "skip", f"The scene comes from generator version {origin.generator_version}")
-    fresh = sample(stored.query.question, origin.seed, Options.parse(origin.params)).scene
+    try:
+        fresh = sample(stored.query.question, origin.seed, Options.parse(origin.params, scene.library)).scene
+    except MissingFile:
+        return Check("reproducible", "skip", "The library of assets that the seed draws on is not at hand")
     findings = list(_differences(scene, fresh))
     same, other = (f"Seed {origin.seed} gives {words} scene" for words in ("this", "another"))
     return _verdict("reproducible", findings, same, other)

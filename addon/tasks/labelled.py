@@ -8,6 +8,7 @@ from ..geometry.arrays import rounded
 from ..raster.visibility.labels import Labels, label
 from ..raster.visibility.view import View, look_at
 from ..scenes.scene import Item, Scene
+from .assets import look_alike_pairs
 from .options import MIN_VISIBLE
 from .program import Result, Selection, everything
 from .prompts import prompt_fields, prompt_variants, question_text
@@ -57,6 +58,7 @@ class Labelled:
         boxes = rounded([(obj.location, obj.dimensions) for obj in shown])
         return {
             **(scene.stage.trace(scene, operands) if scene.stage else {}),
+            **({"look_alikes": pairs} if scene.library and (pairs := look_alike_pairs(scene, operands)) else {}),
             "operands": operands,
             "camera": self.camera,
             "objects": [self._describe(obj, box, markers) for obj, box in zip(shown, boxes, strict=True)],

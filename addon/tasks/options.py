@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 
 from ..errors import InputError, unknown_name
+from ..scenes.assets.library import NO_ASSETS, Library
+from ..scenes.assets.names import as_name
 from ..scenes.objects.preview import preview_scene
 from ..scenes.scene import Scene
 
@@ -144,13 +146,20 @@ class Options:
     """The parsed values of a request, by option name. Whatever is absent is drawn from the seed."""
 
     values: Mapping[str, Any] = field(default_factory=dict)
+    # The library whose assets are object types too. It is no part of `params`.
+    assets: Library = NO_ASSETS
 
     @classmethod
-    def parse(cls, given: Mapping[str, Any]) -> "Options":
+    def parse(cls, given: Mapping[str, Any], assets: Library = NO_ASSETS) -> "Options":
         for key in given:
             if key not in OPTIONS:
                 raise unknown_name("option", key, (name for name in OPTIONS if name != SIZE.name))
-        return cls({key: OPTIONS[key].parse(value) for key, value in given.items() if not OPTIONS[key].is_auto(value)})
+        values = {key: OPTIONS[key].parse(value) for key, value in given.items() if not OPTIONS[key].is_auto(value)}
+        if assets and OBJECT_TYPE.name in values:
+            # A noun may be typed with spaces, and a name as its file spells it.
+            names = (as_name(each) if as_name(each) in assets.names else each for each in values[OBJECT_TYPE.name])
+            values[OBJECT_TYPE.name] = tuple(sorted(set(names)))
+        return cls(values, assets)
 
     def params(self) -> dict[str, Any]:
         """Spell the values as a record's `params`."""
@@ -161,7 +170,8 @@ class Options:
 
     def changed(self, option: Option[T], value: T | None) -> "Options":
         """Copy the options with one value set, or removed if it is None."""
-        return Options({key: each for key, each in {**self.values, option.name: value}.items() if each is not None})
+        values = {**self.values, option.name: value}
+        return replace(self, values={key: each for key, each in values.items() if each is not None})
 
     @property
     def named(self) -> dict[str, tuple[str, ...]]:

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..errors import unknown_name
-from ..scenes.nouns import plural, singular
+from ..scenes.nouns import singular
 from ..scenes.palette import COLORS
 from ..scenes.scene import Scene
 from .program import Result
@@ -44,6 +44,7 @@ def wordings(question: Question, query_id: str) -> list[str]:
 
 def prompt_fields(question: Question, scene: Scene, operands: Operands) -> dict[str, str]:
     noun, color = operands.get("type", "object"), operands.get("color")
+    plural = scene.library.plural
     fields = {"object": singular(noun), "objects": plural(noun)}
     if color:
         fields = {"object": f"{color} {singular(noun)}", "objects": f"{with_hex(color)} {plural(noun)}"}

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+from ..scenes.assets.asset import Asset
 from ..scenes.look.look import NaturalLook
 from ..scenes.random_stream import RandomStream
 from ..scenes.scene import Scene
+from .assets import AssetUse
 from .family import Family
 from .options import COUNT, LOOK, LOOKS, MIN_VISIBLE, Option, Options
 from .program import Result, Selection, everything
@@ -57,6 +59,8 @@ class SceneRequest:
     rng: RandomStream
     # None for the plain look. If a plan makes no use of it, the sampler applies it to the finished scene.
     look: NaturalLook | None = None
+    # The assets, all of one noun, that the scene is to be about. Without any, it is about a built-in type.
+    assets: Sequence[Asset] = ()
 
 
 class Plan(Protocol):
@@ -100,6 +104,8 @@ class Question:
     version: int = 1
     # For a user's question: the question whose scenes it borrows.
     scenes_of: "Question | None" = None
+    # How it uses a library's assets, if it can.
+    assets: AssetUse | None = None
 
     def __post_init__(self) -> None:
         if self.cases:

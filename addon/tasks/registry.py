@@ -1,10 +1,13 @@
 """The registry of families and questions, and the sharing of a request's options among its questions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..errors import InputError, unknown_name
+from ..scenes.assets.library import Library
+from .assets import narrowed, subjects_of
 from .family import Family
-from .options import OPTIONS, SIZE, Options
+from .options import OBJECT_TYPE, OPTIONS, SIZE, Options
 from .question import Question
 
 FAMILIES: dict[str, Family] = {}
@@ -59,17 +62,25 @@ def generated_families() -> list[Family]:
 def share_options(questions: Sequence[Question], options: Options) -> list[Options]:
     """Give each question the options and values that it takes. Refuse those that none of them takes."""
     tasks = ", ".join(question.name for question in questions)
+    library = options.assets
     for key in sorted(options.values):
-        if key != SIZE.name and not any(key in question.option_names for question in questions):
+        if key != SIZE.name and not any(key in option_names(question, library) for question in questions):
             raise InputError(f"The option {key} does not apply to {tasks}.")
     for key, values in options.named.items():
         valid = dict.fromkeys(value for question in questions for value in question.choices.get(key, ()))
         for value in values:
+            if key == OBJECT_TYPE.name and value in library.names:
+                if not any(value in options_of(question, options).named.get(key, ()) for question in questions):
+                    raise _unsuitable(value, next((each for each in questions if each.assets), questions[0]), options)
+                continue
             if value in valid:
                 continue
             if any(value in question.choices.get(key, ()) for question in QUESTIONS.values()):
                 raise InputError(f"{key}={value} does not go with {tasks}. Choose from: {', '.join(valid)}.")
-            raise unknown_name(key, value, valid)
+            if key == OBJECT_TYPE.name and "." in value:
+                advice = "To count a model, put it in a library with `scenetally assets add`, and give that as --assets"
+                raise InputError(f"{unknown_name(key, value, [*sorted(library.names), *valid])} {advice}.")
+            raise unknown_name(key, value, [*sorted(library.names), *valid] if key == OBJECT_TYPE.name else valid)
     return [options_of(question, options) for question in questions]
 
 
@@ -78,12 +89,15 @@ def refuse_ignored_values(questions: Sequence[Question], options: Options) -> No
 
     That question would draw any value, and so leak held-out values into the dataset.
     """
+    assets = [value for value in options.get(OBJECT_TYPE) or () if value in options.assets.names]
     for question in questions:
+        if assets and question.assets and not options_of(question, options).get(OBJECT_TYPE):
+            raise _unsuitable(assets[0], question, options)
         siblings = questions_of(question.family)
         for key, valid in question.choices.items():
             given = options.named.get(key, ())
             meant = [value for value in given if any(value in other.choices.get(key, ()) for other in siblings)]
-            if meant and not set(meant) & set(valid):
+            if meant and not options_of(question, options).named.get(key):
                 raise InputError(
                     f"{key}={','.join(meant)} does not go with {question.name}, which would be left to draw any {key}. "
                     f"Leave that task out, or add one that it takes: {', '.join(valid)}."
@@ -91,8 +105,52 @@ def refuse_ignored_values(questions: Sequence[Question], options: Options) -> No
 
 
 def options_of(question: Question, options: Options) -> Options:
-    """Keep the options and values that the question takes."""
-    own = {key: value for key, value in options.values.items() if key in (SIZE.name, *question.option_names)}
+    """Keep the options, values and assets that the question takes. A name that an asset has means the asset."""
+    own = _own_values(question, options)
+    if not options.assets:
+        return own
+    suitable = {name for asset in subjects_of(question.assets, own) for name in asset.names}
+    names = tuple(name for name in own.get(OBJECT_TYPE) or () if name in suitable or name not in options.assets.names)
+    return narrowed(question.assets, own.changed(OBJECT_TYPE, names or None))
+
+
+def option_names(question: Question, library: Library) -> list[str]:
+    """List the options that a question takes. With a library, `object_type` is one wherever assets can be used."""
+    return list(
+        dict.fromkeys([*question.option_names, *([OBJECT_TYPE.name] if library.assets and question.assets else [])])
+    )
+
+
+def choices_of(question: Question, key: str, library: Library) -> list[str]:
+    """List the names that an option takes, with the suitable assets' before the built-in ones."""
+    if key != OBJECT_TYPE.name or not library:
+        return list(question.choices.get(key, ()))
+    assets = (name for asset in subjects_of(question.assets, Options({}, library)) for name in asset.names)
+    return [*dict.fromkeys(assets), *(name for name in question.choices.get(key, ()) if name not in library.names)]
+
+
+def why_no_assets(question: Question, options: Options) -> str | None:
+    """Say why a question that could use assets uses none of the library's, unless built-in types were asked for."""
+    if not (question.assets and options.assets.assets):
+        return None
+    own = options_of(question, options)
+    if own.assets.assets or OBJECT_TYPE.name in own.values:
+        return None
+    asset = options.assets.assets[0]
+    obstacle = question.assets.obstacle(asset, replace(own, assets=options.assets))
+    return f"No asset of the library suits {question.name}: {asset.name}, for one, {obstacle}."
+
+
+def _own_values(question: Question, options: Options) -> Options:
+    library = options.assets
+    own = {key: value for key, value in options.values.items() if key in (SIZE.name, *option_names(question, library))}
     for key, values in options.named.items():
-        own[key] = tuple(value for value in values if value in question.choices.get(key, ()))
-    return Options({key: value for key, value in own.items() if value != ()})
+        assets = library.names if key == OBJECT_TYPE.name else ()
+        own[key] = tuple(value for value in values if value in assets or value in question.choices.get(key, ()))
+    return Options({key: value for key, value in own.items() if value != ()}, library)
+
+
+def _unsuitable(name: str, question: Question, options: Options) -> InputError:
+    asset = next(each for each in options.assets.assets if name in each.names)
+    obstacle = question.assets and question.assets.obstacle(asset, _own_values(question, options))
+    return InputError(f"object_type={name} does not go with {question.name}: the asset {asset.name} {obstacle}.")

@@ -37,7 +37,8 @@ def no_look_alikes(key: str, *operand_names: str) -> Rule:
             if obj[key] is None:
                 yield obj["id"], f"has no named {key}"
             for named in (operands[name] for name in operand_names or (key,)):
-                if obj[key] != named and looks_like(key, obj[key], named):
+                in_library = [obj[key], named] in objects.trace.get("look_alikes", ())
+                if obj[key] != named and (in_library or looks_like(key, obj[key], named)):
                     yield obj["id"], f"({singular(obj[key])}) could be taken for {singular(named)}"
 
     return rule
@@ -45,6 +46,9 @@ def no_look_alikes(key: str, *operand_names: str) -> Rule:
 
 def one_type(objects: Selection, operands: Operands) -> Iterator[Violation]:
     types = [obj["type"] for obj in objects.members]
+    # An asset that is not repainted has one colour, so other colours need other types.
+    if any("asset" in obj for obj in objects.members) and "color" in operands:
+        return iter(())
     usual = max(types, key=types.count, default="")
     return ((obj["id"], f"is no {singular(usual)}") for obj in objects.members if obj["type"] != usual)
 

@@ -7,6 +7,7 @@ from typing import Any
 from ..errors import InputError
 from ..scenes.look.look import NaturalLook
 from ..scenes.random_stream import RandomStream, derive_seed
+from .assets import draw_subject
 from .fairness import first_failure
 from .labelled import Labelled, Query
 from .options import COUNT, DEFAULT_SIZES, LOOK, MIN_VISIBLE, SIZE, Options, spell_range
@@ -37,10 +38,12 @@ class Origin:
     params: dict[str, Any]
     generator_version: int = 1
     edited: bool = False
+    # The digest of the assets that its request could draw on, if there were any.
+    library: str = ""
 
     @classmethod
     def of(cls, question: Question, seed: int, options: Options) -> "Origin":
-        return cls(seed, options.params(), question.version)
+        return cls(seed, options.params(), question.version, library=options.assets.digest)
 
 
 def sample(question: Question, seed: int, options: Options) -> Labelled:
@@ -53,7 +56,8 @@ def sample(question: Question, seed: int, options: Options) -> Labelled:
     examples, look = {}, _look(question, seed, options)
     for attempt in range(ATTEMPTS):
         scene = plan.build(size, rng.stream("attempt", attempt), min(attempt / EASIEST_ATTEMPT, 1))
-        labelled = Labelled(look.applied(scene, rng) if look and not scene.camera.film else scene, query)
+        scene = look.applied(scene, rng) if look and not scene.camera.film else scene
+        labelled = Labelled(replace(scene, library=options.assets) if options.assets else scene, query)
         if failure := first_failure(labelled):
             failures[failure[0].id] += 1
             examples[failure[0].id] = failure
@@ -76,7 +80,10 @@ def plan_sample(question: Question, seed: int, options: Options) -> tuple[Plan, 
     answers = options.get(COUNT) or case.answers
     answer, size = rng.stream("answer").choice(answers), _size(question, seed, options)
     assert question.populate
-    request = SceneRequest(case, answer, answers, options, size, rng.stream("content"), _look(question, seed, options))
+    assets, own = draw_subject(question.assets, options, rng.stream("subject"))
+    request = SceneRequest(
+        case, answer, answers, own, size, rng.stream("content"), _look(question, seed, options), assets
+    )
     plan, operands = question.populate(request)
     wording = rng.stream("wording").choice(range(len(wordings(question, case.query_id))))
     min_visible = options.values.get(MIN_VISIBLE.name, question.family.min_visible)
@@ -125,7 +132,7 @@ def _look(question: Question, seed: int, options: Options) -> NaturalLook | None
     looks = options.get(LOOK)
     if not looks or RandomStream(question.name, seed).stream("look").choice(looks) == LOOK.default:
         return None
-    return NaturalLook()
+    return NaturalLook(options.assets.maps)
 
 
 def _sample_borrowed(question: Question, source: Question, seed: int, options: Options) -> Labelled:

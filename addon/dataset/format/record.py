@@ -28,12 +28,15 @@ def task_name(record: Record) -> str:
 
 def origin_of(record: Record) -> Origin:
     trace = record["trace"]
-    return Origin(record["instance_seed"], record["params"], trace["generator_version"], trace["edited"])
+    return Origin(
+        record["instance_seed"], record["params"], trace["generator_version"], trace["edited"], trace.get("library", "")
+    )
 
 
 def instance_id(task_id: str, origin: Origin, *content: Any) -> str:
     """Hash what identifies a sample. For an edited sample, `content` tells one edit from another."""
-    identity = json.dumps([task_id, origin.seed, origin.params, origin.generator_version, *content], sort_keys=True)
+    parts = task_id, origin.seed, origin.params, origin.generator_version, *filter(None, [origin.library]), *content
+    identity = json.dumps(parts, sort_keys=True)
     return hashlib.sha256(identity.encode()).hexdigest()[:32]
 
 
@@ -99,6 +102,7 @@ def _trace(labelled: Labelled, origin: Origin) -> dict[str, Any]:
         "prompt_bundle": question.family.prompt_bundle,
         "generator_version": origin.generator_version,
         "edited": origin.edited,
+        **({"library": origin.library} if origin.library else {}),
         **({"task_name": question.name, "scenes_of": question.scenes_of.name} if question.scenes_of else {}),
         **facts,
         "target_ids": labelled.result.target_ids,

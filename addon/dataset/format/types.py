@@ -91,6 +91,7 @@ class Trace(TypedDict):
     generator_version: int
     edited: bool
     look: NotRequired[str]
+    library: NotRequired[str]
     # Only for a plug-in's question: its name, and that of the task whose scenes it borrows.
     task_name: NotRequired[str]
     scenes_of: NotRequired[str]

@@ -1,6 +1,7 @@
 """Make samples in memory, without writing any file."""
 
 import operator
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +12,7 @@ from ...errors import InputError
 from ...geometry.arrays import Ints, Pixels
 from ...plugins.loading import load_installed_for
 from ...raster.draft.image import draft_image
+from ...scenes.assets.library import NO_ASSETS, open_library
 from ...tasks.options import Options
 from ...tasks.registry import find_question, share_options
 from ...tasks.sampling import Origin, sample
@@ -28,11 +30,18 @@ class Sample:
 
 
 def make_sample(
-    task: str, seed: int, size: str | Sequence[int] | None = None, *, layers: str | Sequence[str] = (), **options: Any
+    task: str,
+    seed: int,
+    size: str | Sequence[int] | None = None,
+    *,
+    layers: str | Sequence[str] = (),
+    assets: str | os.PathLike[str] | None = None,
+    **options: Any,
 ) -> Sample:
     """Make one sample with the draft engine: a record, a uint8 H×W×3 image, a uint16 H×W mask, and any `layers`.
 
     A stored record comes back from `make_sample(record["task"], record["instance_seed"], **record["params"])`.
+    `assets` is the folder of a library, or of a dataset that was made with one.
     """
     try:
         seed = operator.index(seed)
@@ -40,7 +49,8 @@ def make_sample(
         raise InputError(f"The seed is a whole number, not {seed!r}.") from None
     load_installed_for([task])
     question = find_question(task)
-    (own,) = share_options([question], Options.parse({**options, "size": size}))
+    library = NO_ASSETS if assets is None else open_library(assets)
+    (own,) = share_options([question], Options.parse({**options, "size": size}, library))
     names = layer_names(layers)
     labelled = sample(question, seed, own)
     return Sample(

@@ -1,12 +1,14 @@
 """How to load the belts for each carousel question, so that the wanted answer holds and every filter matters."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from ...scenes.objects import OBJECT_TYPES
 from ...scenes.palette import COLORS
 from ...tasks.options import OBJECT_TYPE, VARIANT
 from ...tasks.question import Operands, SceneRequest, span
 from ...tasks.rules import distinct
+from . import asset_plans
 from .belt import BELT_KEYS, other_belt
 from .family import OTHER_COUNT
 from .sampler import CarouselPlan, PlannedObject
@@ -42,6 +44,8 @@ def _kinds(request: SceneRequest, key: str, count: int) -> tuple[list[str], Call
     Also return a function that plans an object of a given colour or type.
     """
     rng = request.rng
+    if request.assets:
+        return asset_plans.colors(request, count) if key == "color" else asset_plans.types(request, count)
     if key == "color":
         type_name = _main_type(request, COLORED_TYPES)
         return distinct(rng, key, COLORS, count), lambda color: PlannedObject(type_name, color)
@@ -51,13 +55,16 @@ def _kinds(request: SceneRequest, key: str, count: int) -> tuple[list[str], Call
 
 def one_type(request: SceneRequest) -> Populated:
     rng, belt = request.rng, request.case.operands["belt"]
-    kind = OBJECT_TYPES[_main_type(request, list(OBJECT_TYPES))]
-    palette = rng.sample(kind.colors, rng.integer(3, 5))
     other = other_belt(belt)
     counts = {
         belt: request.answer,
         other: rng.stream("other").choice(request.options.get(OTHER_COUNT) or USUAL_COUNTS[other]),
     }
+    if request.assets:
+        own = [PlannedObject(asset.noun, "", asset=asset) for asset in rng.shuffled(request.assets)]
+        return _plan(request, {key: rng.covering(own, n) for key, n in counts.items()}), {}
+    kind = OBJECT_TYPES[_main_type(request, list(OBJECT_TYPES))]
+    palette = rng.sample(kind.colors, rng.integer(3, 5))
     loads = {key: [PlannedObject(kind.name, color) for color in rng.covering(palette, n)] for key, n in counts.items()}
     return _plan(request, loads), {}
 
@@ -74,14 +81,18 @@ def matching(key: str, request: SceneRequest) -> Populated:
 
 def matching_both(request: SceneRequest) -> Populated:
     rng, belt = request.rng, request.case.operands["belt"]
-    color, *colors = distinct(rng, "color", COLORS, 3)
-    usual = [name for name in DEFAULT_TYPES if name in COLORED_TYPES]
-    type_name, *types = distinct(rng, "type", usual, 3, [_main_type(request, COLORED_TYPES)])
+    planned: Callable[[str, str], PlannedObject] = PlannedObject
+    if request.assets:
+        (type_name, *types), (color, *colors), planned = asset_plans.types_and_colors(request)
+    else:
+        color, *colors = distinct(rng, "color", COLORS, 3)
+        usual = [name for name in DEFAULT_TYPES if name in COLORED_TYPES]
+        type_name, *types = distinct(rng, "type", usual, 3, [_main_type(request, COLORED_TYPES)])
     near_misses = [(False, True), (True, False), (False, False)]
 
     def loads(matches: int, total: int) -> list[PlannedObject]:
         return [
-            PlannedObject(type_name if same_type else rng.choice(types), color if same_color else rng.choice(colors))
+            planned(type_name if same_type else rng.choice(types), color if same_color else rng.choice(colors))
             for same_type, same_color in [(True, True)] * matches + rng.covering(near_misses, total - matches)
         ]
 
@@ -145,7 +156,7 @@ def anchored(request: SceneRequest) -> Populated:
     rng, belt = request.rng, request.case.operands["belt"]
     types, planned = _kinds(request, "type", 6)
     other_way = rng.choice([each for each in span(1, 5) if each != request.answer])
-    start, end = (PlannedObject(name, planned(name).color, letter) for name, letter in zip(types, "AB", strict=False))
+    start, end = (replace(planned(name), marker=letter) for name, letter in zip(types, "AB", strict=False))
     fillers = types[2:]
     own = [
         start,

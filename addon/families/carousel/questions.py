@@ -7,7 +7,7 @@ from ...scenes.objects import OBJECT_TYPES
 from ...tasks.program import Result, Selection, count, count_where, difference, total
 from ...tasks.question import Case, CountRange, Question, span
 from ...tasks.rules import needs, no_look_alikes, one_type
-from . import plans
+from . import asset_plans, plans
 from .belt import BELT_KEYS, other_belt
 from .family import FAMILY, OTHER_COUNT
 from .order import between, count_pairs
@@ -48,6 +48,7 @@ def _matching(name: str, id_ending: str, *keys: str) -> Question:
         ),
         marks="{object} on the {belt} belt",
         choices=COLORED if "color" in keys else ANY_TYPE,
+        assets=asset_plans.USES[keys],
         rules=[no_look_alikes(key) for key in keys],
         decoys=[needs("A filter makes no difference", each_filter_matters), *([] if "type" in keys else [one_type])],
     )
@@ -95,6 +96,7 @@ def _transfer(key: str) -> Question:
         marks='{object} on the {source} belt under "source_moved_objects", and each object now on the {destination} '
         'belt under "destination_existing_objects"',
         choices=COLORED if key == "color" else ANY_TYPE,
+        assets=asset_plans.USES[key,],
         conventions="The total includes everything that is already there, of any type and color.",
         rules=[no_look_alikes(key)],
         decoys=[needs("Either nothing moves or nothing stays", some_move_some_stay)],
@@ -127,6 +129,7 @@ def _pairs(key: str) -> Question:
         ),
         marks="pair, from the center of its first object to the center of its second",
         choices=COLORED if key == "color" else ANY_TYPE,
+        assets=asset_plans.USES[key,],
         conventions="Read the belt in the direction in which its own arrows point: the next object is the one that an "
         "arrow would lead you to. The belt is a closed loop, and a pair in the opposite order does not count.",
         rules=[no_look_alikes(key, "first", "second")],
@@ -161,6 +164,7 @@ QUESTIONS = (
         ),
         marks="object on the {belt} belt",
         choices=ANY_TYPE,
+        assets=asset_plans.ALONE,
         conventions="The arrows painted on the belts are not objects.",
         decoys=[one_type],
     ),
@@ -196,6 +200,7 @@ QUESTIONS = (
         },
         marks='{object}, under "inner_objects" or "outer_objects" according to its belt',
         choices={option: values for option, values in ANY_TYPE.items() if option != "belt"},
+        assets=asset_plans.AMONG_TYPES,
         rules=[no_look_alikes("type")],
     ),
     _transfer("color"),
@@ -219,6 +224,7 @@ QUESTIONS = (
         ),
         marks="object between them",
         choices=ANY_TYPE,
+        assets=asset_plans.AMONG_TYPES,
         conventions="Travel from A in the direction in which that belt's arrows point, even if it is the long way "
         "round. Each marker points at its object, and the two marked objects do not count.",
         rules=[

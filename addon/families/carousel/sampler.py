@@ -11,10 +11,11 @@ from ...geometry.arrays import Floats
 from ...geometry.camera import Viewpoint, framing
 from ...geometry.shapes import at_height
 from ...geometry.transform import rotation, scaling, transform, translation
+from ...scenes.assets.asset import Asset
 from ...scenes.lighting import random_lighting
 from ...scenes.nouns import object_name
 from ...scenes.objects import OBJECT_TYPES
-from ...scenes.objects.object_type import FOOTPRINT, TALLEST
+from ...scenes.objects.object_type import FOOTPRINT, TALLEST, ObjectType
 from ...scenes.palette import COLORS
 from ...scenes.random_stream import RandomStream
 from ...scenes.scene import Item, Scene
@@ -48,8 +49,22 @@ PAINT_THICKNESS = 0.004
 @dataclass(frozen=True)
 class PlannedObject:
     type: str
+    # Empty for an asset in its own materials.
     color: str
     marker: str = ""
+    asset: Asset | None = None
+
+    @property
+    def kind(self) -> ObjectType:
+        if not self.asset:
+            built_in: ObjectType = OBJECT_TYPES[self.type]
+            return built_in
+        return self.asset.painted if self.color else self.asset.standing
+
+    def item(self, matrix: Floats, number: int) -> Item:
+        tint = self.asset.tint if self.asset and not self.color else COLORS[self.color]
+        asset = self.asset.name if self.asset else ""
+        return Item(object_name(self.type, number), self.kind.mesh, matrix, tint, number, self.type, asset=asset)
 
     @property
     def room(self) -> float:
@@ -113,13 +128,11 @@ class CarouselPlan:
                 name = f"{belt.name} arrow {1 + sum(item.sign == ARROW for item in items)}"
                 items.append(Item(name, arrow(), matrix, ARROW_COLOR, sign=ARROW))
                 continue
-            kind = OBJECT_TYPES[planned.type]
+            kind = planned.kind
             size, sway = scale * rng.uniform(0.9, 1), rng.around(0.02)
             place = translation(x + sway * along_y, y - sway * along_x, belt.height)
             matrix = place @ rotation(z=view.azimuth + rng.around(kind.turn)) @ scaling(size, size, size)
-            items.append(
-                Item(object_name(kind.name, number), kind.mesh, matrix, COLORS[planned.color], number, kind.name)
-            )
+            items.append(planned.item(matrix, number))
             if planned.marker:
                 above = place @ translation(z=size * kind.mesh.bounds[1, 2] + 0.03)
                 facing = above @ rotation(x=90 - view.elevation, z=view.azimuth)

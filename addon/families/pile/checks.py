@@ -7,7 +7,6 @@ import numpy as np
 from ...geometry.arrays import Bools
 from ...report import Finding
 from ...scenes.nouns import singular
-from ...scenes.objects import LOOSE_TYPES
 from ...tasks.fairness import IN_FRAME, VISIBLE, contract, finding_about
 from ...tasks.family import SceneCheck
 from ...tasks.labelled import Labelled
@@ -15,7 +14,7 @@ from .drop.contacts import GAP, OTHER, could_hold
 from .drop.settle import SLACK
 from .features import feature_of
 from .regions import largest_region, least_region
-from .survey import Body, survey
+from .survey import Body, solid_for, survey
 
 # How far an object may go into another, as a share of the thinner one's thickness.
 DEEPEST = 0.05
@@ -61,7 +60,7 @@ def _undecided(labelled: Labelled) -> Iterator[Finding]:
     pair = [operands[key] for key in ("type", "look_alike", "first", "second") if key in operands]
     for body, window, mask in _seen(labelled):
         obj, has_look_alike = body.item, len(pair) == 2 and body.item.type in pair
-        shape = feature_of(obj.type, has_look_alike)
+        shape = None if obj.asset else feature_of(obj.type, has_look_alike)
         if not shape or not body.is_intact:
             continue
         pixels = np.bincount(labelled.view.face_map[window][mask], minlength=len(shape.mesh.triangles))
@@ -103,7 +102,7 @@ def _floating(labelled: Labelled) -> Iterator[Finding]:
 def _altered(labelled: Labelled) -> Iterator[Finding]:
     """The other checks judge an object by the catalogue's shape, and a changed one might pass for its look-alike."""
     for obj in labelled.scene.countable:
-        if obj.type not in LOOSE_TYPES:
+        if not solid_for(obj, labelled.scene):
             yield finding_about(obj.name, "is of no type that can lie in a pile")
     for body in survey(labelled.scene).bodies:
         if not body.is_intact and not body.item.reshaped:

@@ -6,7 +6,7 @@ from functools import cache
 
 from ...errors import InputError
 from ...geometry.material import hex_color, linear_rgb
-from ...scenes.nouns import counted, plural
+from ...scenes.nouns import counted
 from ...scenes.objects import LOOSE_TYPES
 from ...scenes.palette import COLORS, color_name
 from ...scenes.random_stream import RandomStream
@@ -62,7 +62,7 @@ def one_type(request: SceneRequest) -> tuple[PilePlan, Operands]:
 
 
 def among_look_alikes(request: SceneRequest) -> tuple[PilePlan, Operands]:
-    others = Group.drawn(_distractors(request), request.rng, pools.look_alike_of)
+    others = Group.drawn(distractors(request), request.rng, pools.look_alike_of)
     groups = [Group(request.answer, request.answers, True), others]
     name = _type(request, groups, list(pools.LOOK_ALIKE_SET), pools.USUAL_LOOK_ALIKES, decisive=True)
     tints = _natural_tints(name, request.answer + others.number, request.rng)
@@ -71,7 +71,7 @@ def among_look_alikes(request: SceneRequest) -> tuple[PilePlan, Operands]:
 
 def among_colors(request: SceneRequest) -> tuple[PilePlan, Operands]:
     rng = request.rng
-    others = Group.drawn(_distractors(request), rng, str)
+    others = Group.drawn(distractors(request), rng, str)
     groups = [Group(request.answer, request.answers, True), others]
     name = _type(request, groups, pools.COLORED_TYPES, pools.USUAL_COLORED, decisive=False)
     color, *decoys = distinct(rng, "color", LOOSE_TYPES[name].colors, rng.integer(3, 5))
@@ -80,21 +80,27 @@ def among_colors(request: SceneRequest) -> tuple[PilePlan, Operands]:
     return _plan(request, name, groups, tints, decisive=False), {"type": name, "color": color}
 
 
-def compared(request: SceneRequest) -> tuple[PilePlan, Operands]:
+def compared_groups(request: SceneRequest) -> list[Group]:
+    """Draw how many there are of the commoner type, of the rarer one, and of a third."""
     rng, answers = request.rng, request.answers
     fewer = Group.drawn(span(3, max(12, 2 * answers[-1] - 8)), rng, pools.look_alike_of, counted=True)
     more = Group(
         fewer.number + request.answer, span(fewer.numbers[0] + answers[0], fewer.numbers[-1] + answers[-1]), True
     )
     others = Group.drawn(request.options.get(DISTRACTORS) or span(2, max(6, answers[-1] // 2)), rng, pools.bystander_of)
-    groups = [more, fewer, others]
+    return [more, fewer, others]
+
+
+def compared(request: SceneRequest) -> tuple[PilePlan, Operands]:
+    rng, groups = request.rng, compared_groups(request)
+    more, fewer, others = groups
     name = _type(request, groups, list(pools.LOOK_ALIKE_SET), pools.USUAL_LOOK_ALIKES, decisive=True)
     tints = _natural_tints(name, more.number + fewer.number, rng)
     tints += _natural_tints(pools.bystander_of(name), others.number, rng)
     return _plan(request, name, groups, tints, decisive=True), {"first": name, "second": pools.look_alike_of(name)}
 
 
-def _distractors(request: SceneRequest) -> range:
+def distractors(request: SceneRequest) -> range:
     """By default there are about as many as count, whatever the answer is."""
     return request.options.get(DISTRACTORS) or span(max(2, request.answers[0] // 2), max(6, request.answers[-1]))
 
@@ -134,8 +140,13 @@ def _reach(request: SceneRequest, name: str, objects: int, decisive: bool) -> fl
 
 
 def _demand(request: SceneRequest, name: str, groups: Sequence[Group], decisive: bool) -> Demand:
+    return demand_of(request, name, groups, [solid_named(group.type_of(name)) for group in groups], decisive)
+
+
+def demand_of(
+    request: SceneRequest, name: str, groups: Sequence[Group], solids: Sequence[Solid], decisive: bool
+) -> Demand:
     fewest, most = (sum(group.numbers[end] for group in groups) for end in (0, -1))
-    solids = [solid_named(group.type_of(name)) for group in groups]
     return Demand(solids, fewest, most, _aim(request, name, most, decisive).occlusion)
 
 
@@ -155,20 +166,38 @@ def _type(
     variants = options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
     names = named or [name for name in usual if any(pools.suits(each, name) for each in variants)] or usual
     names = _within_reach(request, names, sum(group.numbers[0] for group in groups), decisive)
-    size = options.get(SIZE) or min(DEFAULT_SIZES, key=lambda size: size[0] * size[1])
 
     def fits(name: str) -> bool:
-        return _demand(request, name, groups, decisive).fits(size)
+        return _demand(request, name, groups, decisive).fits(_smallest_size(request))
 
     chosen = next(filter(fits, request.rng.shuffled(names)), None)
     too_large = next((name for name in named if not fits(name)), None)
     if chosen and not too_large:
         return chosen
+    raise _too_large(request, groups, too_large)
+
+
+def refuse_unless_possible(
+    request: SceneRequest, name: str, noun: str, groups: Sequence[Group], demand: Demand
+) -> None:
+    """Refuse a pile of assets that cannot have the occlusion asked for, or does not fit in the image."""
+    _within_reach(request, [name], demand.fewest, decisive=False)
+    if not demand.fits(_smallest_size(request)):
+        raise _too_large(request, groups, noun)
+
+
+def _smallest_size(request: SceneRequest) -> tuple[int, int]:
+    return request.options.get(SIZE) or min(DEFAULT_SIZES, key=lambda size: size[0] * size[1])
+
+
+def _too_large(request: SceneRequest, groups: Sequence[Group], too_large: str | None) -> InputError:
+    options, size = request.options, _smallest_size(request)
+    plural = options.assets.plural
     remedies = ["Raise size", "lower count", *["lower distractors"] * bool(options.get(DISTRACTORS))]
     remedies += ["raise occlusion"] * (options.values.get(OCCLUSION.name, 1) < 0.25)
     remedies += ["lower min_visible"] * (options.values.get(MIN_VISIBLE.name, 0) > 0.6)
     remedies += ["choose another object_type"] * bool(too_large)
-    raise InputError(
+    return InputError(
         f"A pile of {sum(group.numbers[-1] for group in groups)} {plural(too_large or 'object')} does not fit in "
         f"{size[0]}x{size[1]} pixels at a size that can be read. {', or '.join(remedies)}."
     )
@@ -193,20 +222,32 @@ def _within_reach(request: SceneRequest, names: Sequence[str], fewest: int, deci
 
 
 def _plan(request: SceneRequest, name: str, groups: Sequence[Group], tints: Sequence[str], decisive: bool) -> PilePlan:
-    variants = request.options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
-    variant = request.rng.choice([each for each in variants if pools.suits(each, name)] or variants)
     objects: list[PlannedObject] = []
     for group in groups:
         own = group.type_of(name)
         feature = feature_of(own, decisive and own in pools.LOOK_ALIKE_SET[name].types)
         load = Load(solid_named(own), solid_of(feature) if feature else None, group.counted)
         objects += [PlannedObject(own, tint, load) for tint in tints[len(objects) : len(objects) + group.number]]
+    return plan_of(request, name, groups, objects, _demand(request, name, groups, decisive), decisive)
+
+
+def plan_of(
+    request: SceneRequest,
+    name: str,
+    groups: Sequence[Group],
+    objects: Sequence[PlannedObject],
+    demand: Demand,
+    decisive: bool,
+) -> PilePlan:
+    """Choose the place and the scale for these objects."""
+    variants = request.options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
+    variant = request.rng.choice([each for each in variants if pools.suits(each, name)] or variants)
     scarcity = max(groups[0].numbers[-1], 1) / max(groups[0].number, 1) if len(groups) > 1 else 1
     return PilePlan(
         PILE_VARIANTS[variant],
         objects,
         _aim(request, name, len(objects), decisive),
-        _demand(request, name, groups, decisive).scale(len(objects), request.size, request.rng, scarcity),
+        demand.scale(len(objects), request.size, request.rng, scarcity),
         pools.LOOK_ALIKE_SET[name].elevations if decisive else (LOWEST_CAMERA, 90),
         can_be_enlarged=name in pools.HARDWARE,
     )

@@ -1,20 +1,22 @@
 """The pile family, and its four questions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from ...scenes.nouns import plural, singular
+from ...scenes.nouns import singular
 from ...scenes.objects import LOOSE_TYPES
 from ...scenes.scene import Scene
 from ...tasks.family import Family
 from ...tasks.options import DISTRACTORS, OCCLUSION
 from ...tasks.program import Result, Selection, count_where, difference
-from ...tasks.question import Case, CountRange, Operands, Question, Violation, span
+from ...tasks.question import Case, CountRange, Operands, Plan, Question, SceneRequest, Violation, span
 from ...tasks.rules import needs, no_look_alikes
-from . import plans, pools
+from . import asset_plans, plans, pools
 from .checks import CHECKS
 from .stage import Holder
 from .variants import PILE_VARIANTS
+
+Populate = Callable[[SceneRequest], tuple[Plan, Operands]]
 
 OVERLAP = (
     "Objects may lie on top of one another. None is wholly hidden, and each counts once, however little of it shows."
@@ -25,15 +27,27 @@ def _prompt_fields(scene: Scene, operands: Mapping[str, Any]) -> dict[str, str]:
     """Give `where` ("in the tray"), `kinds` (what the pile holds), and a comparison's `first` and `second` types."""
     assert scene.stage
     fields = {"where": PILE_VARIANTS[scene.stage.variant].phrase}
+    plural = scene.library.plural
     if "first" in operands:
         for key in ("first", "second"):
             fields |= {key: singular(operands[key]), f"{key}s": plural(operands[key])}
-        kinds = f"{pools.LOOK_ALIKE_SET[operands['first']].convention} Objects of any other kind do not count."
+        kinds = f"{_difference(scene, operands['first'], operands['second'])} Objects of any other kind do not count."
     elif "look_alike" in operands:
-        kinds = f"{pools.LOOK_ALIKE_SET[operands['type']].convention} Do not count {plural(operands['look_alike'])}."
+        other = operands["look_alike"]
+        kinds = f"{_difference(scene, operands['type'], other)} Do not count {plural(other)}."
     else:
         kinds = f"All the loose objects are {plural(operands['type'])}."
-    return fields | {"kinds": kinds}
+    return fields | {"kinds": kinds.strip()}
+
+
+def _difference(scene: Scene, one: str, other: str) -> str:
+    """Give the sentence that tells two types apart. Assets that are plainly unlike need none."""
+    is_asset = one in scene.library.by_noun
+    return scene.library.difference(one, other) if is_asset else pools.LOOK_ALIKE_SET[one].convention
+
+
+def _either(built_in: Populate, of_assets: Populate) -> Populate:
+    return lambda request: (of_assets if request.assets else built_in)(request)
 
 
 def _only_named_types(objects: Selection, operands: Operands) -> Iterator[Violation]:
@@ -41,8 +55,10 @@ def _only_named_types(objects: Selection, operands: Operands) -> Iterator[Violat
     named = {operands[key] for key in ("type", "look_alike", "first", "second") if key in operands}
     if "first" in operands:
         named.add(pools.bystander_of(operands["first"]))
+    alike = {own for own, _ in objects.trace.get("look_alikes", ())}
     for obj in objects.members:
-        if obj["type"] not in named:
+        is_bystander = "first" in operands and "asset" in obj and obj["type"] not in alike
+        if obj["type"] not in named and not is_bystander:
             yield obj["id"], f"is a {singular(obj['type'])}, which the question does not allow for"
 
 
@@ -88,7 +104,7 @@ QUESTIONS = (
         "object_count",
         "How many objects in a pile",
         _cases(span(6, 30), span(0, 500), span(0, 0)),
-        plans.one_type,
+        _either(plans.one_type, asset_plans.one_type),
         _count_type,
         (
             "How many {objects} are {where}?",
@@ -99,6 +115,7 @@ QUESTIONS = (
         ),
         marks="{object}",
         choices=_choices(LOOSE_TYPES),
+        assets=asset_plans.ALONE,
         options=[OCCLUSION],
         conventions=f"{{kinds}} {OVERLAP}",
         rules=[_only_named_types],
@@ -109,7 +126,7 @@ QUESTIONS = (
         "object_type_count",
         "How many of one type among look-alikes",
         _cases(span(3, 20), span(0, 250), span(2, 20)),
-        plans.among_look_alikes,
+        _either(plans.among_look_alikes, asset_plans.among_types),
         _count_type,
         (
             "How many {objects} are {where}?",
@@ -120,6 +137,7 @@ QUESTIONS = (
         ),
         marks="{object}",
         choices=_choices(pools.LOOK_ALIKE_SET),
+        assets=asset_plans.AMONG_TYPES,
         options=[OCCLUSION],
         conventions=f"{{kinds}} {OVERLAP}",
         rules=[_only_named_types],
@@ -131,7 +149,7 @@ QUESTIONS = (
         "color_count",
         "How many of one colour in a pile",
         _cases(span(3, 20), span(0, 250), span(2, 20)),
-        plans.among_colors,
+        _either(plans.among_colors, asset_plans.among_colors),
         lambda objects, type, color: count_where(objects, color=color),
         (
             "How many {objects} are {where}?",
@@ -142,6 +160,7 @@ QUESTIONS = (
         ),
         marks="{object}",
         choices=_choices(pools.COLORED_TYPES),
+        assets=asset_plans.AMONG_COLORS,
         options=[OCCLUSION],
         conventions=f"{{kinds}} Each has one main color, which a shadow may darken. {OVERLAP}",
         rules=[_only_named_types, no_look_alikes("color")],
@@ -157,7 +176,7 @@ QUESTIONS = (
         "object_type_count_difference",
         "How many more of one type than of its look-alike",
         _cases(span(1, 10), span(1, 50), span(2, 6)),
-        plans.compared,
+        _either(plans.compared, asset_plans.compared),
         _how_many_more,
         (
             "How many more {firsts} than {seconds} are {where}?",
@@ -168,6 +187,7 @@ QUESTIONS = (
         ),
         marks='{first} under "first_objects", and each {second} under "second_objects"',
         choices=_choices(pools.LOOK_ALIKE_SET),
+        assets=asset_plans.COMPARED,
         options=[OCCLUSION],
         conventions=f"{{kinds}} {OVERLAP}",
         rules=[

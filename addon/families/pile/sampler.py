@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import rounded
+from ...geometry.arrays import Floats, rounded
 from ...geometry.camera import Camera, Viewpoint, framing
 from ...geometry.outlines import rectangle
 from ...geometry.shapes import at_height
+from ...scenes.assets.asset import Asset
 from ...scenes.lighting import random_lighting
 from ...scenes.nouns import object_name
 from ...scenes.random_stream import RandomStream
@@ -36,6 +37,19 @@ class PlannedObject:
     type: str
     tint: str
     load: Load
+    asset: Asset | None = None
+    # Whether its asset takes the tint, or else keeps its own materials.
+    is_painted: bool = False
+
+    @property
+    def seen_color(self) -> str:
+        """The colour from which the surroundings must stand out."""
+        return self.asset.measures.mean if self.asset and not self.is_painted else self.tint
+
+    def item(self, matrix: Floats, number: int) -> Item:
+        mesh = self.asset.loose_painted if self.asset and self.is_painted else self.load.solid.shape.mesh
+        asset = self.asset.name if self.asset else ""
+        return Item(object_name(self.type, number), mesh, matrix, self.tint, number, self.type, asset=asset)
 
 
 @dataclass(frozen=True)
@@ -67,15 +81,14 @@ class PilePlan:
             advice = "Change occlusion, or lower min_visible" if self.aim.strict else "Raise the size or lower count"
             raise NoFairScene(f"No pile of {len(self.objects)} objects came out fair in {POURS} pours. {advice}.")
 
-        tints = sorted({each.tint for each in objects})
+        tints = sorted({each.seen_color for each in objects})
         parts = self.variant.furnish(Room(width, depth, form, holder.scale, tints, rng.stream("look")))
         items = [Item(name, mesh.with_vertices(mesh.vertices * holder.metres), tint=tint) for name, mesh, tint in parts]
         holder = replace(holder, name=items[0].name, dimensions=rounded(items[0].dimensions))
         for number, (each, pose) in enumerate(zip(objects, poses, strict=True), 1):
             matrix = np.eye(4)
             matrix[:3] = pose * (holder.scale, holder.scale, holder.scale, holder.metres)
-            mesh = each.load.solid.shape.mesh
-            items.append(Item(object_name(each.type, number), mesh, matrix, each.tint, number, each.type))
+            items.append(each.item(matrix, number))
         in_metres = camera.world_to_camera.copy()
         in_metres[:3, 3] *= holder.metres
         lighting = random_lighting(rng.stream("light"), viewpoint.azimuth, upright=False)

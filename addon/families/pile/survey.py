@@ -10,6 +10,7 @@ from ...geometry.mesh import Mesh
 from ...scenes.objects import LOOSE_TYPES
 from ...scenes.objects.loose_shape import MILLIMETRE
 from ...scenes.scene import Item, Scene
+from .asset_plans import cannot_lie, shell_of
 from .drop.contacts import FLOOR, OTHER, POINT, Bodies, find_contacts
 from .drop.solid import Solid, solid_of
 from .stage import Holder
@@ -51,14 +52,23 @@ def survey(scene: Scene) -> Survey:
     return _SURVEYS[scene]
 
 
+def solid_for(obj: Item, scene: Scene) -> Solid | None:
+    """Give the solid of an object's asset or built-in type, unless that cannot lie in a pile."""
+    if obj.asset:
+        asset = scene.library.by_name[obj.asset]
+        return None if cannot_lie(asset) else shell_of(asset)
+    kind = LOOSE_TYPES.get(obj.type)
+    return solid_of(kind.loose) if kind and kind.loose else None
+
+
 def _survey(scene: Scene) -> Survey:
     holder = scene.stage
     assert isinstance(holder, Holder)
-    shapes = {obj: kind.loose for obj in scene.countable if (kind := LOOSE_TYPES.get(obj.type)) and kind.loose}
+    shapes = {obj: solid for obj in scene.countable if (solid := solid_for(obj, scene))}
     if not shapes:
         return Survey(holder, [])
-    solids = [solid_of(shape) for shape in shapes.values()]
-    fits = [_fitted(obj, shape.mesh) for obj, shape in shapes.items()]
+    solids = list(shapes.values())
+    fits = [_fitted(obj, solid.shape.mesh) for obj, solid in shapes.items()]
     matrices = np.array([matrix for matrix, _ in fits])
     base = scene.find(holder.name)
     to_holder = np.linalg.pinv(base.matrix) if base else np.eye(4)
@@ -83,7 +93,7 @@ def _fitted(obj: Item, own: Mesh) -> tuple[Floats, bool]:
 
     It is not the object's own matrix once a transform has been applied in Blender, or the origin moved.
     """
-    if obj.mesh is own:
+    if obj.mesh.vertices is own.vertices:
         return obj.matrix, True
     same_faces = obj.mesh.vertices.shape == own.vertices.shape and obj.mesh.triangles.shape == own.triangles.shape
     if not same_faces or not np.array_equal(np.sort(obj.mesh.triangles), np.sort(own.triangles)):

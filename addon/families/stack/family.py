@@ -33,7 +33,7 @@ class StackTrace(TypedDict):
 def _prompt_fields(scene: Scene, operands: Mapping[str, Any]) -> dict[str, str]:
     """Give `object` and `objects`, as the name of the goods."""
     assert isinstance(scene.stage, Stack)
-    return {"object": singular(scene.stage.goods.type), "objects": plural(scene.stage.goods.type)}
+    return {"object": singular(scene.stage.goods.type), "objects": scene.library.plural(scene.stage.goods.type)}
 
 
 FAMILY = Family(

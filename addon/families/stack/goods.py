@@ -38,6 +38,8 @@ class Goods:
     # The camera's usual elevation in degrees. At it, one layer up and one cell back are well apart in the picture.
     elevation: float = 38
     round: bool = False
+    # The name of the asset that it is made from, if it is.
+    asset: str = ""
 
     @property
     def pitch(self) -> Vector:

@@ -13,7 +13,7 @@ from ...scenes.lighting import direction, random_lighting
 from ...scenes.nouns import object_name
 from ...scenes.random_stream import RandomStream
 from ...scenes.scene import Item, Lighting, Scene
-from .goods import goods_mesh
+from .goods import Goods, goods_mesh
 from .heights import unload
 from .pallet import MARGIN, PALLET_HEIGHT, pallets
 from .sizes import StackSize
@@ -26,6 +26,8 @@ PALLET_TINTS = ("#CDB085", "#BFA47E", "#D6BC92", "#AE9878", "#4F78A8")
 SEAM_SHARES, SEAM_PX = (0.06, 0.09, 0.13, 0.18), 3.2
 # Tops are planned to show this much more than is asked, since the plan ignores gaps and small shifts.
 SHOWN_MARGIN = 0.08
+# What a stage needs to know of an asset's goods.
+STORED_FIELDS = ("type", "size", "gap", "outdoors", "elevation", "round", "asset")
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,13 @@ class StackPlan:
     variant: str
     stack_size: StackSize
     min_visible: float
+    # The goods of an asset, which take the place of the variant's.
+    own_goods: Goods | None = None
 
     @property
     def stack(self) -> Stack:
-        return Stack(self.variant, self.stack_size.rows, self.stack_size.columns)
+        own = {key: getattr(self.own_goods, key) for key in STORED_FIELDS} if self.own_goods else None
+        return Stack(self.variant, self.stack_size.rows, self.stack_size.columns, own)
 
     def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
         stack, look = self.stack, rng.stream("look")
@@ -68,7 +73,7 @@ class StackPlan:
         return framing(np.concatenate([block, pallet]), viewpoint, *size)
 
     def _objects(self, heights: Ints, camera: Camera, rng: RandomStream) -> list[Item]:
-        stack, goods = self.stack, self.stack.goods
+        stack, goods = self.stack, self.own_goods or self.stack.goods
         foot, above = camera.project(np.array([(0, 0, 0), (0, 0, goods.size[2])]))
         layer_px = float(foot[1] - above[1])
         mesh = goods_mesh(goods, next((each for each in SEAM_SHARES if each * layer_px >= SEAM_PX), SEAM_SHARES[-1]))
@@ -80,7 +85,8 @@ class StackPlan:
         for number, (x, y, z) in enumerate(middles.tolist(), 1):
             place = translation(x + rng.around(shift), y + rng.around(shift), z + PALLET_HEIGHT)
             matrix = place @ rotation(z=rng.around(turn))
-            objects.append(Item(object_name(goods.type, number), mesh, matrix, rng.choice(palette), number, goods.type))
+            name = object_name(goods.type, number)
+            objects.append(Item(name, mesh, matrix, rng.choice(palette), number, goods.type, asset=goods.asset))
         return objects
 
 

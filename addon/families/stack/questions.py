@@ -8,11 +8,13 @@ from ...tasks.options import MIN_VISIBLE, VARIANT
 from ...tasks.program import Result, Selection, count
 from ...tasks.question import Operands, Plan, Question, Rule, SceneRequest
 from ...tasks.rules import needs
+from .asset_goods import STACKED, goods_of
 from .family import FAMILY
 from .goods import GOODS
 from .plan import StackPlan
 from .sizes import LIMITS, Sizing, variants_of
 
+ASSET_VARIANT = "assets"
 CONVENTIONS = (
     "They are all the same size, and stand in columns on a rectangular grid. Every column is solid from the pallet "
     "up, and at least part of the top of every column is in view."
@@ -71,6 +73,11 @@ def _question(
         options, rng = request.options, request.rng
         size = sizing.draw(request.answer, request.answers, options, rng.stream("size"))
         min_visible = options.values.get(MIN_VISIBLE.name, FAMILY.min_visible)
+        if request.assets:
+            goods = goods_of(rng.stream("asset").choice(request.assets))
+            if options.get(VARIANT):
+                goods = replace(goods, outdoors=GOODS[rng.stream("variant").choice(variants_of(options))].outdoors)
+            return StackPlan(ASSET_VARIANT, size, min_visible, own_goods=goods), {}
         return StackPlan(rng.stream("variant").choice(variants_of(options)), size, min_visible), {}
 
     return Question(
@@ -85,6 +92,7 @@ def _question(
         marks="{object} that is the top of a column",
         choices={VARIANT.name: list(GOODS)},
         options=tuple(LIMITS),
+        assets=STACKED,
         conventions=f"{CONVENTIONS} {conventions}",
         rules=rules,
         fit_case=sizing.fit_case,

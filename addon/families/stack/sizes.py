@@ -12,7 +12,8 @@ from ...geometry.arrays import Bools, Floats, Ints
 from ...scenes.random_stream import RandomStream
 from ...tasks.options import COUNT, DEFAULT_SIZES, SIZE, VARIANT, CountOption, Options, spell_range
 from ...tasks.question import Case, span
-from .goods import DEFAULT_VARIANTS, GOODS
+from .asset_goods import goods_of
+from .goods import DEFAULT_VARIANTS, GOODS, Goods
 from .pallet import MARGIN, PALLET_HEIGHT
 from .reading import MIN_STEP_PX
 from .viewpoint import easiest_viewpoint
@@ -157,13 +158,14 @@ def _legible(options: Options) -> Bools:
     """Mark the sizes whose seams can be told apart, whichever variant and image size the seed draws."""
     size = options.get(SIZE)
     images = [size] if size else DEFAULT_SIZES
-    return np.asarray(np.all([_fits(variant, *image) for variant in variants_of(options) for image in images], axis=0))
+    kinds = list(map(goods_of, options.assets.assets)) or [GOODS[variant] for variant in variants_of(options)]
+    return np.asarray(np.all([_fits(goods, *image) for goods in kinds for image in images], axis=0))
 
 
 @cache
-def _fits(variant: str, image_width: int, image_height: int) -> Bools:
+def _fits(goods: Goods, image_width: int, image_height: int) -> Bools:
     """Mark the sizes whose smallest step is large enough from the easiest viewpoint, by a parallel projection."""
-    (x, y, z), view = GOODS[variant].pitch, easiest_viewpoint(GOODS[variant])
+    (x, y, z), view = goods.pitch, easiest_viewpoint(goods)
     (sin_turn, cos_turn), (sin_rise, cos_rise) = (
         (math.sin(angle), math.cos(angle)) for angle in map(math.radians, (view.azimuth, view.elevation))
     )

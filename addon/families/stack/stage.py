@@ -1,7 +1,7 @@
 """The grid on the pallet as a stage: which cell and layer each object is in, judged by its position alone."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -24,10 +24,12 @@ class Stack(Stage):
 
     rows: int
     columns: int
+    # For a stack of an asset: the fields in which its goods differ from cartons.
+    own_goods: Mapping[str, Any] | None = None
 
-    @property
+    @cached_property
     def goods(self) -> Goods:
-        return GOODS[self.variant]
+        return replace(GOODS["cartons"], **self.own_goods) if self.own_goods else GOODS[self.variant]
 
     @property
     def footprint(self) -> tuple[float, float]:

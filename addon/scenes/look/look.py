@@ -35,7 +35,8 @@ class NaturalLook:
         The keywords are those of `natural_lighting`.
         """
         items = tuple(
-            item if (mesh := natural_mesh(item.mesh)) is item.mesh else replace(item, mesh=mesh) for item in scene.items
+            item if item.asset or (mesh := natural_mesh(item.mesh)) is item.mesh else replace(item, mesh=mesh)
+            for item in scene.items
         )
         x, y, _ = scene.camera.world_to_camera[0, :3]
         lighting = natural_lighting(

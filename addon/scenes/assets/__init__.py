@@ -1,0 +1,1 @@
+"""Libraries of users' own models. They are read with numpy alone."""

@@ -1,0 +1,85 @@
+"""Which of a library's assets a question can use, and which of them a request needs."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from ..scenes.assets.asset import Asset
+from ..scenes.assets.library import Library, by_noun
+from ..scenes.palette import COLOR_LOOK_ALIKES
+from ..scenes.random_stream import RandomStream
+from ..scenes.scene import Scene
+from .options import LOOK, OBJECT_TYPE, Options
+
+# The operands that may name a type.
+TYPE_OPERANDS = ("type", "first", "second")
+NO_SINGLE_COLOR = "has no single named colour, and no plain material that could be painted"
+
+
+@dataclass(frozen=True, eq=False)
+class AssetUse:
+    """How a question uses assets. The functions get the question's own options, with the library as `assets`."""
+
+    # Finishes the sentence "The asset NAME …" if the question cannot be about it.
+    obstacle: Callable[[Asset, Options], str | None] = lambda asset, options: None
+    # Gives the other assets that may appear in scenes about these.
+    company: Callable[[Sequence[Asset], Options], Iterable[Asset]] = lambda subjects, options: ()
+
+
+def subjects_of(use: AssetUse | None, options: Options) -> tuple[Asset, ...]:
+    """List the assets that a question may be about: those that suit it, and are asked for if any type is."""
+    return _cast(use, options.assets, tuple(options.values.items()))[0] if options.assets else ()
+
+
+def narrowed(use: AssetUse | None, options: Options) -> Options:
+    """Keep only the assets and maps that the question's scenes can show, so that no others can change a seed."""
+    return replace(options, assets=_cast(use, options.assets, tuple(options.values.items()))[1])
+
+
+@lru_cache(maxsize=128)
+def _cast(
+    use: AssetUse | None, library: Library, values: tuple[tuple[str, Any], ...]
+) -> tuple[tuple[Asset, ...], Library]:
+    options = Options(dict(values), library)
+    named = set(options.get(OBJECT_TYPE) or library.names)
+    asked = (asset for asset in library.assets if named.intersection(asset.names))
+    subjects = tuple(asset for asset in asked if use and not use.obstacle(asset, options))
+    company = use.company(subjects, options) if use and subjects else ()
+    is_lit_by_maps = any(look != LOOK.default for look in options.get(LOOK) or ())
+    return subjects, library.only([*subjects, *company], environments=is_lit_by_maps)
+
+
+def draw_subject(use: AssetUse | None, options: Options, rng: RandomStream) -> tuple[Sequence[Asset], Options]:
+    """Draw the noun that a scene is about, and give its assets. There are none if a built-in type is drawn instead.
+
+    The options that come back name only built-in types.
+    """
+    nouns = list(by_noun(subjects_of(use, options)).values())
+    if not nouns:
+        return (), options
+    built_in = tuple(name for name in options.get(OBJECT_TYPE) or () if name not in options.assets.names)
+    return rng.choice([*nouns, *[[]] * len(built_in)]), options.changed(OBJECT_TYPE, built_in or None)
+
+
+def colors_of(assets: Iterable[Asset]) -> list[str]:
+    return list(dict.fromkeys(color for asset in assets for color in asset.colors))
+
+
+def lacks_second_color(asset: Asset, siblings: Iterable[Asset]) -> str | None:
+    """Say why an asset cannot be counted by colour among others of its noun, if it cannot."""
+    if not asset.colors:
+        return NO_SINGLE_COLOR
+    own = asset.colors[0]
+    alike = {own}.union(*(group for group in COLOR_LOOK_ALIKES if own in group))
+    if set(colors_of(siblings)) - alike:
+        return None
+    return f"is not repainted from its own {own}, and no other {asset.noun} has a clearly different colour"
+
+
+def look_alike_pairs(scene: Scene, operands: Mapping[str, Any]) -> list[list[str]]:
+    """Pair each type in a scene of assets with each other type that the question names and that it resembles."""
+    library = scene.library
+    present = sorted({obj.type for obj in scene.countable})
+    named = [operands[key] for key in TYPE_OPERANDS if key in operands]
+    return [[own, other] for own in present for other in named if own != other and library.alike(own, other)]
