@@ -58,6 +58,11 @@ class Sky:
     # The #RRGGBB of the ground, which the draft engine reflects in place of the map's lower half.
     ground: str
 
+    @property
+    def strength(self) -> float:
+        """The strength of the even sky that would light the ground as much."""
+        return float((basis(0, 0, 1) @ self.environment.matte * self.gain).mean())
+
 
 def basis(x: Any, y: Any, z: Any) -> Floats:
     """Return the nine real spherical harmonics of a direction, or of arrays of them."""

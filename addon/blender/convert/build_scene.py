@@ -73,7 +73,7 @@ def build_scene(scene: Scene, target: Any) -> None:
     for holder in (camera, *suns):
         _own(holder.data)
         setting.objects.link(_own(holder))
-    target.world = _own(write_sky(scene.lighting))
+    target.world = _own(write_sky(scene.lighting, _own))
     target.view_settings.view_transform = "Standard"
     target.view_settings.look = "None"
     target.view_settings.exposure, target.view_settings.gamma = 0, 1

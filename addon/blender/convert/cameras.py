@@ -1,5 +1,7 @@
 """Convert cameras to and from Blender."""
 
+import json
+from dataclasses import asdict
 from typing import Any, cast
 
 import bpy
@@ -7,12 +9,14 @@ import numpy as np
 from mathutils import Matrix
 
 from ...errors import InputError
-from ...geometry.camera import Camera
+from ...geometry.camera import Camera, Film
 
 # Blender's camera looks down −Z with Y up; OpenCV's looks down +Z with Y down.
 FLIP = np.diag([1.0, -1.0, -1.0, 1.0])
 SENSOR_WIDTH = 36.0
 MAX_SIDE = 8192
+# On a camera's data: its faults, as JSON.
+FILM_KEY = "scenetally_film"
 
 
 def write_camera(camera: Camera, scene: bpy.types.Scene) -> bpy.types.Object:
@@ -22,6 +26,8 @@ def write_camera(camera: Camera, scene: bpy.types.Scene) -> bpy.types.Object:
     lens.lens = camera.focal[0] * SENSOR_WIDTH / camera.width
     lens.clip_start, lens.clip_end = camera.near, camera.far
     lens.passepartout_alpha = 0.85
+    if camera.film:
+        lens[FILM_KEY] = json.dumps(asdict(camera.film))
     holder = bpy.data.objects.new("Camera", lens)
     holder.matrix_world = Matrix((np.linalg.inv(camera.world_to_camera) @ FLIP).tolist())
     scene.camera = holder
@@ -64,7 +70,16 @@ def read_camera(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph, size: tu
         lens.clip_start,
         lens.clip_end,
         holder.name,
+        read_film(scene),
     )
+
+
+def read_film(scene: Any) -> Film | None:
+    """Return the faults of the scene's camera, if it has any."""
+    stored = scene.camera and scene.camera.data and scene.camera.data.get(FILM_KEY)
+    if not stored:
+        return None
+    return Film(**{key: tuple(each) if isinstance(each, list) else each for key, each in json.loads(stored).items()})
 
 
 def image_size(scene: bpy.types.Scene) -> tuple[int, int]:

@@ -7,14 +7,16 @@ import bpy
 import numpy as np
 
 from ...geometry.finishes import FINISHES
-from ...geometry.material import Material, hex_color
+from ...geometry.material import Lay, Material, hex_color
 from .nodes import source_of
-from .textures import COLOR_A, FACTOR_NAME, Images, add_patterns, read_paint
+from .textures import COLOR_A, FACTOR_NAME, Images, add_patterns, is_pattern, read_paint
 
 FINISH_KEY = "scenetally_finish"
+LAY_KEY = "scenetally_lay"
 UNPAINTED = Material("#E7E7E7", "matte")
 # Below Blender's 0.5, since the even sky's reflection washes colours out.
 SPECULAR = 0.25
+NATURAL_SPECULAR = 0.35
 ONE_COLOR_SHADERS = ("BSDF_DIFFUSE", "BSDF_GLOSSY", "BSDF_TOON", "BSDF_SHEEN", "EMISSION")
 
 
@@ -23,8 +25,10 @@ def write_material(
 ) -> bpy.types.Material:
     """Make a Blender material. With `vertex_colors`, the mesh's colours multiply its own."""
     finish, color = FINISHES[material.finish], (*material.albedo().tolist(), 1)
-    made: Any = bpy.data.materials.new(f"{material.finish.title()} {hex_color(material.albedo())}")
+    made: Any = bpy.data.materials.new(f"{material.finish.replace('_', ' ').title()} {hex_color(material.albedo())}")
     made[FINISH_KEY] = material.finish
+    if finish.pattern:
+        made[LAY_KEY] = [float(each) for each in material.lay]
     made.diffuse_color, made.roughness, made.metallic = color, finish.roughness, finish.metallic / 2
     tree = node_tree(made)
     shader = source_of(_output(made).inputs["Surface"])
@@ -32,7 +36,7 @@ def write_material(
         "Base Color": color,
         "Roughness": finish.roughness,
         "Metallic": finish.metallic,
-        "Specular IOR Level": SPECULAR * (1.2 - finish.roughness),
+        "Specular IOR Level": NATURAL_SPECULAR if finish.pattern else SPECULAR * (1.2 - finish.roughness),
         "Emission Color": color,
         "Emission Strength": finish.glow / 2,
     }
@@ -54,7 +58,8 @@ def read_material(material: Any) -> Material:
     if color is None:
         return UNPAINTED
     finish = material.get(FINISH_KEY)
-    return Material(hex_color(np.array(color[:3])), finish if finish in FINISHES else "paint")
+    along, shift, zoom = material.get(LAY_KEY, Lay())
+    return Material(hex_color(np.array(color[:3])), finish if finish in FINISHES else "paint").laid(int(along), shift, zoom)
 
 
 def read_textured(material: Any, images: Images) -> tuple[Material, str | None]:
@@ -108,11 +113,7 @@ def _plain_color(socket: Any) -> Any:
         return source.outputs[0].default_value
     if source.name.startswith(FACTOR_NAME):
         return _plain_color(source.inputs[COLOR_A])
-    if source.type == "HUE_SAT":
-        hue, saturation = source.inputs["Hue"], source.inputs["Saturation"]
-        if not (hue.is_linked or saturation.is_linked) and (hue.default_value, saturation.default_value) == (0.5, 1):
-            return _plain_color(source.inputs["Color"])
-    return None
+    return _plain_color(source.inputs["Color"]) if is_pattern(source) else None
 
 
 def node_tree(owner: Any) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 
-def add_node(tree: Any, kind: str, inputs: dict[Any, Any], **properties: Any) -> Any:
+def add_node(tree: Any, kind: str, inputs: dict[Any, Any], /, **properties: Any) -> Any:
     """Add a node. Each of its `inputs` is a socket to link from, or a value."""
     node = tree.nodes.new(f"ShaderNode{kind}")
     for name, value in properties.items():

@@ -13,10 +13,14 @@ from ...geometry.finishes import FINISHES, Finish
 from ...geometry.material import Material, decode_srgb, srgb
 from ...geometry.texture import Texture
 from ...png import encode_image
+from ...scenes.look import patterns
 from .nodes import add_node, arrange, link_into, source_of
+from .surfaces import write_surface
 
 # The name of the nodes by which a built material multiplies its colour.
 FACTOR_NAME = "Scene Tally factor"
+# The name of the node that holds a natural finish's group.
+SURFACE_NAME = "Scene Tally surface"
 COLORS_NAME = "Color"
 # The sockets of a Mix node that mixes colours.
 COLOR_A, COLOR_B, COLOR_RESULT = 6, 7, 2
@@ -34,23 +38,31 @@ class Paint:
 
 
 class Images:
-    """Converts each texture or Blender image once. `made` is told of every new image."""
+    """Converts each texture or Blender image once. `made` is told of every new image and node group."""
 
     def __init__(self, made: Callable[[Any], Any] = lambda image: image) -> None:
         self._made = made
-        self._written: dict[Texture | None, Any] = {}
+        self._written: dict[Texture | str | None, Any] = {}
+        self._surfaces: dict[tuple[str, int], Any] = {}
         self._read: dict[tuple[Any, ...], Texture] = {}
 
-    def write(self, texture: Texture | None) -> Any:
-        """Return a packed image of a texture, or for None of the grain."""
+    def write(self, texture: Texture | str | None) -> Any:
+        """Return a packed image of a texture, of the pattern with a name, or for None of the grain."""
         if texture not in self._written:
-            data = encode_image(texture.pixels if texture else grain.grain_tile()[::-1, :, None])
-            image: Any = bpy.data.images.new("Texture" if texture else "Grain", 1, 1)
-            image.pack(data=data, data_len=len(data))
-            image.source, image.alpha_mode = "FILE", "CHANNEL_PACKED"
-            image.colorspace_settings.name = "sRGB" if texture else "Non-Color"
+            if isinstance(texture, Texture):
+                image = packed_image("Texture", encode_image(texture.pixels), "sRGB")
+            else:
+                tile = patterns.tile(texture) if texture else grain.grain_tile()
+                image = packed_image((texture or "grain").title(), encode_image(tile[::-1, :, None]))
             self._written[texture] = self._made(image)
         return self._written[texture]
+
+    def surface(self, finish: str, along: int, tile: str) -> Any:
+        """Return the node group of a natural finish."""
+        if (finish, along) not in self._surfaces:
+            group = write_surface(finish, along, self.write(tile), self.write(patterns.STAINS))
+            self._surfaces[finish, along] = self._made(group)
+        return self._surfaces[finish, along]
 
     def read(self, color: Any, factor: tuple[float, ...], alpha: Any, threshold: float) -> Texture:
         """Return a texture of one image's colours times a factor, with holes where another's alpha is low."""
@@ -71,11 +83,33 @@ class Images:
         return self._read[key]
 
 
+def packed_image(name: str, file: bytes, color_space: str = "Non-Color") -> Any:
+    """Make an image that the .blend holds itself, and that names no path."""
+    image: Any = bpy.data.images.new(name, 1, 1)
+    image.pack(data=file, data_len=len(file))
+    image.source, image.alpha_mode = "FILE", "CHANNEL_PACKED"
+    image.colorspace_settings.name = color_space
+    return image
+
+
+def is_pattern(node: Any) -> bool:
+    """Whether a node lays a grain or a natural finish on its input `Color`, and keeps that colour on the whole."""
+    if node.type != "HUE_SAT":
+        return bool(node.name.startswith(SURFACE_NAME) and "Color" in node.inputs)
+    return (_value(node.inputs["Hue"]), _value(node.inputs["Saturation"])) == (0.5, 1)
+
+
 def add_patterns(tree: Any, shader: Any, material: Material, images: Images, *, vertex_colors: bool) -> None:
     """Multiply a shader's colour by the material's grain and texture, and by the mesh's colours."""
     finish, color = FINISHES[material.finish], shader.inputs["Base Color"].default_value[:]
     if finish.grain:
         color = add_node(tree, "HueSaturation", {"Color": color, "Value": _grain(tree, finish, images)}).outputs[0]
+    if finish.pattern:
+        group = images.surface(material.finish, material.lay.along, finish.pattern.tile)
+        inputs = {"Color": color, "Shift": material.lay.shift, "Zoom": material.lay.zoom}
+        color, *others = add_node(tree, "Group", inputs, node_tree=group, name=SURFACE_NAME).outputs
+        for socket in others:
+            tree.links.new(socket, shader.inputs[socket.name])
     factors = [add_node(tree, "VertexColor", {}, layer_name=COLORS_NAME).outputs["Color"]] if vertex_colors else []
     if material.texture:
         image = add_node(tree, "TexImage", {}, image=images.write(material.texture))
@@ -84,11 +118,11 @@ def add_patterns(tree: Any, shader: Any, material: Material, images: Images, *, 
             solid = add_node(tree, "Math", {0: image.outputs["Alpha"], 1: 0.5}, operation="GREATER_THAN")
             tree.links.new(solid.outputs[0], shader.inputs["Alpha"])
     for factor in factors:
-        inputs = {0: 1, COLOR_A: color, COLOR_B: factor}
-        color = add_node(tree, "Mix", inputs, name=FACTOR_NAME, data_type="RGBA", blend_type="MULTIPLY").outputs[
+        mixed = {0: 1, COLOR_A: color, COLOR_B: factor}
+        color = add_node(tree, "Mix", mixed, name=FACTOR_NAME, data_type="RGBA", blend_type="MULTIPLY").outputs[
             COLOR_RESULT
         ]
-    if finish.grain or factors:
+    if finish.grain or finish.pattern or factors:
         tree.links.new(color, shader.inputs["Base Color"])
         arrange(shader)
 
@@ -152,7 +186,7 @@ def _factors(socket: Any) -> Iterator[Any]:
         yield None
     elif node.name.startswith(FACTOR_NAME):
         # The colour that a built material starts from is the material's own.
-        if (before := source_of(node.inputs[COLOR_A])) and before.type != "HUE_SAT":
+        if (before := source_of(node.inputs[COLOR_A])) and not is_pattern(before):
             yield from _factors(node.inputs[COLOR_A])
         yield from _factors(node.inputs[COLOR_B])
     elif (

@@ -13,7 +13,10 @@ from ...console import quiet_stderr, quiet_stdout
 from ...dataset.format.engine import Engine
 from ...errors import InputError
 from ...geometry.material import hex_color
-from ...png import BrokenPng, without_metadata
+from ...png import BrokenPng, encode_image, png_size, without_metadata
+from ...raster.film import HEADROOM, develop
+from ..convert.cameras import read_film
+from ...geometry.arrays import Pixels
 from ..convert.materials import UNPAINTED, read_material
 from .engines import check_engine, cycles_preferences, engine_settings, gpu_backend
 
@@ -41,6 +44,9 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
     with tempfile.TemporaryDirectory(prefix="scenetally-") as folder:
         path = Path(folder, "image.png")
         settings = {**engine_settings(engine), **OUTPUT_SETTINGS, "render.filepath": str(path)}
+        if film := read_film(scene):
+            exposure = settings.get("view_settings.exposure", scene.view_settings.exposure)  # type: ignore[union-attr]
+            settings["view_settings.exposure"] = exposure - HEADROOM
         try:
             with (
                 _gpu_switched_on(settings.get("cycles.device") == "GPU"),
@@ -52,7 +58,7 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
                 quiet_stderr(),
             ):
                 bpy.ops.render.render(write_still=True, scene=scene.name)
-            return without_metadata(path.read_bytes())
+            return encode_image(develop(_pixels(path), film)) if film else without_metadata(path.read_bytes())
         except RuntimeError as error:
             raise InputError(f"Blender could not render: {str(error).strip().removeprefix('Error: ')}") from error
         except (OSError, BrokenPng) as error:
@@ -60,6 +66,18 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
             raise InputError(
                 f"Blender could not write its image in {Path(folder).parent}. Is the disk full?"
             ) from error
+
+
+def _pixels(path: Path) -> Pixels:
+    """Read a PNG with Blender, which undoes its filters much faster than `decode_image` can."""
+    width, height = png_size(path.read_bytes())
+    image: Any = bpy.data.images.load(str(path))
+    try:
+        values = np.empty((height, width, 4), np.float32)
+        image.pixels.foreach_get(values.ravel())
+    finally:
+        bpy.data.images.remove(image)
+    return np.asarray(np.rint(values[::-1, :, :3] * 255), np.uint8)
 
 
 def apply_settings(root: Any, settings: Mapping[str, Any]) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..convert.cameras import read_film
 from ..convert.lights import read_lighting
 from ..convert.materials import read_material
 from ..convert.read_scene import evaluated
@@ -27,7 +28,10 @@ def scene_fingerprint(scene: bpy.types.Scene) -> str:
 
 def _facts(scene: Any) -> Iterator[object]:
     depsgraph: Any = evaluated(scene)
-    yield [getattr(scene.render, name) for name in FRAME_SETTINGS], read_lighting(scene).sky_color
+    lighting = read_lighting(scene)
+    yield [getattr(scene.render, name) for name in FRAME_SETTINGS], lighting.sky_color
+    if lighting.sky:
+        yield lighting.sky.turn, lighting.sky.gain, read_film(scene)
     if scene.camera and scene.camera.type == "CAMERA":
         camera = scene.camera.evaluated_get(depsgraph)
         lens = camera.data

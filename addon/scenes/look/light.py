@@ -87,4 +87,5 @@ def natural_lighting(
     # A map may have no light of some colour, or none on this side.
     received = np.maximum(facing + bounce * above, 0.25 * above.mean())
     red, green, blue = (wanted / received.mean() * (received.mean() / received) ** BALANCED).tolist()
-    return Lighting((sun,), float(above.mean()) * green, sky=Sky(environment, turn, (red, green, blue), ground))
+    sky = Sky(environment, turn, (red, green, blue), ground)
+    return Lighting((sun,), sky.strength, sky=sky)

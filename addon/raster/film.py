@@ -1,0 +1,95 @@
+"""Apply a camera's faults to a picture: blur, vignette, exposure, white balance, tone curve and noise."""
+
+from functools import cache
+
+import numpy as np
+
+from ..compiled import formula, kernel, use_numba
+from ..geometry.arrays import Floats, Pixels
+from ..geometry.camera import Film
+from .formulas import F, Value, clamp, larger, smaller
+
+# For a film, an engine draws this many stops too dark. That keeps the highlights for the tone curve to roll off.
+HEADROOM = 1.0
+# An sRGB value, raised by OFFSET, is its light to the power of 1 / POWER.
+OFFSET, POWER = 0.055, 2.4
+# The value at which the tone curve starts to flatten, and the one that its contrast leaves alone.
+SHOULDER, PIVOT = 0.74, 0.62
+# Each row takes its noise from another place in a table, which is this much longer than a row.
+NOISE_PLACES = 1 << 15
+STRIP_ROWS = 32
+
+
+def develop(image: Pixels, film: Film) -> Pixels:
+    """Turn an engine's (height, width, 3) picture, which is HEADROOM stops too dark, into the camera's."""
+    height, width, _ = image.shape
+    across, down = (
+        1 - film.vignette / 2 * ((np.linspace(-1, 1, size) - center) / (1 + abs(center) / 2)) ** 2 + film.vignette / 6
+        for size, center in zip((width, height), film.vignette_center, strict=True)
+    )
+    columns = (across[:, None] * film.gain * 2 ** (HEADROOM / POWER)).astype(F).ravel()
+    starts = 3 * np.random.RandomState(film.seed).randint(NOISE_PLACES, size=height, dtype=np.int32).astype(np.int64)
+    source, result = np.ascontiguousarray(image).reshape(height, -1), np.empty((height, 3 * width), np.uint8)
+    rows, noise, settings = down.astype(F), _noise(width), (F(film.blur), F(film.contrast), F(film.noise))
+    if use_numba():
+        _develop_each(source, columns, rows, noise, starts, settings, np.empty(3 * width + 6, F), result)
+        return result.reshape(image.shape)
+    windows = np.lib.stride_tricks.sliding_window_view(noise, 3 * width)
+    for top in range(0, height, STRIP_ROWS):
+        y = np.arange(top, min(top + STRIP_ROWS, height))
+        line = _blurred(*(F(source[(y + step).clip(0, height - 1)]) for step in (-1, 0, 1)), settings[0])
+        line = np.hstack([line[:, :3], line, line[:, -3:]])
+        value = _blurred(line[:, :-6], line[:, 3:-3], line[:, 6:], settings[0])
+        result[y] = _toned(value, columns * rows[y, None], windows[starts[y]], settings)
+    return result.reshape(image.shape)
+
+
+@cache
+def _noise_table() -> Floats:
+    """Return noise of deviation 1 for red, green and blue in turn. Most of it is in the brightness."""
+    values = np.random.RandomState(0).standard_normal((NOISE_PLACES, 4))
+    return np.asarray((0.9 * values[:, :1] + 0.43 * values[:, 1:]).ravel(), F)
+
+
+def _noise(width: int) -> Floats:
+    return np.resize(_noise_table(), 3 * (NOISE_PLACES + width))
+
+
+@kernel
+def _develop_each(
+    source: Pixels,
+    columns: Floats,
+    rows: Floats,
+    noise: Floats,
+    starts: Value,
+    settings: tuple[Value, Value, Value],
+    line: Floats,
+    result: Pixels,
+) -> None:
+    height, size = source.shape
+    for y in range(height):
+        upper, own, lower = source[larger(y - 1, 0)], source[y], source[smaller(y + 1, height - 1)]
+        for x in range(size):
+            line[x + 3] = _blurred(F(upper[x]), F(own[x]), F(lower[x]), settings[0])
+        for x in range(3):
+            line[x], line[size + 3 + x] = line[x + 3], line[size + x]
+        grain, target, gain = noise[starts[y] :], result[y], rows[y]
+        for x in range(size):
+            value = _blurred(line[x], line[x + 3], line[x + 6], settings[0])
+            target[x] = _toned(value, columns[x] * gain, grain[x], settings)
+
+
+@formula
+def _blurred(before: Value, own: Value, after: Value, share: Value) -> Value:
+    return own + (before + after - own - own) * share
+
+
+@formula
+def _toned(level: Value, gain: Value, noise: Value, settings: tuple[Value, Value, Value]) -> Value:
+    # Near black, sRGB is linear and the power does not hold.
+    value = smaller((level * F(1 / 255) + F(OFFSET)) * gain - F(OFFSET), level * gain * F(1.5 / 255))
+    value += settings[1] * value * (value - F(PIVOT)) * larger(F(1.6) - value, F(0))
+    value = smaller(value, F(2 - SHOULDER))
+    over = larger(value - F(SHOULDER), F(0))
+    value -= over * over * F(0.25 / (1 - SHOULDER))
+    return np.int32(clamp(value * F(255) + noise * settings[2] * (F(1.3) - value * F(0.7)) + F(0.5), F(0), F(255)))
