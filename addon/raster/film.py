@@ -20,15 +20,17 @@ NOISE_PLACES = 1 << 15
 STRIP_ROWS = 32
 
 
-def develop(image: Pixels, film: Film) -> Pixels:
-    """Turn an engine's (height, width, 3) picture, which is HEADROOM stops too dark, into the camera's."""
+def develop(image: Pixels, film: Film, headroom: float = HEADROOM) -> Pixels:
+    """Turn an engine's (height, width, 3) picture, which is `headroom` stops too dark, into the camera's."""
     height, width, _ = image.shape
     across, down = (
         1 - film.vignette / 2 * ((np.linspace(-1, 1, size) - center) / (1 + abs(center) / 2)) ** 2 + film.vignette / 6
         for size, center in zip((width, height), film.vignette_center, strict=True)
     )
-    columns = (across[:, None] * film.gain * 2 ** (HEADROOM / POWER)).astype(F).ravel()
-    starts = 3 * np.random.RandomState(film.seed).randint(NOISE_PLACES, size=height, dtype=np.int32).astype(np.int64)
+    columns = (across[:, None] * film.gain * 2 ** (headroom / POWER)).astype(F).ravel()
+    starts: Value = 3 * np.random.RandomState(film.seed).randint(NOISE_PLACES, size=height, dtype=np.int32).astype(
+        np.int64
+    )
     source, result = np.ascontiguousarray(image).reshape(height, -1), np.empty((height, 3 * width), np.uint8)
     rows, noise, settings = down.astype(F), _noise(width), (F(film.blur), F(film.contrast), F(film.noise))
     if use_numba():
@@ -36,8 +38,9 @@ def develop(image: Pixels, film: Film) -> Pixels:
         return result.reshape(image.shape)
     windows = np.lib.stride_tricks.sliding_window_view(noise, 3 * width)
     for top in range(0, height, STRIP_ROWS):
-        y = np.arange(top, min(top + STRIP_ROWS, height))
-        line = _blurred(*(F(source[(y + step).clip(0, height - 1)]) for step in (-1, 0, 1)), settings[0])
+        y = slice(top, top + STRIP_ROWS)
+        strip = F(source[np.arange(top - 1, min(y.stop, height) + 1).clip(0, height - 1)])
+        line = _blurred(strip[:-2], strip[1:-1], strip[2:], settings[0])
         line = np.hstack([line[:, :3], line, line[:, -3:]])
         value = _blurred(line[:, :-6], line[:, 3:-3], line[:, 6:], settings[0])
         result[y] = _toned(value, columns * rows[y, None], windows[starts[y]], settings)

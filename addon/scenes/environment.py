@@ -12,6 +12,8 @@ from ..geometry.arrays import Floats, Vector
 
 # A map is cut off at this many times its mean brightness. A sun lamp stands for what is brighter, without the noise.
 CEILING = 14
+# This share of the ceiling is added all round, so that metal never mirrors pure black.
+HAZE = 0.012
 # The share of its colour that a map keeps. With all of it, a green wood would turn one named colour into another.
 SATURATION = 0.55
 LIGHTS = 3
@@ -87,7 +89,7 @@ def summarize(name: str, pixels: Floats, file: bytes | None = None) -> Environme
     share = np.repeat(np.sin(polar) * np.pi / (2 * height * width), width)
     colors = upper.reshape(-1, 3).astype(np.float64)
     ceiling = CEILING * 2 * float(share @ colors.mean(axis=1))
-    cut = np.minimum(colors, ceiling)
+    cut = np.minimum(colors, ceiling) + HAZE * ceiling
     grey = cut.mean(axis=1, keepdims=True)
     harmonics = basis(*directions) @ ((grey + SATURATION * (cut - grey)) * share[:, None])
     lights = _lights(directions, grey[:, 0], share)

@@ -79,7 +79,8 @@ def read_film(scene: Any) -> Film | None:
     stored = scene.camera and scene.camera.data and scene.camera.data.get(FILM_KEY)
     if not stored:
         return None
-    return Film(**{key: tuple(each) if isinstance(each, list) else each for key, each in json.loads(stored).items()})
+    fields = json.loads(stored)
+    return Film(**fields | {key: tuple(each) for key, each in fields.items() if isinstance(each, list)})
 
 
 def image_size(scene: bpy.types.Scene) -> tuple[int, int]:

@@ -11,8 +11,8 @@ import numpy as np
 from mathutils import Vector
 
 from ...errors import InputError
-from ...scenes.environment import SATURATION, Environment, Sky
 from ...geometry.material import hex_color, linear_rgb
+from ...scenes.environment import HAZE, SATURATION, Environment, Sky
 from ...scenes.scene import Lighting, Sun
 from .materials import node_tree
 from .nodes import add_node, arrange, source_of
@@ -66,7 +66,7 @@ def _add_map(world: Any, sky: Sky, made: Callable[[Any], Any]) -> None:
     turn = {"Vector": add_node(tree, "TexCoord", {}).outputs["Generated"], "Angle": math.radians(sky.turn)}
     toward = add_node(tree, "VectorRotate", turn, name=TURN_NAME, rotation_type="Z_AXIS", invert=True).outputs[0]
     color = add_node(tree, "TexEnvironment", {"Vector": toward}, name=MAP_NAME, image=image).outputs["Color"]
-    color = vector("MINIMUM", color, [environment.ceiling] * 3)[0]
+    color = vector("ADD", vector("MINIMUM", color, [environment.ceiling] * 3)[0], [HAZE * environment.ceiling] * 3)[0]
     grey = vector("DOT_PRODUCT", color, [(1 - SATURATION) / 3] * 3)["Value"]
     color = vector("MULTIPLY", vector("MULTIPLY_ADD", color, [SATURATION] * 3, grey)[0], sky.gain)[0]
     tree.links.new(color, background.inputs["Color"])
@@ -94,7 +94,7 @@ def _read_sky(world: Any) -> Sky | None:
 
 
 def read_lighting(scene: bpy.types.Scene) -> Lighting:
-    """The scene's suns, and its even sky or our map. A scene lit in another way gets a plain light from beside the camera."""
+    """The scene's suns and sky. A scene lit in another way gets a plain light from beside the camera."""
     holders: list[Any] = [each for each in scene.objects if each.type == "LIGHT" and not each.hide_render]
     suns = [_read_sun(holder) for holder in holders if holder.data.type == "SUN"]
     background = _background(scene.world)

@@ -59,7 +59,9 @@ def read_material(material: Any) -> Material:
         return UNPAINTED
     finish = material.get(FINISH_KEY)
     along, shift, zoom = material.get(LAY_KEY, Lay())
-    return Material(hex_color(np.array(color[:3])), finish if finish in FINISHES else "paint").laid(int(along), shift, zoom)
+    return Material(hex_color(np.array(color[:3])), finish if finish in FINISHES else "paint").laid(
+        int(along), shift, zoom
+    )
 
 
 def read_textured(material: Any, images: Images) -> tuple[Material, str | None]:

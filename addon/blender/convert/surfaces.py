@@ -43,8 +43,9 @@ class _Graph:
         parts = self.node("SeparateXYZ", {0: vector})
         return [parts[axis] for axis in order]
 
-    def spread(self, grey: Any, contrasts: list[float]) -> Any:
+    def spread(self, grey: Any, contrast: float, warmth: float) -> Any:
         """Return the red, green and blue by which a tile's value multiplies a colour."""
+        contrasts = [contrast * (1 + step * warmth) for step in (-1, 0, 1)]
         return self.vector("MULTIPLY_ADD", grey, [2 * each for each in contrasts], [1 - each for each in contrasts])
 
 
@@ -53,7 +54,8 @@ def write_surface(finish_name: str, along: int, tile: Any, stains: Any) -> Any:
     finish = FINISHES[finish_name]
     pattern = finish.pattern
     assert pattern
-    tree: Any = bpy.data.node_groups.new(f"{finish_name.replace('_', ' ').title()} {'XYZ'[along]}", "ShaderNodeTree")
+    groups: Any = bpy.data.node_groups
+    tree = groups.new(f"{finish_name.replace('_', ' ').title()} {'XYZ'[along]}", "ShaderNodeTree")
     for side, sockets in SOCKETS.items():
         for name, kind in sockets.items():
             tree.interface.new_socket(name, in_out=side, socket_type=f"NodeSocket{kind}")
@@ -63,13 +65,12 @@ def write_surface(finish_name: str, along: int, tile: Any, stains: Any) -> Any:
     geometry, start = graph.node("NewGeometry"), _start(graph, given["Shift"])
     place = graph.vector("ADD", _flattened(graph, point, geometry["True Normal"], along), start)
     grey = graph.node("TexImage", {"Vector": place}, image=tile)["Color"]
-    contrasts = [pattern.contrast * (1 + step * pattern.warmth) for step in (-1, 0, 1)]
-    color = graph.vector("MULTIPLY", given["Color"], graph.spread(grey, contrasts))
+    color = graph.vector("MULTIPLY", given["Color"], graph.spread(grey, pattern.contrast, pattern.warmth))
     roughness = graph.math("MULTIPLY_ADD", grey, -2 * pattern.dulling, finish.roughness + pattern.dulling)
     if pattern.stains:
         wide = graph.vector("MULTIPLY", place, [1 / patterns.STAIN_SIZE] * 3)
         stain = graph.node("TexImage", {"Vector": wide}, image=stains)["Color"]
-        color = graph.vector("MULTIPLY", color, graph.spread(stain, [pattern.stains * each for each in (0.9, 1, 1.15)]))
+        color = graph.vector("MULTIPLY", color, graph.spread(stain, pattern.stains, patterns.STAIN_WARMTH))
         roughness = graph.math("MULTIPLY_ADD", graph.math("SUBTRACT", stain, 0.5), -pattern.dulling, roughness)
 
     radius = graph.math("MULTIPLY", graph.node("CameraData")["View Distance"], BEVEL_PIXELS / USUAL_FOCAL)
@@ -94,7 +95,9 @@ def write_surface(finish_name: str, along: int, tile: Any, stains: Any) -> Any:
 def _start(graph: _Graph, shift: Any) -> Any:
     """Return where in the tile the mesh's origin lies."""
     location = graph.node("ObjectInfo")["Location"]
-    moved = graph.node("CombineXYZ", dict(enumerate(graph.vector("DOT_PRODUCT", location, v) for v in patterns.PER_METRE)))
+    moved = graph.node(
+        "CombineXYZ", dict(enumerate(graph.vector("DOT_PRODUCT", location, v) for v in patterns.PER_METRE))
+    )
     return graph.vector("MULTIPLY_ADD", shift, (*patterns.PER_SHIFT, 0), moved[0])
 
 

@@ -186,12 +186,12 @@ def _prepare(
     own = a[0] * lens.focal_x + lens.principal_x * w, a[1] * lens.focal_y + lens.principal_y * w, w
     determinant = dot(weights[0], own)
     scale = 1 / choose(np.abs(determinant) > 1e-30, determinant, 1e-30)
-    _store(numbers, triangle, DEPTH, blend((a[2], b[2], c[2]), weights) if lens.orthographic else total, scale)
+    store(numbers, triangle, DEPTH, blend((a[2], b[2], c[2]), weights) if lens.orthographic else total, scale)
 
     # A face that shows its back has a positive determinant, and its normals turn round.
     side = choose(determinant > 0, -1.0, 1.0)
     flat = normalized(cross(minus(b, a), minus(c, a)))
-    _store(numbers, triangle, FLAT_NORMAL, flat, side)
+    store(numbers, triangle, FLAT_NORMAL, flat, side)
     smooth = looks.first_normal[mesh] >= 0
     corner = choose(smooth, looks.first_normal[mesh] + 3 * (face - geometry.first_face[mesh]), -3)
     x_axis, y_axis, z_axis = _axis(matrices, item, 0), _axis(matrices, item, 1), _axis(matrices, item, 2)
@@ -201,7 +201,7 @@ def _prepare(
     third = _corner_normal(looks.normals, corner + 2, turn, smooth, flat)
     for axis in range(3):
         plane = blend((first[axis], second[axis], third[axis]), weights)
-        _store(numbers, triangle, NORMAL_X + 3 * axis, plane, scale * side)
+        store(numbers, triangle, NORMAL_X + 3 * axis, plane, scale * side)
 
     world = looks.camera_to_world
     along_x, along_y = np.abs(dot(row_of(world, 0), flat)), grain.FAVOUR_Y * np.abs(dot(row_of(world, 1), flat))
@@ -213,7 +213,7 @@ def _prepare(
         # Whole numbers are the texels' centres.
         shift = shift - 0.5 / texels
         places = dot(direction, a) + shift, dot(direction, b) + shift, dot(direction, c) + shift
-        _store(numbers, triangle, GRAIN_U + 3 * index, blend(places, weights), scale * texels)
+        store(numbers, triangle, GRAIN_U + 3 * index, blend(places, weights), scale * texels)
         density = larger(density, texels / lens.focal_x)
     numbers[triangle, GRAIN], numbers[triangle, GRAIN + 1] = grain.CONTRAST * table[material, GRAININESS], density
 
@@ -249,7 +249,7 @@ def _corner_normal(
 
 
 @formula
-def _store(numbers: Floats, triangle: Value, column: Value, values: Triple, factor: Value) -> None:
+def store(numbers: Floats, triangle: Value, column: Value, values: Triple, factor: Value) -> None:
     numbers[triangle, column], numbers[triangle, column + 1], numbers[triangle, column + 2] = times(values, factor)
 
 

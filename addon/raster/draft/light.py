@@ -53,12 +53,12 @@ def light_of(scene: Scene) -> Light:
     agreement = np.linalg.norm(fill) / max(fill_color.mean(), 1e-9)
     side = float(np.sign(directions[0][0]))
     return Light(
-        _single(turn[:, 2]),
-        _single(directions[0]),
-        _single(unit(fill)),
-        _single(colors[0]),
-        _single(fill_color * agreement),
-        _single(sky + fill_color * (1 - agreement) / 4),
+        single(turn[:, 2]),
+        single(directions[0]),
+        single(unit(fill)),
+        single(colors[0]),
+        single(fill_color * agreement),
+        single(sky + fill_color * (1 - agreement) / 4),
         F(math.radians(lighting.suns[0].softness / 4) ** 2 if lighting.suns else 0),
         (F(1 / camera.focal[0]), F(-camera.principal[0] / camera.focal[0])),
         (F(1 / camera.focal[1]), F(-camera.principal[1] / camera.focal[1])),
@@ -81,13 +81,17 @@ def ray(light: Light, x: Value, y: Value) -> tuple[Value, Value]:
 
 
 @formula
+def eye_at(light: Light, x: Value, y: Value) -> Triple:
+    """Return the direction from what a pixel shows toward the camera."""
+    (ray_x, ray_y), spread = ray(light, x, y), choose(light.orthographic, F(0), F(-1))
+    return normalized((ray_x * spread, ray_y * spread, F(-1)))
+
+
+@formula
 def terms_of(light: Light, x: Value, y: Value, normal: Triple, finish: Value) -> tuple[Value, ...]:
     """Return a point's light from the sky, the key and the fill; its highlight; what it mirrors, and how well."""
     roughness, _, _ = unpack_finish(finish)
-    normal = normalized(normal)
-    ray_x, ray_y = ray(light, x, y)
-    spread = choose(light.orthographic, F(0), F(-1))
-    eye = normalized((ray_x * spread, ray_y * spread, F(-1)))
+    normal, eye = normalized(normal), eye_at(light, x, y)
     head_on, up = larger(dot(normal, eye), F(0)), dot(normal, light.up)
     to_key, to_fill = dot(normal, light.key), dot(normal, light.fill)
     key, fill = larger(to_key, F(0)), larger(to_fill, F(0))
@@ -140,15 +144,15 @@ def _channel(
     shadowed = matte * (sky_color * sky + fill_color * fill + F(0.6) * glow) + mirror * sky_color * mirrored
     # A highlight is partly white even on metal. In one colour alone it would clip, and turn to another hue.
     glint = (mirror * F(0.6) + F(0.015) + F(0.08) * metallic) * highlight
-    return _encoded(shadowed + key_color * (matte * key + glint)), _encoded(shadowed)
+    return encoded(shadowed + key_color * (matte * key + glint)), encoded(shadowed)
 
 
 @formula
-def _encoded(linear: Value) -> Value:
+def encoded(linear: Value) -> Value:
     """Return the sRGB byte. Above the darkest few levels, this polynomial is within half a level of the true curve."""
     root = np.sqrt(clamp(linear, F(0.0006), F(1)))
     return np.int32(((F(55.344) * root - F(137.881)) * root + F(346.173)) * root - F(7.66))
 
 
-def _single(vector: Floats) -> Triple:
+def single(vector: Floats) -> Triple:
     return F(vector[0]), F(vector[1]), F(vector[2])

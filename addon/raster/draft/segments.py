@@ -66,7 +66,7 @@ def light_segments(segments: Segments, faces: Faces, light: Light, *, compiled: 
         return
     triangle, x, y = segments.triangle.astype(np.intp), segments.x, segments.y
     finish = faces.words[triangle, FINISH]
-    terms = terms_of(light, x, y, _normal(faces.numbers, triangle, x, y), finish)
+    terms = terms_of(light, x, y, normal_at(faces.numbers, triangle, x, y), finish)
     sunlit, shadowed = colors_of(light, segments.color, finish, terms)
     segments.color[:], segments.shadowed[:] = sunlit, shadowed
 
@@ -133,7 +133,7 @@ def _light_each(segments: Segments, faces: Faces, light: Light, scratch: Value) 
             index = np.uint64(first + each)
             triangle, x, y = segments.triangle[index], segments.x[index], segments.y[index]
             floats[0, each], floats[1, each] = x, y
-            floats[2, each], floats[3, each], floats[4, each] = _normal(faces.numbers, triangle, x, y)
+            floats[2, each], floats[3, each], floats[4, each] = normal_at(faces.numbers, triangle, x, y)
             ints[0, each], ints[1, each] = segments.color[index], faces.words[triangle, FINISH]
         for each in range(count):
             normal = floats[2, each], floats[3, each], floats[4, each]
@@ -157,7 +157,7 @@ def _light_each(segments: Segments, faces: Faces, light: Light, scratch: Value) 
 
 
 @formula
-def _normal(numbers: Floats, triangle: Value, x: Value, y: Value) -> tuple[Value, Value, Value]:
+def normal_at(numbers: Floats, triangle: Value, x: Value, y: Value) -> tuple[Value, Value, Value]:
     return (
         on_plane(three_of(numbers, triangle, NORMAL_X), x, y),
         on_plane(three_of(numbers, triangle, NORMAL_Y), x, y),

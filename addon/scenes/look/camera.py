@@ -23,10 +23,10 @@ def hand_held(viewpoint: Viewpoint, rng: RandomStream, ease: float = 0, *, roll:
 
 def random_film(rng: RandomStream) -> Film:
     """Draw a camera's faults. They are slight enough to leave every named colour what it is."""
-    warmth, exposure = rng.uniform(-0.018, 0.028), rng.uniform(0.93, 1.06)
+    warmth, exposure = rng.uniform(-0.018, 0.028), rng.uniform(0.97, 1.1)
     return Film(
         gain=(exposure * (1 + warmth), exposure * (1 + rng.around(0.007)), exposure * (1 - warmth)),
-        contrast=rng.uniform(0.1, 0.32),
+        contrast=rng.uniform(0.04, 0.24),
         vignette=rng.uniform(0.05, 0.16),
         vignette_center=(rng.around(0.5), rng.around(0.5)),
         blur=rng.uniform(0.04, 0.13),

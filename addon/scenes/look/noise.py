@@ -1,6 +1,5 @@
 """Square fields of noise, scratches and stones, which repeat without a seam. Lengths are in texels."""
 
-import math
 from functools import cache
 from typing import Any
 
@@ -80,4 +79,4 @@ def cells(seed: int, count: int) -> tuple[Floats, Floats]:
 
 def waves(count: int) -> Floats:
     """Return one row of a sine with so many waves."""
-    return np.sin(np.arange(SIZE, dtype=np.float32) * np.float32(2 * math.pi * count / SIZE))[None]
+    return np.asarray([np.sin(np.arange(SIZE) * 2 * np.pi * count / SIZE)], np.float32)

@@ -6,22 +6,27 @@ values from about -1 (black) to 1 (white), with the grain along a row.
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Pixels
+from ...geometry.arrays import Pixels
 from .noise import SIZE, above, cells, generator, noise, scratches, waves
+
+Field: TypeAlias = Any
 
 # In tiles, along U and V: how far the pattern moves for each metre of an item's location, and for a `shift` of 1.
 PER_METRE = ((37.17, 23.71, 51.31), (19.37, 43.91, 29.53))
 PER_SHIFT = (0.618, 0.383)
 # The tile of the stains is this many times as large as the finish's own.
-STAINS, STAIN_SIZE = "stains", 3.7
+STAINS, STAIN_SIZE, STAIN_WARMTH = "stains", 11 / 3, 0.12
+# The number of tiles after which a finish and its stains repeat together.
+PERIOD = 11
 # For each `along`: the mesh's axes, with that of the grain first.
 AXES = ((0, 1, 2), (1, 0, 2), (2, 1, 0))
 
 
-def _wood() -> Floats:
+def _wood() -> Field:
     """Growth rings, cut at a slant so that they close into arches, with fibres, pores and a few knots."""
     rng, place = generator(1), np.arange(SIZE, dtype=np.float32)
     rings = place[:, None] * (44 / SIZE) + 3.4 * noise(1, 520, 260, 2, 3.5) + 0.1 * noise(2, 60, 9, 1.5, 9)
@@ -35,10 +40,10 @@ def _wood() -> Floats:
     late = np.minimum(season**2.5, (1 - season) * 7) * rng.uniform(0.35, 1, 44)[year.astype(np.intp) % 44]
     pores = above(noise(4, 4, 1.5, 0, 9), 1.2, 1.2)
     fibres = 0.085 * noise(3, 40, 1.5, 0.7, 30) + 0.11 * noise(5, 300, 30, 1.2, 7) + 0.03 * noise(6, 6, 1.5, 0, 2)
-    return np.asarray(fibres - 0.6 * late - pores * (0.2 + 0.3 * late) - 0.7 * knots + 0.22 * scratches(1, 90, 160))
+    return fibres - 0.6 * late - pores * (0.2 + 0.3 * late) - 0.7 * knots + 0.22 * scratches(1, 90, 160)
 
 
-def _scuffs() -> Floats:
+def _scuffs() -> Field:
     """Smudges, specks and scratches."""
     smudges = noise(7, 300, 3, 1.15)
     specks = above(noise(8, 9, 4, 0) + 0.35 * smudges, 3.1, 0.6)
@@ -46,20 +51,20 @@ def _scuffs() -> Floats:
     return 0.08 * noise(9, 400, 20) - 0.2 * above(smudges, 0.3, 2) - 0.6 * specks + lines + 0.045 * noise(10, 5, 2, 0)
 
 
-def _brushing() -> Floats:
+def _brushing() -> Field:
     return 0.2 * noise(11, 30, 1.5, 0.4, 70) + 0.1 * noise(12, 400, 30, 1.2, 3) + 0.5 * scratches(4, 120, 200)
 
 
-def _spangle() -> Floats:
+def _spangle() -> Field:
     """The crystals of a zinc coat."""
     return 0.26 * cells(1, 44)[1] + 0.12 * noise(13, 300, 2)
 
 
-def _render() -> Floats:
+def _render() -> Field:
     return 0.17 * noise(14, 12, 2.5, 0.6) + 0.1 * noise(15, 400, 12, 1.1)
 
 
-def _clay() -> Floats:
+def _clay() -> Field:
     """Scorched patches, sand, pits, and the creases that a mould leaves."""
     pits, sand = above(noise(16, 12, 5, 0.3), 2.3, 0.5), above(noise(17, 5, 3, 0), 2.4, 0.5)
     creases = above(noise(18, 30, 5, 0.6, 5), 2, 0.8)
@@ -67,14 +72,14 @@ def _clay() -> Floats:
     return mottling - 0.65 * pits + 0.7 * sand - 0.4 * creases
 
 
-def _card() -> Floats:
+def _card() -> Field:
     """Fibres, the ribs of the corrugation, scuffs and creases."""
     ribs = waves(76) * (0.07 + 0.03 * noise(21, 300, 90))
     fibres = 0.1 * noise(22, 8, 1.5, 0.3, 2) + 0.09 * noise(23, 400, 14, 1.1) - 0.6 * above(noise(24, 5, 3, 0), 3.1)
     return ribs + fibres + 0.7 * scratches(5, 50, 140) - 0.8 * scratches(6, 22, 260, jitter=0.12)
 
 
-def _cement() -> Floats:
+def _cement() -> Field:
     """A trowelled floor: clouds, patches with an edge, pits, scrapes and hairline cracks."""
     clouds = 0.1 * noise(25, 400, 2, 1.05) + 0.13 * above(noise(26, 260, 3, 1.35), 0.3, 0.35)
     spills = above(noise(27, 120, 4, 1.5), 2.1, 0.7)
@@ -83,30 +88,30 @@ def _cement() -> Floats:
     return clouds + 0.055 * noise(29, 4, 1.5, 0) - 0.3 * spills - 0.45 * pits + lines
 
 
-def _aggregate() -> Floats:
+def _aggregate() -> Field:
     grit = noise(30, 8, 2.5, 0.3)
     return 0.17 * grit + 0.08 * noise(31, 400, 10, 1.1) - 0.6 * above(noise(32, 10, 4, 0.2), 2.1, 0.6)
 
 
-def _gravel() -> Floats:
+def _gravel() -> Field:
     """Stones of two sizes, trodden into dust."""
     (border, tone), (fine_border, fine_tone) = cells(2, 72), cells(3, 170)
     dust = noise(33, 300, 10, 1.2)
     fine = (above(fine_border, 0, 0.3) * (0.55 + 0.4 * fine_tone) - 0.45) * (1 - 0.7 * above(dust, 0, 1.3))
     stone = above(border, 0.12, 0.14) * (tone * 7 % 1 > 0.5 + 0.22 * dust)
-    return np.asarray(fine * (1 - stone) + stone * (0.15 + 0.45 * tone) + 0.07 * noise(34, 5, 2, 0) + 0.04 * dust)
+    return fine * (1 - stone) + stone * (0.15 + 0.45 * tone) + 0.07 * noise(34, 5, 2, 0) + 0.04 * dust
 
 
-def _weave() -> Floats:
+def _weave() -> Field:
     threads = 0.12 * noise(35, 9, 4, 0, 12) + 0.12 * noise(36, 9, 4, 0, 12).T
     return 0.45 * waves(64) * waves(64).T + threads + 0.08 * noise(37, 300, 2, 0.8)
 
 
-def _stains() -> Floats:
+def _stains() -> Field:
     return 0.24 * noise(38, 300, 14, 1.45) - 0.5 * above(noise(39, 160, 8, 1.4), 0.9, 1.1)
 
 
-PAINTERS: dict[str, Callable[[], Floats]] = {
+PAINTERS: dict[str, Callable[[], Field]] = {
     painter.__name__[1:]: painter
     for painter in (
         *(_wood, _scuffs, _brushing, _spangle, _render, _clay),
