@@ -8,7 +8,7 @@ from typing import Any
 
 __version__ = "0.1.0"
 
-_API_NAMES = ("InputError", "add_question", "compute_score", "make_sample", "score_reply")
+_API_NAMES = ("Curriculum", "InputError", "add_question", "compute_score", "make_pair", "make_sample", "score_reply")
 __all__ = ["register", "unregister", *_API_NAMES]
 
 

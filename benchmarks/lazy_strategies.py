@@ -7,7 +7,7 @@ from scenetally.addon.scenes.random_stream import RandomStream
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.program import everything
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.sampling import plan_sample
+from scenetally.addon.tasks.requests import plan_sample
 
 SEEDS = 1000
 LIMIT = 0.35

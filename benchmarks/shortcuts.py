@@ -11,7 +11,7 @@ import numpy as np
 from scenetally.addon.scenes.random_stream import RandomStream
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.registry import find_question
-from scenetally.addon.tasks.sampling import plan_sample
+from scenetally.addon.tasks.requests import plan_sample
 
 SAMPLES = 4000
 NEIGHBORS = (1, 15)

@@ -1,6 +1,6 @@
 """The Scene panel's control for each option, made from the option's declaration.
 
-A menu is stored by name in `chosen_NAME`. A number is stored in `NAME`, and its checkbox in `use_NAME`.
+A menu is stored by name in `chosen_NAME`. Text or a number is stored in `NAME`, and a number's checkbox in `use_NAME`.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..addon.blender.ui import thumbnails
-from ..addon.tasks.options import AUTO, OPTIONS, CountOption, NameOption, NumberOption, Option, Options
+from ..addon.tasks.options import AUTO, OPTIONS, CountOption, NameOption, NumberOption, Option, Options, WordsOption
 from .choices import EnumItem, choice_items, title
 
 # Blender does not copy the strings of a dynamic enum, so one list of each content is kept alive.
@@ -39,8 +39,11 @@ def option_properties(option: Option[Any]) -> dict[str, Any]:
     key, words = option.name, {"name": title(option.name), "description": option.help}
     if isinstance(option, NameOption):
         return {f"chosen_{key}": _property(StringProperty), key: _name_menu(option)}
+    if isinstance(option, WordsOption):
+        return {key: _property(StringProperty, **words)}
     if isinstance(option, CountOption):
-        value = _property(IntProperty, **words, default=option.example, min=0, soft_max=200)
+        ends = {"min": option.limits[0], "max": option.limits[-1]} if option.limits else {"min": 0, "soft_max": 200}
+        value = _property(IntProperty, **words, **ends, default=option.example)
     elif isinstance(option, NumberOption):
         value = _property(
             FloatProperty, **words, default=option.example, min=option.low, max=option.high, subtype="FACTOR"
@@ -61,7 +64,11 @@ def option_words(settings: Any) -> list[str]:
     words = []
     for option in controls(settings):
         value = getattr(settings, option.name)
-        if value != AUTO if isinstance(option, NameOption) else getattr(settings, f"use_{option.name}"):
+        if isinstance(option, WordsOption):
+            words += [f"{option.name}={','.join(value.replace(',', ' ').split())}"] * (
+                value.strip(", ") not in ("", AUTO)
+            )
+        elif getattr(settings, f"use_{option.name}"):
             # Six digits, since Blender holds 0.6 as 0.60000002.
             words.append(f"{option.name}={value:.6g}" if isinstance(value, float) else f"{option.name}={value}")
     return words
@@ -75,6 +82,9 @@ def show_options(settings: Any, options: Options) -> list[str]:
         if isinstance(option, NameOption):
             fits = value is not None and "," not in value
             setattr(settings, f"chosen_{key}", value if fits else AUTO)
+        elif isinstance(option, WordsOption):
+            fits = value is not None
+            setattr(settings, key, value or "")
         else:
             fits = isinstance(value, int | float) and float(f"{value:.6g}") == value
             setattr(settings, f"use_{key}", fits)

@@ -115,6 +115,8 @@ class GenerateDataset(FolderOperator):
     options: StringProperty(name="Options", description="KEY=VALUE words", options={"SKIP_SAVE"})
     workers: IntProperty(name="Workers", description="0 goes by the engine and the cores", options={"SKIP_SAVE"})
     blend: BoolProperty(name="Save .blend Files", options={"SKIP_SAVE"})
+    pairs: BoolProperty(name="Pairs", options={"SKIP_SAVE"})
+    balanced: BoolProperty(name="Balanced", options={"SKIP_SAVE"})
     layers: _layers_property()
     image_format: image_format_property(options={"SKIP_SAVE"})
 
@@ -174,6 +176,8 @@ class GenerateDataset(FolderOperator):
             options=[f"{key}={value}" for key, value in options.items()],
             plugins=LOADED_FILES,
             blend=request.blend,
+            pairs=request.pairs,
+            balanced=request.balanced,
             layers=recipe.layers,
             image_format=recipe.image_format,
             workers=request.workers or None,

@@ -9,7 +9,7 @@ from ..addon.blender.samples.sample_scene import is_sample_scene
 from ..addon.blender.ui.viewport import redraw
 from ..addon.dataset.format.layers import LAYERS
 from ..addon.families import DEFAULT_TASKS
-from ..addon.tasks.options import DEFAULT_SIZES, OPTIONS
+from ..addon.tasks.options import DEFAULT_SIZES, OPTIONS, UNLISTED
 from ..addon.tasks.question import Question
 from ..addon.tasks.registry import FAMILIES, QUESTIONS, generated_families, questions_of
 from .base import PATH_OPTIONS
@@ -98,6 +98,8 @@ class DatasetSettings(bpy.types.PropertyGroup):
         options=set(),
     )
     blend: BoolProperty(name="Save .blend Files", description="Also keep each sample's scene", options=set())
+    pairs: BoolProperty(name="Pairs", description="Make samples in pairs that differ by one object", options=set())
+    balanced: BoolProperty(name="Balanced", description="Spread answers, levels and variants evenly", options=set())
     image_format: image_format_property(options=set())
     layers: EnumProperty(
         name="Layers",
@@ -131,7 +133,7 @@ def add_option_controls() -> None:
     """Give each registered option its properties, unless it has them. A plug-in may bring options at any time."""
     settings: Any = SceneSettings
     for option in OPTIONS.values():
-        if option.name not in settings.bl_rna.properties:
+        if option.name not in (*UNLISTED, *settings.bl_rna.properties.keys()):
             for name, declared in option_properties(option).items():
                 setattr(settings, name, declared)
 

@@ -94,7 +94,7 @@ class DatasetPanel(SidebarPanel):
             button = _folder_button(main_row(layout), operators.GenerateDataset, settings, text="Generate")
             button.tasks, button.size = ",".join(tasks), settings.size or AUTO
             _set_outputs(button, settings)
-            for key in ("samples", "seed", "options", "workers", "blend"):
+            for key in ("samples", "seed", "options", "workers", "blend", "pairs", "balanced"):
                 setattr(button, key, getattr(settings, key))
             if current_run.run:
                 paragraph(
@@ -125,6 +125,9 @@ class DatasetOptionsPanel(SidebarPanel):
         layout.prop(settings, "seed")
         layout.prop(settings, "size", placeholder="Auto")
         layout.prop(settings, "options", placeholder="key=value")
+        design = layout.column(heading="Samples", align=True)
+        design.prop(settings, "pairs", text="In Pairs")
+        design.prop(settings, "balanced")
         layout.prop(settings, "workers")
         layout.row().prop(settings, "image_format", expand=True)
         layout.column().prop(settings, "layers")

@@ -6,7 +6,7 @@ from typing import Any
 from ..addon.blender.samples.sample_scene import snapshot_or_none
 from ..addon.blender.ui.pen import FONT_SIZE, text_width, ui_scale
 from ..addon.blender.ui.staleness import stale
-from ..addon.tasks.options import AUTO, COUNT, NameOption, Option
+from ..addon.tasks.options import AUTO, COUNT, LEVEL, LOOK, NameOption, Option, WordsOption
 from ..addon.tasks.snapshot import Snapshot
 from ..operators.base import outside_object_mode
 from ..operators.choices import title
@@ -18,6 +18,8 @@ from ..operators.scene import LeaveSample, Relabel, ViewSample, own_scene
 from .base import SidebarPanel, greyed_button, main_row
 from .text import BOX_MARGIN, paragraph
 
+# The controls that are always in view. The others are under More Options.
+MAIN_OPTIONS: tuple[Option[Any], ...] = LOOK, LEVEL, COUNT
 THUMBNAIL_ROWS = 4.5
 ROW_PIXELS = 20
 
@@ -27,7 +29,7 @@ def _has_thumbnails(option: Option[Any]) -> bool:
 
 
 def _draw_control(layout: Any, settings: Any, option: Option[Any]) -> None:
-    if isinstance(option, NameOption):
+    if isinstance(option, WordsOption):
         layout.prop(settings, option.name)
         return
     row = layout.row(heading=title(option.name), align=True)
@@ -89,7 +91,9 @@ class ScenePanel(SidebarPanel):
             column.template_icon_view(settings, key, show_labels=True, scale=THUMBNAIL_ROWS, scale_popup=popup)
             column.prop(settings, key, text="")
 
-        _draw_control(layout, settings, COUNT)
+        for option in MAIN_OPTIONS:
+            if settings.question.takes(option.name):
+                _draw_control(layout, settings, option)
         layout.prop(settings, "seed")
         row = main_row(layout)
         _generate_button(row, settings, "same", "Generate", "NONE")
@@ -111,7 +115,7 @@ class SceneOptionsPanel(SidebarPanel):
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally, self.split_layout()
         for option in controls(settings):
-            if option is not COUNT and not _has_thumbnails(option):
+            if option not in MAIN_OPTIONS and not _has_thumbnails(option):
                 _draw_control(layout, settings, option)
         layout.prop(settings, "size", placeholder="Auto")
         layout.prop(settings, "options", placeholder="key=value")

@@ -30,6 +30,8 @@ def generate_command(
     options: Iterable[str] = (),
     plugins: Iterable[str] = (),
     blend: bool = False,
+    pairs: bool = False,
+    balanced: bool = False,
     layers: Iterable[str] = (),
     image_format: str = "png",
     quality: str = "fast",
@@ -39,10 +41,11 @@ def generate_command(
     """Give the command line for `BackgroundRun`. `options` are KEY=VALUE words; None leaves a flag at its default."""
     flags = {"output": directory, "samples": samples, "seed": seed, "engine": engine, "size": size}
     flags |= {"quality": quality, "device": device, "workers": workers, "image-format": image_format}
-    pairs = [*flags.items(), *(("task", task) for task in tasks), *(("set", word) for word in options)]
-    pairs += [("plugin", path) for path in plugins] + [("layers", name) for name in layers]
-    words = [f"--{flag}={value}" for flag, value in pairs if value is not None]
-    return launch.own_command("generate", "--supervised", *words, *(["--blend"] if blend else []))
+    given = [*flags.items(), *(("task", task) for task in tasks), *(("set", word) for word in options)]
+    given += [("plugin", path) for path in plugins] + [("layers", name) for name in layers]
+    words = [f"--{flag}={value}" for flag, value in given if value is not None]
+    words += ["--blend"] * blend + ["--pairs"] * pairs + ["--balanced"] * balanced
+    return launch.own_command("generate", "--supervised", *words)
 
 
 @dataclass(frozen=True)

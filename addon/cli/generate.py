@@ -14,10 +14,11 @@ from ..dataset.format.engine import DEVICES, ENGINES, QUALITIES, Engine
 from ..dataset.format.layers import LAYERS
 from ..dataset.format.outputs import Outputs
 from ..dataset.format.paths import IMAGES
-from ..dataset.format.recipe import Recipe
+from ..dataset.format.recipe import DEFAULT_SAMPLES, Recipe
+from ..dataset.format.suites import SUITES
 from ..dataset.generate.cluster import ClusterPool
 from ..dataset.generate.pool import LocalPool, Pool, default_workers
-from ..dataset.generate.run import DEFAULT_SAMPLES, Run, Summary
+from ..dataset.generate.run import Run, Summary
 from ..dataset.generate.worker import Job
 from ..dataset.store.folder import FAILURES_FILE
 from ..errors import InputError
@@ -45,6 +46,9 @@ def add_commands(commands: Commands) -> None:
     add("--engine", default=Engine.name, metavar="|".join(ENGINES), help="draws the images (default: %(default)s)")
     add("--size", metavar="WxH", help="of every image (default: drawn from the seed)")
     add("--set", action="append", default=[], metavar="KEY=VALUE", help="repeatable; `list` shows the options")
+    add("--pairs", action="store_true", help="make samples in pairs that differ by one object")
+    add("--balanced", action="store_true", help="spread answers, levels and variants evenly")
+    add("--suite", default="", metavar="|".join(SUITES), help="make a frozen benchmark, in place of --task and --set")
     add("--blend", action="store_true", help="also save each scene as a .blend file")
     add("--layers", action="append", default=[], metavar="NAMES", help=f"also save any of: {','.join(LAYERS)}")
     add("--image-format", default=Outputs.image_format, metavar="|".join(IMAGES), help="(default: %(default)s)")
@@ -64,7 +68,8 @@ def _generate(arguments: argparse.Namespace) -> int:
     engine = Engine(arguments.engine, arguments.quality, arguments.device, outputs)
     options = parse_words([*arguments.set, *([] if arguments.size is None else [f"size={arguments.size}"])])
     tasks = [task for names in arguments.task for task in names.split(",")]
-    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend)
+    design = {"pairs": arguments.pairs, "balanced": arguments.balanced, "suite": arguments.suite}
+    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend, **design)
     job = Job(recipe.to_json(), engine.device, recipe.versions, {each.path: each.source for each in plugins})
     pool, stop = _pool(arguments, job), threading.Event()
     if arguments.supervised:

@@ -9,7 +9,7 @@ from typing import Any
 from ..scenes.objects import OBJECT_TYPES
 from ..scenes.palette import COLORS
 from ..tasks.family import Family
-from ..tasks.options import OPTIONS, SIZE, NumberOption, spell_range
+from ..tasks.options import OPTIONS, UNLISTED, CountOption, NumberOption, spell_range
 from ..tasks.question import Question
 from ..tasks.registry import QUESTIONS, generated_families, questions_of
 from .common import DONE, Commands, add_plugin_flag, load_plugins
@@ -42,6 +42,7 @@ def _catalogue() -> dict[str, Any]:
                 "summary": question.summary,
                 "answers": _answers(question),
                 "options": {name: _values(question, name) for name in question.option_names},
+                "levels": [] if question.scenes_of else question.levels,
             }
             for question in QUESTIONS.values()
         ],
@@ -68,6 +69,8 @@ def _values(question: Question, name: str) -> Any:
     option = OPTIONS[name]
     if isinstance(option, NumberOption):
         return f"{option.low:g}..{option.high:g}"
+    if isinstance(option, CountOption) and option.limits:
+        return spell_range(option.limits)
     if name in question.count_options:
         return _ranges(question, (case.counts[name].limits for case in question.cases))
     return question.choices.get(name, "any")
@@ -75,7 +78,7 @@ def _values(question: Question, name: str) -> Any:
 
 def _lines() -> Iterator[str]:
     yield "Options (--set KEY=VALUE)"
-    yield from (_row(name, option.help) for name, option in OPTIONS.items() if option is not SIZE)
+    yield from (_row(name, option.help) for name, option in OPTIONS.items() if name not in UNLISTED)
     for family in generated_families():
         yield f"\n{family.name.title()}: {family.summary}"
         yield "  Tasks (--task), with their answers and options"

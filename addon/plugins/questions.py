@@ -18,7 +18,7 @@ MAX_ANSWER = 1000
 # `select` sees the same trace while sampling and while verifying, so it sees none of what follows from its result.
 _HIDDEN_KEYS = {
     *("program", "question", "target_ids", "internal_query_id", "prompt_bundle", "generator_version"),
-    *("task_name", "scenes_of", "edited", "look", "library"),
+    *("task_name", "scenes_of", "edited", "look", "library", "difficulty"),
 }
 
 

@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ..report import Check, Finding, Status
+from ..scenes.random_stream import RandomStream
 from ..scenes.scene import Scene, Stage
-from .options import MIN_VISIBLE, Option
+from .experiments.edits import Edit, recolorings, removals
+from .options import MIN_VISIBLE, VARIANT, Option, Options
+from .program import TraceObject
 
 if TYPE_CHECKING:
     from .labelled import Labelled
+    from .question import Question
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,14 @@ class SceneCheck:
         return Check.of(self.id, self.failing, f"{self.when_failed}: {len(findings):,}", findings)
 
 
+def _is_look_alike(obj: TraceObject, operands: Mapping[str, Any]) -> bool:
+    return bool(obj["type"] == operands.get("look_alike"))
+
+
+def _any_variant(question: "Question", options: Options) -> Sequence[str]:
+    return options.pool(VARIANT, question.choices.get(VARIANT.name, ()))
+
+
 @dataclass(frozen=True, eq=False)
 class Family:
     # The first part of its tasks' names, and its title in the sidebar.
@@ -57,6 +69,16 @@ class Family:
     marker_operands: Mapping[str, str] = field(default_factory=dict)
     # Sentences that follow a user's question about its scenes, to keep the question true to `trace["objects"]`.
     plugin_conventions: str = ""
+    # The kinds of edit from which its minimal pairs are made. Each yields edits that might lower the answer by one.
+    edits: Sequence[Callable[["Labelled", RandomStream], Iterable[Edit]]] = (removals, recolorings)
+    # Whether an object that does not count is a distractor, given the operands.
+    is_distractor: Callable[[TraceObject, Mapping[str, Any]], bool] = _is_look_alike
+    # Adds what has to be fitted to the labels, such as things in front. It is given each scene that passes the checks.
+    finish: Callable[["Labelled", Options, RandomStream], "Labelled"] = lambda labelled, options, rng: labelled
+    # The type of object that each variant holds, where the variant decides it.
+    variant_types: Mapping[str, str] = field(default_factory=dict)
+    # The variants that a seed may draw for a question with these options.
+    variants_for: Callable[["Question", Options], Sequence[str]] = _any_variant
     # The name of a Blender icon.
     icon: str = "MESH_CUBE"
     # A few words about each name that an option takes, by option, for `scenetally list` and for tooltips.

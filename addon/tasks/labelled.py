@@ -9,6 +9,7 @@ from ..raster.visibility.labels import Labels, label
 from ..raster.visibility.view import View, look_at
 from ..scenes.scene import Item, Scene
 from .assets import look_alike_pairs
+from .experiments.edits import Pair
 from .options import MIN_VISIBLE
 from .program import Result, Selection, everything
 from .prompts import prompt_fields, prompt_variants, question_text
@@ -30,6 +31,7 @@ class Query:
     wording: int = 0
     min_visible: float = MIN_VISIBLE.example
     crowded: bool = False
+    level: int | None = None
 
     @property
     def question(self) -> Question:
@@ -40,6 +42,8 @@ class Query:
 class Labelled:
     scene: Scene
     query: Query
+    # Only for one half of a minimal pair.
+    pair: Pair | None = None
 
     @cached_property
     def view(self) -> View:
@@ -85,7 +89,12 @@ class Labelled:
 
     def with_query(self, query: Query) -> "Labelled":
         """Put another question to the same scene, without rasterizing it again."""
-        other = Labelled(self.scene, query)
+        return self._with_labels(Labelled(self.scene, query))
+
+    def in_pair(self, pair: Pair) -> "Labelled":
+        return self._with_labels(Labelled(self.scene, self.query, pair))
+
+    def _with_labels(self, other: "Labelled") -> "Labelled":
         vars(other).update(view=self.view, labels=self.labels)
         return other
 

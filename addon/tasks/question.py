@@ -10,7 +10,7 @@ from ..scenes.random_stream import RandomStream
 from ..scenes.scene import Scene
 from .assets import AssetUse
 from .family import Family
-from .options import COUNT, LOOK, LOOKS, MIN_VISIBLE, Option, Options
+from .options import COUNT, LEVEL, LOOK, LOOKS, MIN_VISIBLE, ONLY, UNLISTED, WITHOUT, Option, Options
 from .program import Result, Selection, everything
 
 Operands = dict[str, Any]
@@ -53,7 +53,7 @@ class SceneRequest:
     case: Case
     answer: int
     # All the answers that these options allow. Size a layout by these, or it will give the answer away.
-    answers: range
+    answers: Sequence[int]
     options: Options
     size: tuple[int, int]
     rng: RandomStream
@@ -100,6 +100,8 @@ class Question:
     decoys: Sequence[Rule] = ()
     # Gives a case with the answers that the other options allow, or raises InputError if no scene can meet them.
     fit_case: Callable[[Case, Options], Case] = lambda case, options: case
+    # The options of each level, from 1 to 6. `levels.presets` makes them.
+    levels: Sequence[Mapping[str, Any]] = ()
     # The task's generator version. Raise it whenever any seed would give another record.
     version: int = 1
     # For a user's question: the question whose scenes it borrows.
@@ -122,7 +124,11 @@ class Question:
     @property
     def option_names(self) -> list[str]:
         others = [*self.choices, *self.count_options, *(option.name for option in self.options)]
-        return list(dict.fromkeys([COUNT.name, MIN_VISIBLE.name, *others]))
+        level = [LEVEL.name] if self.levels else []
+        return list(dict.fromkeys([COUNT.name, *level, MIN_VISIBLE.name, *others, ONLY.name, WITHOUT.name]))
+
+    def takes(self, name: str) -> bool:
+        return name in UNLISTED or name in self.option_names
 
     def solve(self, trace: Mapping[str, Any]) -> Result:
         """Run the program on a record's trace, or on the facts from which one is made."""

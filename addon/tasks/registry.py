@@ -7,7 +7,7 @@ from ..errors import InputError, unknown_name
 from ..scenes.assets.library import Library
 from .assets import narrowed, subjects_of
 from .family import Family
-from .options import OBJECT_TYPE, OPTIONS, SIZE, Options
+from .options import OBJECT_TYPE, OPTIONS, UNLISTED, Options
 from .question import Question
 
 FAMILIES: dict[str, Family] = {}
@@ -64,7 +64,7 @@ def share_options(questions: Sequence[Question], options: Options) -> list[Optio
     tasks = ", ".join(question.name for question in questions)
     library = options.assets
     for key in sorted(options.values):
-        if key != SIZE.name and not any(key in option_names(question, library) for question in questions):
+        if key not in UNLISTED and not any(key in option_names(question, library) for question in questions):
             raise InputError(f"The option {key} does not apply to {tasks}.")
     for key, values in options.named.items():
         valid = dict.fromkeys(value for question in questions for value in question.choices.get(key, ()))
@@ -143,7 +143,7 @@ def why_no_assets(question: Question, options: Options) -> str | None:
 
 def _own_values(question: Question, options: Options) -> Options:
     library = options.assets
-    own = {key: value for key, value in options.values.items() if key in (SIZE.name, *option_names(question, library))}
+    own = {key: value for key, value in options.values.items() if key in (*UNLISTED, *option_names(question, library))}
     for key, values in options.named.items():
         assets = library.names if key == OBJECT_TYPE.name else ()
         own[key] = tuple(value for value in values if value in assets or value in question.choices.get(key, ()))

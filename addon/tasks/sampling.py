@@ -1,22 +1,29 @@
 """Turn a question, a seed and options into a scene that has the wanted answer and passes every check."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import count, islice
 from typing import Any
 
 from ..errors import InputError
-from ..scenes.look.look import NaturalLook
 from ..scenes.random_stream import RandomStream, derive_seed
-from .assets import draw_subject
+from .experiments.difficulty import misses_occlusion, occlusion_of
+from .experiments.levels import naming_level
+from .experiments.pairs import make_halves
+from .experiments.vocabulary import barred_name
 from .fairness import first_failure
-from .labelled import Labelled, Query
-from .options import COUNT, DEFAULT_SIZES, LOOK, MIN_VISIBLE, SIZE, Options, spell_range
-from .prompts import fill_fields, prompt_fields, wordings
-from .question import Case, Plan, Question, SceneRequest, span
+from .labelled import Labelled
+from .options import ANSWER, COUNT, HALF, Options
+from .prompts import fill_fields, prompt_fields
+from .question import Question, span
+from .requests import for_larger_half, level_of, look_of, plan_sample, possible_cases, resolved, size_of
 
 ATTEMPTS = 40
 # The attempt at which `ease` reaches 1.
 EASIEST_ATTEMPT = 16
+# How many fair scenes are tried for an edit that makes a pair.
+SCENES_FOR_A_PAIR = 12
 # For a user's question: how many scenes are drawn in all, and how many before any answer in range will do.
 BORROWED_SCENES = 240
 SCENES_FOR_EXACT_ANSWER = 80
@@ -48,100 +55,82 @@ class Origin:
 
 def sample(question: Question, seed: int, options: Options) -> Labelled:
     """Make one scene. `options` must be the question's own, as `share_options` gives them."""
+    if halves := options.get(HALF):
+        half = RandomStream(question.name, seed).stream("half").choice(halves)
+        return sample_pair(question, seed, options.changed(HALF, None))[half]
+    level = level_of(question, seed, options)
+    with naming_level(question, options, level):
+        return next(_scenes(question, seed, resolved(question, options, level)))
+
+
+def sample_pair(question: Question, seed: int, options: Options) -> tuple[Labelled, Labelled]:
+    """Make two scenes that differ by one object."""
+    level = level_of(question, seed, options)
+    with naming_level(question, options, level):
+        own = resolved(question, options, level)
+        own = own if question.scenes_of else for_larger_half(question, seed, own)
+        for number, larger in enumerate(islice(_scenes(question, seed, own), SCENES_FOR_A_PAIR)):
+            if halves := make_halves(larger, own, RandomStream(question.name, seed).stream("pair", number)):
+                return halves
+        raise NoFairScene(f"{question.name} found no edit that keeps a scene fair for seed {seed}. Change count.")
+
+
+def _scenes(question: Question, seed: int, options: Options) -> Iterator[Labelled]:
+    """Yield the fair scenes of a seed, and then raise NoFairScene."""
     if question.scenes_of:
-        return _checked(_sample_borrowed(question, question.scenes_of, seed, options))
+        return (_checked(_sample_borrowed(question, question.scenes_of, seed, options, turn)) for turn in count())
+    return _own_scenes(question, seed, options)
+
+
+def _own_scenes(question: Question, seed: int, options: Options) -> Iterator[Labelled]:
     plan, query, answer = plan_sample(question, seed, options)
-    rng, size = RandomStream(question.name, seed), _size(question, seed, options)
+    rng, size, look = (
+        RandomStream(question.name, seed),
+        size_of(question, seed, options),
+        look_of(question, seed, options),
+    )
     failures: Counter[str] = Counter()
-    examples, look = {}, _look(question, seed, options)
+    examples = {}
     for attempt in range(ATTEMPTS):
-        scene = plan.build(size, rng.stream("attempt", attempt), min(attempt / EASIEST_ATTEMPT, 1))
+        own = rng.stream("attempt", attempt)
+        scene = plan.build(size, own, min(attempt / EASIEST_ATTEMPT, 1))
         scene = look.applied(scene, rng) if look and not scene.camera.film else scene
         labelled = Labelled(replace(scene, library=options.assets) if options.assets else scene, query)
-        if failure := first_failure(labelled):
-            failures[failure[0].id] += 1
-            examples[failure[0].id] = failure
+        labelled = question.family.finish(labelled, options, own.stream("finish"))
+        if failure := _failure(labelled, options):
+            advice, example = failure
+            failures[advice] += 1
+            examples[advice] = example
         elif labelled.result.answer != answer:
             raise RuntimeError(f"{question.name}, seed {seed}: planned {answer}, built {labelled.result.answer}")
         else:
-            return labelled
-    check, finding = examples[failures.most_common(1)[0][0]]
-    advice = check.advice or f"Lower {' or '.join(question.count_options)}"
+            yield labelled
+    advice = max(failures, key=failures.__getitem__, default="Change count")
     raise NoFairScene(
         f"{question.name} found no fair scene at {size[0]}x{size[1]} in {ATTEMPTS} tries for seed {seed} "
-        f"({finding.message}). {advice}."
+        f"({examples.get(advice, 'no edit keeps it fair')}). {advice}."
     )
 
 
-def plan_sample(question: Question, seed: int, options: Options) -> tuple[Plan, Query, int]:
-    """Draw all that retries must leave alone. That includes the answer, which rejection would otherwise skew."""
-    rng = RandomStream(question.name, seed)
-    case = rng.stream("case").choice(possible_cases(question, options))
-    answers = options.get(COUNT) or case.answers
-    answer, size = rng.stream("answer").choice(answers), _size(question, seed, options)
-    assert question.populate
-    assets, own = draw_subject(question.assets, options, rng.stream("subject"))
-    request = SceneRequest(
-        case, answer, answers, own, size, rng.stream("content"), _look(question, seed, options), assets
-    )
-    plan, operands = question.populate(request)
-    wording = rng.stream("wording").choice(range(len(wordings(question, case.query_id))))
-    min_visible = options.values.get(MIN_VISIBLE.name, question.family.min_visible)
-    crowded = any(options.values.get(key, each.usual)[-1] > each.usual[-1] for key, each in case.counts.items())
-    return plan, Query(question.name, case.query_id, case.operands | operands, wording, min_visible, crowded), answer
+def _failure(labelled: Labelled, options: Options) -> tuple[str, str] | None:
+    """Give advice, and what is wrong with a scene, if it is unfair or is not what was asked for."""
+    if failure := first_failure(labelled):
+        check, finding = failure
+        return check.advice or f"Lower {' or '.join(labelled.query.question.count_options)}", finding.message
+    if misses_occlusion(labelled, options):
+        return "Change occlusion or min_visible", f"the occlusion is {occlusion_of(labelled):.2f}"
+    if name := barred_name(labelled, options):
+        return f"Relax {options.vocabulary_words}", f"it has {name}"
+    return None
 
 
-def possible_cases(question: Question, options: Options) -> list[Case]:
-    """List the cases that the options allow, and refuse options that allow none."""
-    if not question.cases:
-        raise InputError(f"{question.name} is asked of your own scenes, with Label My Scene; it cannot be generated.")
-    named = options.named
-    cases = [
-        case
-        for case in question.cases
-        if all(value in named.get(key, (value,)) for key, value in case.selected_by.items())
-    ]
-    for key in question.count_options:
-        if wanted := options.values.get(key):
-            fitting = [case for case in cases if all(end in case.counts[key].limits for end in (wanted[0], wanted[-1]))]
-            if not fitting:
-                limits = " or ".join(dict.fromkeys(_limits_text(question, case, key) for case in cases))
-                given = f"{key}={spell_range(wanted)}"
-                raise InputError(f"{given} is out of range for {question.name}, which takes {limits}.")
-            cases = fitting
-    if question.scenes_of:
-        # Its `count` is its own answer, so only the other options describe the borrowed scenes.
-        possible_cases(question.scenes_of, options.changed(COUNT, None))
-        return cases
-    return [question.fit_case(case, options) for case in cases]
-
-
-def _limits_text(question: Question, case: Case, key: str) -> str:
-    limits = case.counts[key].limits
-    if all(other.counts[key].limits == limits for other in question.cases):
-        return spell_range(limits)
-    selection = "".join(f" with {option}={value}" for option, value in case.selected_by.items())
-    return spell_range(limits) + (selection or ("" if case.query_id == "single" else f" for {case.query_id}"))
-
-
-def _size(question: Question, seed: int, options: Options) -> tuple[int, int]:
-    return options.get(SIZE) or RandomStream(question.name, seed).stream("size").choice(DEFAULT_SIZES)
-
-
-def _look(question: Question, seed: int, options: Options) -> NaturalLook | None:
-    looks = options.get(LOOK)
-    if not looks or RandomStream(question.name, seed).stream("look").choice(looks) == LOOK.default:
-        return None
-    return NaturalLook(options.assets.maps)
-
-
-def _sample_borrowed(question: Question, source: Question, seed: int, options: Options) -> Labelled:
+def _sample_borrowed(question: Question, source: Question, seed: int, options: Options, turn: int) -> Labelled:
     """Draw scenes of another question until this one accepts a scene, and its answer fits `count`."""
     possible_cases(question, options)
-    rng, answers = RandomStream(question.name, seed), options.get(COUNT)
+    rng, answers = RandomStream(question.name, seed), options.get(ANSWER) or options.get(COUNT)
     wanted = rng.stream("answer").choice(answers) if answers else None
     wording = rng.stream("wording").choice(range(len(question.wordings)))
-    options = options.changed(COUNT, None)
+    answers, options = options.get(COUNT) or answers, options.changed(COUNT, None).changed(ANSWER, None)
     nearest: Labelled | None = None
     found: set[int] = set()
     problem = "its select function refused every scene"
@@ -152,7 +141,7 @@ def _sample_borrowed(question: Question, source: Question, seed: int, options: O
         if wanted is not None and attempt >= USUAL_SCENES:
             own = _with_other_count(source, options, wanted, rng.stream("count", attempt))
         try:
-            scene = sample(source, derive_seed(question.name, seed, attempt), own)
+            scene = sample(source, derive_seed(question.name, seed, turn * BORROWED_SCENES + attempt), own)
         except InputError as error:
             if own is options:
                 raise NoFairScene(f"{question.name}, seed {seed}, could not borrow a scene: {error}") from error

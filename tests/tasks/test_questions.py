@@ -17,7 +17,8 @@ from scenetally.addon.tasks.labelled import Labelled
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.prompts import prompt_fields, question_text, wordings
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.sampling import Origin, plan_sample, sample
+from scenetally.addon.tasks.requests import plan_sample
+from scenetally.addon.tasks.sampling import Origin, sample
 from scenetally.addon.tasks.snapshot import Snapshot
 
 SWEEP = bool(os.environ.get("SCENETALLY_SWEEP"))

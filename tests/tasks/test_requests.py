@@ -14,7 +14,8 @@ from scenetally.addon.scenes.nouns import plural
 from scenetally.addon.scenes.objects import OBJECT_TYPES
 from scenetally.addon.tasks.options import Options, parse_words
 from scenetally.addon.tasks.registry import QUESTIONS, share_options
-from scenetally.addon.tasks.sampling import plan_sample, sample
+from scenetally.addon.tasks.requests import plan_sample
+from scenetally.addon.tasks.sampling import sample
 
 
 def test_a_sample_holds_arrays_that_agree_with_its_record():

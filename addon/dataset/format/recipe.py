@@ -1,22 +1,26 @@
 """What decides a dataset's records, and which sample belongs at each index."""
 
 import shlex
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NotRequired, TypedDict
 
-from ...errors import InputError
+from ...errors import InputError, unknown_name
 from ...families import DEFAULT_TASKS
 from ...scenes.random_stream import derive_seed
 from ...schema import BigInt, ShapeError, validate
-from ...tasks.options import SIZE, Options
+from ...tasks.experiments.balance import balanced
+from ...tasks.options import HALF, LEVEL, Options
 from ...tasks.question import Question
 from ...tasks.registry import find_question, options_of, refuse_ignored_values, share_options
-from ...tasks.sampling import possible_cases, sample
+from ...tasks.requests import check_plan, check_request
+from ...tasks.sampling import sample
 from .engine import Engine
 from .layers import layer_names
 from .outputs import Outputs, Picture, image_format_name, jpeg_by_pillow
+from .suites import SUITES
 
+DEFAULT_SAMPLES = 10
 # A task whose first few seeds all fail is taken to be impossible as asked.
 TRIAL_SEEDS = 4
 
@@ -30,6 +34,9 @@ class StoredRecipe(TypedDict):
     blend: bool
     layers: NotRequired[list[str]]
     image_format: NotRequired[Literal["png", "jpeg"]]
+    pairs: NotRequired[bool]
+    balanced: NotRequired[bool]
+    suite: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -45,25 +52,45 @@ class Recipe:
     blend: bool
     layers: list[str] = field(default_factory=list)
     image_format: str = "png"
+    pairs: bool = False
+    balanced: bool = False
+    # The name of the suite that gave the tasks and options, if one did.
+    suite: str = ""
 
     @classmethod
     def of(
         cls,
-        tasks: Iterable[str],
+        tasks: Sequence[str],
         seed: int,
         engine: Engine,
         options: Mapping[str, Any],
         blend: bool = False,
+        *,
+        pairs: bool = False,
+        balanced: bool = False,
+        suite: str = "",
     ) -> "Recipe":
         """Check a request, and normalize it so that equal requests give equal recipes."""
+        if suite:
+            if suite not in SUITES:
+                raise unknown_name("suite", suite, SUITES)
+            if tasks or options:
+                raise InputError(
+                    f"The suite {suite} has its own tasks and options. Leave out --task, --set and --size."
+                )
+            tasks, options, pairs, balanced = SUITES[suite].tasks, SUITES[suite].options, True, True
         names = list(dict.fromkeys(find_question(task.strip()).name for task in tasks)) or list(DEFAULT_TASKS)
         quality = Engine.quality if engine.name == "draft" else engine.quality
         questions, parsed = [find_question(name) for name in names], Options.parse(options)
+        if pairs and HALF.name in parsed.values:
+            raise InputError("--pairs makes both halves. Leave out the option half.")
         for question, own in zip(questions, share_options(questions, parsed), strict=True):
-            possible_cases(question, own)
+            check_request(question, own)
         refuse_ignored_values(questions, parsed)
         layers, image_format = layer_names(engine.outputs.layers), image_format_name(engine.outputs.image_format)
-        return cls(names, seed, engine.name, quality, parsed.params(), blend, layers, image_format)
+        return cls(
+            names, seed, engine.name, quality, parsed.params(), blend, layers, image_format, pairs, balanced, suite
+        )
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Recipe | None":
@@ -92,24 +119,49 @@ class Recipe:
     def needs_blender(self) -> bool:
         return self.blend or self.engine != "draft"
 
+    @property
+    def samples_a_seed(self) -> int:
+        return 2 if self.pairs else 1
+
+    @property
+    def usual_samples(self) -> int:
+        """How many samples a new dataset gets if no number is given."""
+        return SUITES[self.suite].samples if self.suite else DEFAULT_SAMPLES
+
+    def check_samples(self, samples: int) -> None:
+        """Refuse a number of samples that this recipe cannot give."""
+        if self.suite and samples > (most := self.usual_samples):
+            raise InputError(f"The suite {self.suite} has {most:,} samples. Another --seed gives a fresh copy of it.")
+        if samples % self.samples_a_seed:
+            raise InputError(f"Pairs need an even number of samples, not {samples:,}.")
+
     def seed_at(self, index: int) -> int:
-        return derive_seed(self.seed, index)
+        return derive_seed(self.seed, index // self.samples_a_seed)
 
     def task_at(self, index: int) -> str:
-        return self.tasks[index % len(self.tasks)]
+        return self.tasks[index // self.samples_a_seed % len(self.tasks)]
 
     def request_at(self, index: int) -> tuple[Question, Options]:
         question = find_question(self.task_at(index))
-        own = {key: value for key, value in self.options.items() if key in (SIZE.name, *question.option_names)}
-        return question, options_of(question, Options.parse(own))
+        options = options_of(
+            question, Options.parse({key: self.options[key] for key in filter(question.takes, self.options)})
+        )
+        if self.balanced:
+            turn, place = divmod(index // self.samples_a_seed, len(self.tasks))
+            options = balanced(question, options, self.seed, place, turn, in_pairs=self.pairs)
+        return question, options.changed(HALF, (index % 2,)) if self.pairs else options
 
     def check_feasible(self) -> None:
-        """Refuse a request that no scene can meet."""
-        for first in range(len(self.tasks)):
-            question, options = self.request_at(first)
+        """Refuse a request that no scene can meet, at any of its levels. A suite is known to be feasible."""
+        for first in () if self.suite else range(len(self.tasks)):
+            question = find_question(self.tasks[first])
+            asked = replace(self, balanced=False, pairs=False).request_at(first)[1]
+            for level in asked.get(LEVEL) or ():
+                check_plan(question, self.seed, asked.changed(LEVEL, (level,)))
             for trial in range(TRIAL_SEEDS):
+                index = (first + trial * len(self.tasks)) * self.samples_a_seed
                 try:
-                    sample(question, self.seed_at(first + trial * len(self.tasks)), options)
+                    sample(question, self.seed_at(index), self.request_at(index)[1])
                     break
                 except InputError:
                     if trial == TRIAL_SEEDS - 1:
@@ -129,11 +181,13 @@ class Recipe:
     def arguments(self) -> list[str]:
         """List the flags of `generate` that ask for this recipe."""
         words = [word for task in self.tasks for word in ("--task", task)]
+        words += ["--pairs"] * self.pairs + ["--balanced"] * self.balanced
+        words = ["--suite", self.suite] if self.suite else words
         words += ["--seed", str(self.seed), "--engine", self.engine]
         words += ["--quality", self.quality] if self.quality != Engine.quality else []
         words += ["--layers", ",".join(self.layers)] if self.layers else []
         words += ["--image-format", self.image_format] if self.image_format != Recipe.image_format else []
-        return words + option_flags(self.options) + (["--blend"] if self.blend else [])
+        return words + option_flags({} if self.suite else self.options) + (["--blend"] if self.blend else [])
 
     def __str__(self) -> str:
         return shlex.join(self.arguments())
@@ -145,6 +199,9 @@ class Recipe:
             "the engine": self.engine,
             "the quality": self.quality,
             "--blend": "on" if self.blend else "off",
+            "--pairs": "on" if self.pairs else "off",
+            "--balanced": "on" if self.balanced else "off",
+            "--suite": self.suite or "none",
             "--layers": ",".join(self.layers) or "none",
             "--image-format": self.image_format,
             **{key: _spell(value) for key, value in self.options.items()},

@@ -2,9 +2,12 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from typing import Any, cast
 
+from ...tasks.experiments.difficulty import difficulty_of
 from ...tasks.labelled import Labelled
+from ...tasks.options import HALF
 from ...tasks.registry import known_question
 from ...tasks.sampling import Origin
 from .paths import IMAGES, MASK
@@ -84,9 +87,18 @@ def make_record(
         "engine": engine,
         "mask": MASK.path(index),
         **(more or {}),
+        **_pair(labelled, origin),
         "trace": trace,
     }
     return cast(Record, record)
+
+
+def _pair(labelled: Labelled, origin: Origin) -> dict[str, Any]:
+    if not labelled.pair:
+        return {}
+    shared = replace(origin, params={key: value for key, value in origin.params.items() if key != HALF.name})
+    pair_id = instance_id(labelled.query.question.task_id, shared, "pair")
+    return {"pair": {"id": pair_id, "edit": labelled.pair.edit, "bbox": list(labelled.pair.bbox)}}
 
 
 def _trace(labelled: Labelled, origin: Origin) -> dict[str, Any]:
@@ -106,5 +118,6 @@ def _trace(labelled: Labelled, origin: Origin) -> dict[str, Any]:
         **({"task_name": question.name, "scenes_of": question.scenes_of.name} if question.scenes_of else {}),
         **facts,
         "target_ids": labelled.result.target_ids,
+        "difficulty": difficulty_of(labelled, None if origin.edited else query.level),
         **{key: labelled.facts[key] for key in _LAST_KEYS},
     }

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NotRequired, TypedDict, cast
 
 from ...schema import BigInt, validate
+from ...tasks.experiments.difficulty import Difficulty
+from ...tasks.experiments.edits import EditName
 
 Box = Annotated[list[int], 4]
 Point = Annotated[list[float], 2]
@@ -97,6 +99,7 @@ class Trace(TypedDict):
     scenes_of: NotRequired[str]
     operands: dict[str, Any]
     target_ids: list[int]
+    difficulty: NotRequired[Difficulty]
     camera: Camera
     objects: list[Object]
 
@@ -106,6 +109,12 @@ class LayerEntry(TypedDict):
 
     path: str
     crc32: int
+
+
+class Pair(TypedDict):
+    id: str
+    edit: EditName
+    bbox: Box
 
 
 class Record(TypedDict):
@@ -129,6 +138,7 @@ class Record(TypedDict):
     blend: NotRequired[str]
     layers: NotRequired[dict[str, LayerEntry]]
     saved: NotRequired[bool]
+    pair: NotRequired[Pair]
     trace: Trace
 
 

@@ -2,7 +2,7 @@
 
 import operator
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,9 +13,11 @@ from ...geometry.arrays import Ints, Pixels
 from ...plugins.loading import load_installed_for
 from ...raster.draft.image import draft_image
 from ...scenes.assets.library import NO_ASSETS, open_library
-from ...tasks.options import Options
+from ...tasks.labelled import Labelled
+from ...tasks.options import HALF, Options
+from ...tasks.question import Question
 from ...tasks.registry import find_question, share_options
-from ...tasks.sampling import Origin, sample
+from ...tasks.sampling import Origin, sample, sample_pair
 from ..format.layers import LAYERS, layer_names
 from ..format.record import make_record
 from ..format.types import Record
@@ -43,19 +45,47 @@ def make_sample(
     A stored record comes back from `make_sample(record["task"], record["instance_seed"], **record["params"])`.
     `assets` is the folder of a library, or of a dataset that was made with one.
     """
+    question, seed, own = _request(task, seed, {**options, "size": size}, assets)
+    names = layer_names(layers)
+    return _drawn(sample(question, seed, own), Origin.of(question, seed, own), names)
+
+
+def make_pair(
+    task: str,
+    seed: int,
+    size: str | Sequence[int] | None = None,
+    *,
+    layers: str | Sequence[str] = (),
+    assets: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> tuple[Sample, Sample]:
+    """Make two samples that differ by one object. They are those of `make_sample` with `half=0` and `half=1`."""
+    question, seed, own = _request(task, seed, {**options, "size": size, HALF.name: None}, assets)
+    names = layer_names(layers)
+    first, second = (
+        _drawn(labelled, Origin.of(question, seed, own.changed(HALF, (half,))), names)
+        for half, labelled in enumerate(sample_pair(question, seed, own))
+    )
+    return first, second
+
+
+def _request(
+    task: str, seed: int, options: Mapping[str, Any], assets: str | os.PathLike[str] | None
+) -> tuple[Question, int, Options]:
     try:
         seed = operator.index(seed)
     except TypeError:
         raise InputError(f"The seed is a whole number, not {seed!r}.") from None
     load_installed_for([task])
     question = find_question(task)
-    library = NO_ASSETS if assets is None else open_library(assets)
-    (own,) = share_options([question], Options.parse({**options, "size": size}, library))
-    names = layer_names(layers)
-    labelled = sample(question, seed, own)
+    (own,) = share_options([question], Options.parse(options, NO_ASSETS if assets is None else open_library(assets)))
+    return question, seed, own
+
+
+def _drawn(labelled: Labelled, origin: Origin, layers: Sequence[str]) -> Sample:
     return Sample(
-        make_record(labelled, Origin.of(question, seed, own)),
+        make_record(labelled, origin),
         draft_image(labelled.view),
         labelled.labels.mask,
-        {name: LAYERS[name].compute(labelled) for name in names},
+        {name: LAYERS[name].compute(labelled) for name in layers},
     )

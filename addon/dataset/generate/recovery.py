@@ -36,7 +36,7 @@ def _misfit(checker: RecordChecker, record: Record) -> str:
     if "generator_version" in departures:
         return f"{name} is of generator version {departures['generator_version'][0]}: use the release that made it."
     phrases = {
-        "instance_seed": "another --seed",
+        "instance_seed": "another --seed" + " and --pairs" * ("pair" in record),
         "task": f"--task {task_name(record)}",
         "engine": f"--engine {record['engine']}",
         "blend": "--blend" if "blend" in record else "no --blend",

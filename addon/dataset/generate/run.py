@@ -28,7 +28,6 @@ from .making import Failed
 from .pool import Pool
 from .recovery import recover
 
-DEFAULT_SAMPLES = 10
 # So many new failures with no success between them are the machine's or the request's fault, not the seeds'.
 MAX_FAILURES_IN_A_ROW = 25
 LISTED_FAILURES = 10
@@ -67,6 +66,7 @@ class Run:
         with closing(self.pool):
             if self.samples is not None and not 1 <= self.samples <= MAX_SAMPLES:
                 raise InputError(f"The number of samples is from 1 to {MAX_SAMPLES:,}, not {self.samples:,}.")
+            self.recipe.check_samples(self.samples or 0)
             # All that can be refused is refused before anything is written.
             if self._existing() is None:
                 self.recipe.check_feasible()
@@ -80,7 +80,7 @@ class Run:
 
     def _complete(self, existing: Dataset | None) -> None:
         before = existing.samples if existing else 0
-        asked = self.samples or before or DEFAULT_SAMPLES
+        asked = self.samples or before or self.recipe.usual_samples
         dataset = describe(self.directory, self.recipe, before or asked)
         if not (self.directory / RECORDS_FILE).exists():
             write_info(existing or dataset)

@@ -16,6 +16,7 @@ from ..store.checksums import CHECKSUMS_FILE
 from ..store.dataset import RECORDS_FILE, Dataset, parse_record
 from ..store.folder import failed_indices, loose_indices
 from .faults import CHANGED, Duplicates, RecordChecker, is_saved
+from .pairs import pair_faults
 
 # What each check says when it passes, and what its faults are called.
 CHECKS = {
@@ -25,6 +26,7 @@ CHECKS = {
     "boxes": ("Boxes, points and pixel counts agree with the masks", "between labels and masks"),
     "layers": ("Layers agree with the masks and the labels", "in the layers"),
     "answers": ("Answers, annotations and prompts agree with the traces", "between answers and traces"),
+    "pairs": ("The halves of each pair differ by one object", "in the pairs"),
     "duplicates": ("No two records share an id or an image", "of duplication"),
     CHANGED: ("No other change was found since the samples were written", "that no other check objects to"),
 }
@@ -56,7 +58,8 @@ def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, to
     samples = max(dataset.samples, max(loose_indices(dataset.directory, SAVED), default=-1) + 1)
     present, last = bytearray(samples), -1
     unknown_tasks: set[str] = set()
-    has_layers = False
+    # The checks that this dataset has no use for, and the last record, if it was generated and is sound.
+    unused, before = {"layers"} if checker.is_in_pairs else {"layers", "pairs"}, None
     try:
         for done, line in enumerate(dataset.lines(), 1):
             watch(done, max(samples, done))
@@ -70,7 +73,7 @@ def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, to
                 faults = [("records", f"it {error}")]
             else:
                 faults = checker.faults(record)
-                has_layers |= "layers" in record
+                unused -= {"layers"} & record.keys()
                 if not known_question(record["task"]):
                     unknown_tasks.add(task_name(record))
             if index < samples and present[index]:
@@ -84,7 +87,10 @@ def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, to
                 present[index] = 1
             elif not is_saved(raw):
                 faults.append(("records", f"dataset.json counts only {samples:,} samples"))
-            last = index
+            sound = record if record and not is_saved(raw) and all(check == CHANGED for check, _ in faults) else None
+            if checker.is_in_pairs and sound and before and (before["index"], 1) == (index - 1, index % 2):
+                faults += [("pairs", fault) for fault in pair_faults(dataset, before, sound)]
+            last, before = index, sound
             for check, fault in dict.fromkeys(faults):
                 findings.add(check, Finding(f"record {index}: {fault}", line.number, index))
     except PluginError:
@@ -93,7 +99,7 @@ def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, to
         findings.add("records", Finding(str(error)))
     for shared, first, second in duplicates.pairs():
         findings.add("duplicates", Finding(f"record {second}: its {shared} is that of record {first}", record=second))
-    checks = {name: findings.check(name) for name in CHECKS if has_layers or name != "layers"}
+    checks = {name: findings.check(name) for name in CHECKS if name not in unused}
     if unknown_tasks:
         names = ", ".join(map(ascii, sorted(unknown_tasks)[:MAX_FINDINGS]))
         checks["programs"] = Check("programs", "skip", f"No loaded plug-in has these, so they were not run: {names}")

@@ -47,6 +47,7 @@ class RecordChecker:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._recipe = recipe_of(dataset)
+        self.is_in_pairs = bool(self._recipe and self._recipe.pairs)
 
     def sound(self, raw: RawRecord) -> Record | None:
         """Give the validated record if nothing is wrong with it. This is quick where its checksum still holds."""

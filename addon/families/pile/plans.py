@@ -35,13 +35,15 @@ class Group:
 
     number: int
     # Every number that the request could have given.
-    numbers: range
+    numbers: Sequence[int]
     counted: bool
     # Their type, given the type that the question names.
     type_of: Callable[[str], str] = str
 
     @classmethod
-    def drawn(cls, numbers: range, rng: RandomStream, type_of: Callable[[str], str], counted: bool = False) -> "Group":
+    def drawn(
+        cls, numbers: Sequence[int], rng: RandomStream, type_of: Callable[[str], str], counted: bool = False
+    ) -> "Group":
         return cls(rng.choice(numbers), numbers, counted, type_of)
 
 
@@ -83,7 +85,9 @@ def among_colors(request: SceneRequest) -> tuple[PilePlan, Operands]:
 def compared_groups(request: SceneRequest) -> list[Group]:
     """Draw how many there are of the commoner type, of the rarer one, and of a third."""
     rng, answers = request.rng, request.answers
-    fewer = Group.drawn(span(3, max(12, 2 * answers[-1] - 8)), rng, pools.look_alike_of, counted=True)
+    fewer = Group.drawn(
+        span(3, max(min(12, 2 * answers[-1]), 2 * answers[-1] - 8)), rng, pools.look_alike_of, counted=True
+    )
     more = Group(
         fewer.number + request.answer, span(fewer.numbers[0] + answers[0], fewer.numbers[-1] + answers[-1]), True
     )
@@ -100,7 +104,7 @@ def compared(request: SceneRequest) -> tuple[PilePlan, Operands]:
     return _plan(request, name, groups, tints, decisive=True), {"first": name, "second": pools.look_alike_of(name)}
 
 
-def distractors(request: SceneRequest) -> range:
+def distractors(request: SceneRequest) -> Sequence[int]:
     """By default there are about as many as count, whatever the answer is."""
     return request.options.get(DISTRACTORS) or span(max(2, request.answers[0] // 2), max(6, request.answers[-1]))
 

@@ -6,12 +6,13 @@ from typing import Any
 from ...scenes.nouns import singular
 from ...scenes.objects import LOOSE_TYPES
 from ...scenes.scene import Scene
+from ...tasks.experiments.edits import recolorings
 from ...tasks.family import Family
 from ...tasks.options import DISTRACTORS, OCCLUSION
 from ...tasks.program import Result, Selection, count_where, difference
 from ...tasks.question import Case, CountRange, Operands, Plan, Question, SceneRequest, Violation, span
 from ...tasks.rules import needs, no_look_alikes
-from . import asset_plans, plans, pools
+from . import asset_plans, levels, plans, pools
 from .checks import CHECKS
 from .stage import Holder
 from .variants import PILE_VARIANTS
@@ -93,6 +94,8 @@ FAMILY = Family(
     options=(OCCLUSION, DISTRACTORS),
     min_visible=plans.USUAL_MIN_VISIBLE,
     prompt_fields=_prompt_fields,
+    edits=(levels.removals_from_the_top, recolorings),
+    is_distractor=lambda obj, operands: True,
     icon="PARTICLES",
     catalogue={"pile_variants": list(PILE_VARIANTS)},
 )
@@ -117,6 +120,7 @@ QUESTIONS = (
         choices=_choices(LOOSE_TYPES),
         assets=asset_plans.ALONE,
         options=[OCCLUSION],
+        levels=levels.COUNT,
         conventions=f"{{kinds}} {OVERLAP}",
         rules=[_only_named_types],
     ),
@@ -139,6 +143,7 @@ QUESTIONS = (
         choices=_choices(pools.LOOK_ALIKE_SET),
         assets=asset_plans.AMONG_TYPES,
         options=[OCCLUSION],
+        levels=levels.TYPE_COUNT,
         conventions=f"{{kinds}} {OVERLAP}",
         rules=[_only_named_types],
         decoys=[needs("There is no look-alike", lambda objects, type, look_alike: objects.where(type=look_alike))],
@@ -162,6 +167,7 @@ QUESTIONS = (
         choices=_choices(pools.COLORED_TYPES),
         assets=asset_plans.AMONG_COLORS,
         options=[OCCLUSION],
+        levels=levels.COLOR_COUNT,
         conventions=f"{{kinds}} Each has one main color, which a shadow may darken. {OVERLAP}",
         rules=[_only_named_types, no_look_alikes("color")],
         decoys=[
@@ -189,6 +195,7 @@ QUESTIONS = (
         choices=_choices(pools.LOOK_ALIKE_SET),
         assets=asset_plans.COMPARED,
         options=[OCCLUSION],
+        levels=levels.COMPARE,
         conventions=f"{{kinds}} {OVERLAP}",
         rules=[
             _only_named_types,

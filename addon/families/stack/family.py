@@ -9,7 +9,8 @@ from ...tasks.family import Family
 from ...tasks.options import VARIANT
 from .checks import CHECKS
 from .goods import GOODS
-from .sizes import LIMITS
+from .levels import edits_of_tops
+from .sizes import LIMITS, variants_of
 from .stage import Stack
 
 
@@ -47,6 +48,9 @@ FAMILY = Family(
     prompt_fields=_prompt_fields,
     trace_type=StackTrace,
     plugin_conventions="Count only what is at least partly in view, and nothing that is wholly hidden.",
+    edits=(edits_of_tops,),
+    variant_types={name: goods.type for name, goods in GOODS.items()},
+    variants_for=lambda question, options: variants_of(options),
     icon="MOD_REMESH",
     value_notes={
         VARIANT.name: {

@@ -8,6 +8,7 @@ from ...tasks.options import MIN_VISIBLE, VARIANT
 from ...tasks.program import Result, Selection, count
 from ...tasks.question import Operands, Plan, Question, Rule, SceneRequest
 from ...tasks.rules import needs
+from . import levels
 from .asset_goods import STACKED, goods_of
 from .family import FAMILY
 from .goods import GOODS
@@ -96,6 +97,7 @@ def _question(
         conventions=f"{CONVENTIONS} {conventions}",
         rules=rules,
         fit_case=sizing.fit_case,
+        levels=levels.MISSING if sizing.counts_missing else levels.COUNT,
     )
 
 

@@ -1,5 +1,6 @@
 """The size of a stack: which answers a request allows, and which rows, columns and height hold an answer."""
 
+import bisect
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -81,7 +82,7 @@ class Sizing:
             f"{high.max()}. Change count, or relax {' or '.join(option.name for option in given)}."
         )
 
-    def draw(self, answer: int, answers: range, options: Options, rng: RandomStream) -> StackSize:
+    def draw(self, answer: int, answers: Sequence[int], options: Options, rng: RandomStream) -> StackSize:
         """Draw a size that has the answer. Where some footprints suit all the `answers`, it has one of those."""
         allowed = _allowed(options) & _legible(options)
         sizes = allowed & _between(answer, *self._possible)
@@ -121,17 +122,19 @@ class Sizing:
         shared = span(math.ceil(low.max()), math.floor(high.min()))
         return shared if len(shared) >= FEWEST_ANSWERS else span(math.ceil(low.min()), math.floor(high.max()))
 
-    def _lacking(self, answers: range, sizes: Bools) -> int | None:
+    def _lacking(self, answers: Sequence[int], sizes: Bools) -> int | None:
         """Find the first of the answers that none of the sizes can have."""
         low, high = (ends[sizes] for ends in self._possible)
-        answer = answers[0]
-        while (holding := _between(answer, low, high)).any():
-            answer = int(high[holding].max()) + 1
-        return answer if answer in answers else None
+        place = 0
+        while place < len(answers) and (holding := _between(answers[place], low, high)).any():
+            place = bisect.bisect(answers, int(high[holding].max()))
+        return answers[place] if place < len(answers) else None
 
 
 def variants_of(options: Options) -> list[str]:
-    return options.pool(VARIANT, GOODS, DEFAULT_VARIANTS)
+    if not (variants := options.pool(VARIANT, GOODS, DEFAULT_VARIANTS)):
+        raise options.too_little("goods to stack")
+    return variants
 
 
 def _between(value: int, low: Floats | Ints, high: Floats | Ints) -> Bools:

@@ -14,7 +14,8 @@ from scenetally.addon.tasks.fairness import first_failure
 from scenetally.addon.tasks.labelled import Labelled
 from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.sampling import plan_sample, sample
+from scenetally.addon.tasks.requests import plan_sample
+from scenetally.addon.tasks.sampling import sample
 
 COUNT = QUESTIONS["carousel.count"]
 NAMES = [name for name in QUESTIONS if name.startswith("carousel.")]

@@ -13,7 +13,8 @@ from scenetally.addon.scenes.nouns import plural
 from scenetally.addon.scenes.objects import LOOSE_TYPES
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.sampling import plan_sample, sample
+from scenetally.addon.tasks.requests import plan_sample
+from scenetally.addon.tasks.sampling import sample
 
 TASKS = ("pile.count", "pile.type_count", "pile.color_count", "pile.compare")
 SMALL = "600x400"

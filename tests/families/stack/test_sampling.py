@@ -15,7 +15,8 @@ from scenetally.addon.tasks.checks import check_scene
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.prompts import prompt_fields, question_text
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.sampling import Origin, plan_sample, possible_cases, sample
+from scenetally.addon.tasks.requests import plan_sample, possible_cases
+from scenetally.addon.tasks.sampling import Origin, sample
 from scenetally.addon.tasks.snapshot import Snapshot
 
 TASKS = ("stack.count", "stack.missing")

@@ -1,0 +1,1 @@
+"""What an experiment controls: levels, the vocabulary, occlusion, minimal pairs and balance."""
