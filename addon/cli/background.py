@@ -37,10 +37,11 @@ def generate_command(
     quality: str = "fast",
     device: str = "auto",
     workers: int | None = None,
+    assets: Path | None = None,
 ) -> list[str]:
     """Give the command line for `BackgroundRun`. `options` are KEY=VALUE words; None leaves a flag at its default."""
     flags = {"output": directory, "samples": samples, "seed": seed, "engine": engine, "size": size}
-    flags |= {"quality": quality, "device": device, "workers": workers, "image-format": image_format}
+    flags |= {"quality": quality, "device": device, "workers": workers, "image-format": image_format, "assets": assets}
     given = [*flags.items(), *(("task", task) for task in tasks), *(("set", word) for word in options)]
     given += [("plugin", path) for path in plugins] + [("layers", name) for name in layers]
     words = [f"--{flag}={value}" for flag, value in given if value is not None]

@@ -20,11 +20,14 @@ from ..dataset.generate.cluster import ClusterPool
 from ..dataset.generate.pool import LocalPool, Pool, default_workers
 from ..dataset.generate.run import Run, Summary
 from ..dataset.generate.worker import Job
+from ..dataset.store.assets import library_for
 from ..dataset.store.folder import FAILURES_FILE
 from ..errors import InputError
 from ..families import DEFAULT_TASKS
 from ..launch import take_over
-from ..tasks.options import parse_words
+from ..scenes.assets.library import COPY_FOLDER, Library
+from ..tasks.options import Options, parse_words
+from ..tasks.registry import find_question, why_no_assets
 from ..wall.bricks import counted
 from .common import CHECK_FAILED, DONE, INTERRUPTED, Commands, add_plugin_flag, load_plugins
 from .progress import JsonLines, meter_for_people
@@ -49,6 +52,7 @@ def add_commands(commands: Commands) -> None:
     add("--pairs", action="store_true", help="make samples in pairs that differ by one object")
     add("--balanced", action="store_true", help="spread answers, levels and variants evenly")
     add("--suite", default="", metavar="|".join(SUITES), help="make a frozen benchmark, in place of --task and --set")
+    add("--assets", type=Path, metavar="LIBRARY", help="count your own models; `assets add` makes the library")
     add("--blend", action="store_true", help="also save each scene as a .blend file")
     add("--layers", action="append", default=[], metavar="NAMES", help=f"also save any of: {','.join(LAYERS)}")
     add("--image-format", default=Outputs.image_format, metavar="|".join(IMAGES), help="(default: %(default)s)")
@@ -69,8 +73,16 @@ def _generate(arguments: argparse.Namespace) -> int:
     options = parse_words([*arguments.set, *([] if arguments.size is None else [f"size={arguments.size}"])])
     tasks = [task for names in arguments.task for task in names.split(",")]
     design = {"pairs": arguments.pairs, "balanced": arguments.balanced, "suite": arguments.suite}
-    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend, **design)
-    job = Job(recipe.to_json(), engine.device, recipe.versions, {each.path: each.source for each in plugins})
+    library = library_for(arguments.output, arguments.assets)
+    recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend, library=library, **design)
+    _note_assets(arguments, recipe, library)
+    job = Job(
+        recipe.to_json(),
+        engine.device,
+        recipe.versions,
+        {each.path: each.source for each in plugins},
+        library=str(arguments.output.absolute() / COPY_FOLDER),
+    )
     pool, stop = _pool(arguments, job), threading.Event()
     if arguments.supervised:
         threading.Thread(target=_stop_at_end_of, args=(take_over(0), stop), daemon=True).start()
@@ -83,6 +95,15 @@ def _generate(arguments: argparse.Namespace) -> int:
                 raise InputError(f"{error} {done:,} of {run.summary.total:,} samples are kept. {RESUME}") from error
             raise
     return _tell(summary, arguments.output)
+
+
+def _note_assets(arguments: argparse.Namespace, recipe: Recipe, library: Library) -> None:
+    if library and not (arguments.assets and arguments.assets.exists()):
+        gone = f"{arguments.assets} is gone, so the" if arguments.assets else "The"
+        print(f"Note: {gone} dataset's own copy of its assets is used.", file=sys.stderr)
+    for task in recipe.tasks:
+        if reason := why_no_assets(find_question(task), Options.parse(recipe.options, library)):
+            print(f"Note: {reason} It shows built-in objects.", file=sys.stderr)
 
 
 def _pool(arguments: argparse.Namespace, job: Job) -> Pool:

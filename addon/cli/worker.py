@@ -8,6 +8,7 @@ import sys
 import threading
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from typing import NoReturn
 
@@ -19,6 +20,7 @@ from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, requi
 from ..errors import InputError
 from ..launch import survive_broken_pipes, take_over
 from ..plugins.loading import PluginFile, load_file, load_installed_for
+from ..scenes.assets.library import open_library
 from ..tasks.registry import QUESTIONS
 from .common import require_blender
 
@@ -49,6 +51,10 @@ def answer(job: Job) -> WorkerResult:
         render = _blender_renderer(engine) if recipe.needs_blender else render_draft
         if job.index is None:
             return WorkerResult("ready")
+        if recipe.assets:
+            recipe = replace(recipe, library=open_library(job.library))
+            if recipe.library.digest != recipe.assets:
+                raise InputError(f"The assets in {job.library} were changed during the run.")
         return WorkerResult.of(make(recipe, job.index, engine, render))
     except (InputError, OSError) as error:
         return WorkerResult("refused", str(error))

@@ -141,6 +141,19 @@ def why_no_assets(question: Question, options: Options) -> str | None:
     return f"No asset of the library suits {question.name}: {asset.name}, for one, {obstacle}."
 
 
+def used_assets(questions: Sequence[Question], options: Options) -> Library:
+    """Give the part of a request's library that its questions draw on, and refuse a library of which none is used."""
+    shares = [options_of(question, options).assets for question in questions]
+    assets = (asset for own in shares for asset in own.assets)
+    used = options.assets.only(assets, environments=any(own.environments for own in shares))
+    if options.assets and not used and OBJECT_TYPE.name not in options.values:
+        tasks = ", ".join(question.name for question in questions)
+        uses = "Assets serve carousels, piles and stacks, and environment maps serve look=natural."
+        reasons = filter(None, (why_no_assets(question, options) for question in questions))
+        raise InputError(next(reasons, f"The library has nothing that {tasks} can use. {uses}"))
+    return used
+
+
 def _own_values(question: Question, options: Options) -> Options:
     library = options.assets
     own = {key: value for key, value in options.values.items() if key in (*UNLISTED, *option_names(question, library))}

@@ -12,6 +12,7 @@ from .cameras import write_camera
 from .lights import write_sky, write_sun
 from .materials import write_material
 from .meshes import write_mesh
+from .stored_assets import ASSET_KEY, store_library
 from .textures import Images
 
 Block = TypeVar("Block", bound=bpy.types.ID)
@@ -44,6 +45,7 @@ def build_scene(scene: Scene, target: Any) -> None:
     for collection in (countable, setting):
         target.collection.children.link(collection)
 
+    store_library(scene, target)
     meshes = MeshCache()
     by_id = {}
     for item in sorted(scene.items, key=lambda item: item.marks):
@@ -54,6 +56,8 @@ def build_scene(scene: Scene, target: Any) -> None:
             made[ID_KEY], made[TYPE_KEY] = item.id, item.type
             data: Any = made.data
             data[TYPE_KEY], data[SHAPE_KEY] = item.type, shape_of(item)
+            if item.asset:
+                data[ASSET_KEY] = item.asset
             by_id[item.id] = made
         else:
             made[ROLE_KEY] = item.name

@@ -11,6 +11,7 @@ from ...scenes.scene import Item, Scene, Stage
 from .build_scene import ID_KEY, MADE_KEY, ROLE_KEY, SHAPE_KEY, SIGN_KEY, TYPE_KEY, shape_of
 from .evaluated import Part, as_rendered
 from .lights import read_lighting
+from .stored_assets import ASSET_KEY, as_asset, stored_library
 
 # This separates an object's name from the number of one of its islands or instances.
 PIECE_MARK = " #"
@@ -30,6 +31,7 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
     owners = sorted(parts, key=lambda owner: owner.name)
     ids = _distinct_ids([owner for owner in owners if ID_KEY in owner], scene)
     items: dict[str, Item] = {}
+    library = stored_library(scene)
     for owner in owners:
         role = str(owner.get(ROLE_KEY, owner.name))
         name = owner.name if role in items or (role != owner.name and role in scene.objects) else role
@@ -41,7 +43,9 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
         kind = str(data.get(TYPE_KEY) or owner.get(TYPE_KEY, "object"))
         reshaped = owner in ids and _is_reshaped(item, data.get(SHAPE_KEY), owner)
         items[name] = replace(item, id=ids.get(owner, 0), type=kind, sign=sign, marks=marks, reshaped=reshaped)
-    return Scene(tuple(items.values()), camera, read_lighting(scene), stage)
+        if owner in ids and ASSET_KEY in data:
+            items[name] = as_asset(items[name], str(data[ASSET_KEY]), library)
+    return Scene(tuple(items.values()), camera, read_lighting(scene), stage, library)
 
 
 def find_object(scene: Any, item_name: str) -> Any:

@@ -1,5 +1,6 @@
 """Open a dataset's record as a scene, leaving the user's own scenes alone."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,14 @@ import bpy
 
 from ...dataset.format.record import origin_of, task_name
 from ...dataset.format.types import RawRecord, Record
+from ...dataset.store.assets import copy_in
 from ...dataset.store.dataset import Dataset
 from ...errors import InputError
+from ...scenes.assets.library import COPY_FOLDER, MissingFile
+from ...tasks.assets import narrowed
 from ...tasks.checks import BOX_TOLERANCE
 from ...tasks.options import Options
+from ...tasks.question import Question
 from ...tasks.registry import known_question
 from ...tasks.sampling import Origin, sample
 from ...tasks.snapshot import Snapshot
@@ -34,14 +39,27 @@ def open_sample(directory: Path, index: int) -> Any:
         reason = f"the plug-in that has the question {task_name(record)} is not loaded"
     elif origin.generator_version != question.version:
         reason = f"it comes from generator version {origin.generator_version}, and this is {question.version}"
+    elif (options := _options(dataset, question, origin)) is None:
+        reason = "the dataset has no whole copy of its assets"
     else:
-        labelled = sample(question, origin.seed, Options.parse(origin.params))
+        labelled = sample(question, origin.seed, options)
         if _same_labels(Snapshot.of(labelled, origin), record):
-            return show_sample(labelled, origin)
+            return show_sample(labelled, origin, library=directory / COPY_FOLDER)
         reason = "its seed gives other labels than it has"
     if "blend" not in record:
         raise InputError(f"Record {index} has no .blend file, and cannot be rebuilt: {reason}.")
     return _append(dataset.path(record["blend"]), record, origin)
+
+
+def _options(dataset: Dataset, question: Question, origin: Origin) -> Options | None:
+    """Give a record's options with its assets, or None if the dataset's copy does not have those."""
+    if not origin.library:
+        return Options.parse(origin.params)
+    with suppress(MissingFile):
+        options = narrowed(question.assets, Options.parse(origin.params, copy_in(dataset.directory)))
+        options.assets.files()
+        return options if options.assets.digest == origin.library else None
+    return None
 
 
 def _same_labels(snapshot: Snapshot, record: RawRecord) -> bool:

@@ -19,6 +19,7 @@ from ..blendfile import save_blend
 from ..convert.build_scene import MADE_KEY, build_scene
 from ..convert.cameras import read_camera
 from ..convert.read_scene import evaluated
+from ..convert.stored_assets import FOLDER_KEY
 from ..render.engines import engine_settings
 from ..render.image import apply_settings, render_png
 from ..ui.reports import SCENE_REPORT_KEY
@@ -36,10 +37,17 @@ LABELLED_KEY = "scenetally_labelled"
 _parsed = lru_cache(maxsize=4)(Snapshot.loads)
 
 
-def show_sample(labelled: Labelled, origin: Origin, engine: Engine | None = None) -> bpy.types.Scene:
-    """Build a sample in Scene Tally's own scene, set that up so that F12 renders it, and make it active."""
+def show_sample(
+    labelled: Labelled, origin: Origin, engine: Engine | None = None, library: Path | None = None
+) -> bpy.types.Scene:
+    """Build a sample in Scene Tally's own scene, set that up so that F12 renders it, and make it active.
+
+    `library` is the folder in which a later check finds the assets that the seed draws on.
+    """
     scene = _own_scene()
     build_scene(labelled.scene, scene)
+    if library and origin.library:
+        scene[FOLDER_KEY] = str(library.absolute())
     apply_settings(scene, engine_settings(engine if engine and engine.name != "draft" else Engine(device="cpu")))
     activate(scene)
     store_snapshot(scene, Snapshot.of(labelled, origin))

@@ -14,6 +14,7 @@ from ...errors import InputError
 from ...png import encode_image
 from ...raster.draft.image import draft_image
 from ...report import Report
+from ...scenes.assets.library import MissingFile
 from ...tasks.checks import check_scene
 from ...tasks.labelled import Labelled
 from ...tasks.options import Options
@@ -46,7 +47,10 @@ def save_sample(scene: Any, directory: Path, engine: Engine) -> tuple[Record, Re
         origin = replace(origin, edited=True, generator_version=question.version)
     else:
         # Sample it again: Blender holds positions as float32, and the record must be exactly what its seed gives.
-        labelled = sample(question, origin.seed, Options.parse(origin.params))
+        try:
+            labelled = sample(question, origin.seed, Options.parse(origin.params, labelled.scene.library))
+        except MissingFile:
+            origin = replace(origin, edited=True)
     image = encode_image(draft_image(labelled.view)) if engine.name == "draft" else render_png(scene, engine)
     record = append_sample(directory, labelled, origin, engine, image, lambda path: _write(scene, labelled, path))
     return record, report

@@ -1,10 +1,12 @@
 """Export a dataset in a named format."""
 
+import shutil
 from collections import Counter
 from pathlib import Path
 
 from ...errors import InputError
 from ...scoring.reward import DEFAULT_MODE
+from ..store.assets import CREDITS_FILE
 from ..store.dataset import Dataset
 from .coco import write_coco
 from .folder import replacing_export
@@ -29,4 +31,6 @@ def export_dataset(
     with replacing_export(output) as folder:
         source = Source.survey(dataset, val_fraction, mode or DEFAULT_MODE)
         WRITERS[format_name](source, folder)
+        if (credits := dataset.directory / CREDITS_FILE).is_file():
+            shutil.copyfile(credits, folder / CREDITS_FILE)
     return source.sizes

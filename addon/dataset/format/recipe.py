@@ -2,17 +2,18 @@
 
 import shlex
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NotRequired, TypedDict
 
 from ...errors import InputError, unknown_name
 from ...families import DEFAULT_TASKS
+from ...scenes.assets.library import NO_ASSETS, Library
 from ...scenes.random_stream import derive_seed
 from ...schema import BigInt, ShapeError, validate
 from ...tasks.experiments.balance import balanced
 from ...tasks.options import HALF, LEVEL, Options
 from ...tasks.question import Question
-from ...tasks.registry import find_question, options_of, refuse_ignored_values, share_options
+from ...tasks.registry import find_question, option_names, options_of, refuse_ignored_values, share_options, used_assets
 from ...tasks.requests import check_plan, check_request
 from ...tasks.sampling import sample
 from .engine import Engine
@@ -37,6 +38,7 @@ class StoredRecipe(TypedDict):
     pairs: NotRequired[bool]
     balanced: NotRequired[bool]
     suite: NotRequired[str]
+    assets: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,9 @@ class Recipe:
     balanced: bool = False
     # The name of the suite that gave the tasks and options, if one did.
     suite: str = ""
+    # The digest of the assets that the tasks draw on, and those assets where they are at hand.
+    assets: str = ""
+    library: Library = field(default=NO_ASSETS, compare=False, repr=False)
 
     @classmethod
     def of(
@@ -69,28 +74,31 @@ class Recipe:
         pairs: bool = False,
         balanced: bool = False,
         suite: str = "",
+        library: Library = NO_ASSETS,
     ) -> "Recipe":
         """Check a request, and normalize it so that equal requests give equal recipes."""
         if suite:
             if suite not in SUITES:
                 raise unknown_name("suite", suite, SUITES)
-            if tasks or options:
+            if tasks or options or library:
                 raise InputError(
-                    f"The suite {suite} has its own tasks and options. Leave out --task, --set and --size."
+                    f"The suite {suite} has its own tasks and options. Leave out --task, --set, --size and --assets."
                 )
             tasks, options, pairs, balanced = SUITES[suite].tasks, SUITES[suite].options, True, True
         names = list(dict.fromkeys(find_question(task.strip()).name for task in tasks)) or list(DEFAULT_TASKS)
         quality = Engine.quality if engine.name == "draft" else engine.quality
-        questions, parsed = [find_question(name) for name in names], Options.parse(options)
+        questions, parsed = [find_question(name) for name in names], Options.parse(options, library)
         if pairs and HALF.name in parsed.values:
             raise InputError("--pairs makes both halves. Leave out the option half.")
         for question, own in zip(questions, share_options(questions, parsed), strict=True):
             check_request(question, own)
         refuse_ignored_values(questions, parsed)
         layers, image_format = layer_names(engine.outputs.layers), image_format_name(engine.outputs.image_format)
-        return cls(
+        recipe = cls(
             names, seed, engine.name, quality, parsed.params(), blend, layers, image_format, pairs, balanced, suite
         )
+        used = used_assets(questions, parsed)
+        return replace(recipe, assets=used.digest, library=used)
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Recipe | None":
@@ -105,7 +113,8 @@ class Recipe:
         """Give the stored form. Optional keys at their default are left out, so that earlier releases can read it."""
         plain = Recipe(self.tasks, self.seed, self.engine, self.quality, self.options, self.blend)
         required = StoredRecipe.__required_keys__
-        return {key: value for key, value in asdict(self).items() if key in required or value != getattr(plain, key)}
+        values = {key: getattr(self, key) for key in StoredRecipe.__annotations__}
+        return {key: value for key, value in values.items() if key in required or value != getattr(plain, key)}
 
     @property
     def versions(self) -> dict[str, int]:
@@ -143,9 +152,9 @@ class Recipe:
 
     def request_at(self, index: int) -> tuple[Question, Options]:
         question = find_question(self.task_at(index))
-        options = options_of(
-            question, Options.parse({key: self.options[key] for key in filter(question.takes, self.options)})
-        )
+        names = *filter(question.takes, self.options), *option_names(question, self.library)
+        own = {key: value for key, value in self.options.items() if key in names}
+        options = options_of(question, Options.parse(own, self.library))
         if self.balanced:
             turn, place = divmod(index // self.samples_a_seed, len(self.tasks))
             options = balanced(question, options, self.seed, place, turn, in_pairs=self.pairs)
@@ -204,6 +213,7 @@ class Recipe:
             "--suite": self.suite or "none",
             "--layers": ",".join(self.layers) or "none",
             "--image-format": self.image_format,
+            "the library of assets": self.assets or "none",
             **{key: _spell(value) for key, value in self.options.items()},
         }
 

@@ -3,10 +3,14 @@
 Each Dask thread drives a worker process of its own: Blender runs only in a main thread, and may crash.
 """
 
+import io
 import logging
+import tempfile
 import threading
 import time
 import uuid
+import warnings
+import zipfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
@@ -14,6 +18,7 @@ from dataclasses import asdict, astuple, replace
 from typing import Any
 
 from ...errors import InputError
+from ...scenes.assets.library import open_library
 from ...tasks.registry import QUESTIONS
 from .pool import POLL_SECONDS
 from .worker import INSTALL_THE_SAME, Job, WorkerGroup, WorkerResult, require_versions
@@ -24,6 +29,9 @@ JOBS_A_THREAD = 3
 
 # On a Dask worker: the processes of each run.
 _groups: dict[str, WorkerGroup] = {}
+# And the folder that holds each run's assets.
+_libraries: dict[str, "tempfile.TemporaryDirectory[str]"] = {}
+_unpacking = threading.Lock()
 
 
 class ClusterPool:
@@ -32,6 +40,7 @@ class ClusterPool:
         self._run = uuid.uuid4().hex
         self._client: Any = None
         self._under_way: dict[str, int] = {}
+        self._assets: list[Any] = []
         self._threads, self._counted_at = 0, -float("inf")
 
     def start(self, stop: threading.Event) -> None:
@@ -65,9 +74,10 @@ class ClusterPool:
         return JOBS_A_THREAD * self._threads
 
     def submit(self, index: int) -> None:
-        job, key = asdict(replace(self._job, index=index)), f"scenetally-{self._run}-{index}"
+        job, key = asdict(replace(self._job, index=index, library="")), f"scenetally-{self._run}-{index}"
         with self._connected():
-            self._finished.add(self._client.submit(_remotely("work"), self._run, job, key=key, priority=-index))
+            arguments = self._run, job, *self._shared_assets()
+            self._finished.add(self._client.submit(_remotely("work"), *arguments, key=key, priority=-index))
         self._under_way[key] = index
 
     def collect(self) -> list[tuple[int, WorkerResult]]:
@@ -84,6 +94,18 @@ class ClusterPool:
                 self._client.run(_remotely("shut_down"), self._run, on_error="ignore")
             self._client.close(timeout=CONNECT_SECONDS)
             self._client = None
+
+    def _shared_assets(self) -> list[Any]:
+        """Give the future of an archive of the recipe's assets, if it has any. Dask sends it to each worker once."""
+        if self._job.recipe.get("assets") and not self._assets:
+            archive = io.BytesIO()
+            with zipfile.ZipFile(archive, "w") as files:
+                for name, content in open_library(self._job.library).files().items():
+                    files.writestr(name, content)
+            # As a task, unlike scattered data, it outlives the worker that first holds it. Dask warns of large ones.
+            with warnings.catch_warnings(action="ignore"):
+                self._assets = [self._client.submit(bytes, archive.getvalue(), key=f"scenetally-{self._run}-assets")]
+        return self._assets
 
     def _result(self, future: Any, result: Any) -> WorkerResult:
         if isinstance(result, CancelledError):
@@ -131,10 +153,20 @@ def generator_versions() -> dict[str, int]:
     return {name: question.version for name, question in QUESTIONS.items()}
 
 
-def work(run: str, job: dict[str, Any]) -> tuple[Any, ...]:
+def work(run: str, job: dict[str, Any], assets: bytes = b"") -> tuple[Any, ...]:
+    if assets:
+        with _unpacking:
+            if run not in _libraries:
+                folder = tempfile.TemporaryDirectory(prefix="scenetally-", ignore_cleanup_errors=True)
+                zipfile.ZipFile(io.BytesIO(assets)).extractall(folder.name)
+                _libraries[run] = folder
+        job = job | {"library": _libraries[run].name}
     return astuple(_groups.setdefault(run, WorkerGroup()).ask(Job(**job)))
 
 
 def shut_down(run: str) -> None:
     # The group stays listed, so that a job still on its way starts no new process.
     _groups.setdefault(run, WorkerGroup()).shut_down()
+    with _unpacking:
+        if run in _libraries:
+            _libraries[run].cleanup()

@@ -15,7 +15,7 @@ from ..verify.faults import RecordChecker, is_saved
 def recover(directory: Path, recipe: Recipe, fault: str) -> Dataset:
     """Describe the dataset if the recipe gives every generated record. Otherwise refuse, starting with `fault`."""
     dataset, samples, generated = describe(directory, recipe, 0), 0, False
-    checker = RecordChecker(dataset)
+    checker = RecordChecker(dataset, recipe.library)
     lines = dataset.lines() if (directory / RECORDS_FILE).is_file() else ()
     for raw in filter(None, (parse_record(line.raw) for line in lines)):
         try:
@@ -42,6 +42,7 @@ def _misfit(checker: RecordChecker, record: Record) -> str:
         "blend": "--blend" if "blend" in record else "no --blend",
         "layers": f"--layers {','.join(record['layers'])}" if "layers" in record else "no --layers",
         "image format": f"--image-format {record['images'][0]['format']}",
+        "library": "other --assets" if "library" in record["trace"] else "no --assets",
         "params": " ".join(option_flags(record["params"])) or "no --size or --set",
     }
     if departures:

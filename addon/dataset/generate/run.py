@@ -1,6 +1,7 @@
 """One run of `generate`: start a dataset, or resume, extend and repair the one that is there."""
 
 import json
+import shlex
 import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -11,6 +12,7 @@ from pathlib import Path
 from ...errors import InputError
 from ..format.recipe import Recipe
 from ..gallery import write_gallery
+from ..store.assets import store_copy
 from ..store.dataset import MAX_SAMPLES, RECORDS_FILE, RESTORE_INFO, DamagedInfo, Dataset
 from ..store.folder import (
     FAILURES_FILE,
@@ -69,6 +71,7 @@ class Run:
             self.recipe.check_samples(self.samples or 0)
             # All that can be refused is refused before anything is written.
             if self._existing() is None:
+                self.recipe.library.files()
                 self.recipe.check_feasible()
                 self.pool.start(self.stop)
             if not self.stop.is_set():
@@ -85,6 +88,7 @@ class Run:
         if not (self.directory / RECORDS_FILE).exists():
             write_info(existing or dataset)
         sweep(self.directory)
+        store_copy(self.directory, self.recipe.library)
         ledger = Ledger(dataset)
         for checked, _ in enumerate(ledger.survey(), 1):
             self.watch(CHECKING, checked, max(before, checked))
@@ -163,6 +167,7 @@ class Run:
             raise InputError(
                 f"{self.directory} holds a dataset of another recipe: {'; '.join(differences)}. "
                 f"Choose another folder, or go on with it by: {recipe}"
+                + (f" --assets {shlex.quote(str(self.directory))}" if recipe.assets else "")
             )
         for task, version in recipe.versions.items():
             if (stored := dataset.version_of(task)) != version:

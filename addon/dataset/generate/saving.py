@@ -20,6 +20,7 @@ from ..format.paths import PENDING, SAVED
 from ..format.record import make_record
 from ..format.types import RawRecord, Record, as_record
 from ..gallery import write_gallery
+from ..store.assets import add_credits
 from ..store.dataset import MAX_SAMPLES, RECORDS_FILE, Dataset, parse_record
 from ..store.folder import (
     append_line,
@@ -69,6 +70,9 @@ def append_sample(
             raise InputError(f"{directory} already holds this sample, as record {duplicate['index']}.")
         index = duplicate["index"] if duplicate else _next_index(dataset)
         made = encode_sample(labelled, origin, index, engine, image, blend, saved=True, look=look)
+        library = labelled.scene.library
+        shown = (library.by_name[obj.asset] for obj in labelled.scene.countable if obj.asset)
+        add_credits(directory, library.only(shown, environments=True))
         (_restore if duplicate else _add)(dataset, made)
         # The sample is safe by now. Damage elsewhere, which `verify` names, must not make it seem lost.
         with suppress(InputError):

@@ -39,6 +39,8 @@ class Job:
     plugins: dict[str, str] = field(default_factory=dict)
     # None only asks whether the worker could make this recipe's samples.
     index: int | None = None
+    # The folder that holds the recipe's assets, once there are samples to make.
+    library: str = ""
 
 
 @dataclass(frozen=True)

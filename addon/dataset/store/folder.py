@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...files import write_whole
+from ...scenes.assets.library import COPY_FOLDER
 from ..format.files import EncodedSample
 from ..format.layers import LAYERS
 from ..format.paths import BLEND, IMAGE, MASK, PENDING, SAVED, FileKind
@@ -133,10 +134,10 @@ def sweep(directory: Path) -> None:
     kinds = (IMAGE, MASK, BLEND, PENDING, SAVED, *(layer.file for layer in LAYERS.values()))
     folders = (
         folder
-        for name in ("gallery", "gallery/*", *(kind.folder for kind in kinds))
+        for name in ("gallery", "gallery/*", COPY_FOLDER, *(kind.folder for kind in kinds))
         for folder in directory.glob(f"{name}/*")
     )
-    for folder in (directory, *folders):
+    for folder in (directory, directory / COPY_FOLDER, *folders):
         for path in folder.glob(_PARTIAL):
             with suppress(OSError):
                 path.unlink()

@@ -12,10 +12,11 @@ from ...tasks.registry import known_question
 from ..format.paths import SAVED
 from ..format.record import task_name
 from ..format.types import as_record
+from ..store.assets import copy_faults
 from ..store.checksums import CHECKSUMS_FILE
 from ..store.dataset import RECORDS_FILE, Dataset, parse_record
 from ..store.folder import failed_indices, loose_indices
-from .faults import CHANGED, Duplicates, RecordChecker, is_saved
+from .faults import CHANGED, Duplicates, RecordChecker, is_saved, recipe_of
 from .pairs import pair_faults
 
 # What each check says when it passes, and what its faults are called.
@@ -25,6 +26,7 @@ CHECKS = {
     "files": ("Every file is there, whole, and its record's own", "in the files"),
     "boxes": ("Boxes, points and pixel counts agree with the masks", "between labels and masks"),
     "layers": ("Layers agree with the masks and the labels", "in the layers"),
+    "assets": ("The copy of the assets is whole, and is the recipe's", "in the copy of the assets"),
     "answers": ("Answers, annotations and prompts agree with the traces", "between answers and traces"),
     "pairs": ("The halves of each pair differ by one object", "in the pairs"),
     "duplicates": ("No two records share an id or an image", "of duplication"),
@@ -99,6 +101,11 @@ def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, to
         findings.add("records", Finding(str(error)))
     for shared, first, second in duplicates.pairs():
         findings.add("duplicates", Finding(f"record {second}: its {shared} is that of record {first}", record=second))
+    if (recipe := recipe_of(dataset)) and recipe.assets:
+        for fault in copy_faults(dataset.directory, recipe.assets):
+            findings.add("assets", Finding(fault))
+    else:
+        unused.add("assets")
     checks = {name: findings.check(name) for name in CHECKS if name not in unused}
     if unknown_tasks:
         names = ", ".join(map(ascii, sorted(unknown_tasks)[:MAX_FINDINGS]))

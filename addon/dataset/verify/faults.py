@@ -3,6 +3,7 @@
 import hashlib
 from array import array
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from ...errors import InputError
 from ...geometry.arrays import Ints
 from ...png import BrokenPng, decode_mask, png_size
+from ...scenes.assets.library import NO_ASSETS, Library
 from ...schema import ShapeError, validate
 from ...tasks.registry import known_question
 from ..format.files import checksum, named_files
@@ -20,6 +22,7 @@ from ..format.paths import BLEND, MASK
 from ..format.recipe import Recipe
 from ..format.record import instance_id, origin_of, task_name
 from ..format.types import RawRecord, Record, as_record
+from ..store.assets import copy_faults, copy_in
 from ..store.checksums import stored_checksum
 from ..store.dataset import Dataset
 from .answers import answer_faults, plugin_change
@@ -44,10 +47,13 @@ def recipe_of(dataset: Dataset) -> Recipe | None:
 
 
 class RecordChecker:
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Dataset, library: Library = NO_ASSETS) -> None:
+        """`library` has the recipe's assets, where the dataset's own copy may lack them."""
         self._dataset = dataset
-        self._recipe = recipe_of(dataset)
-        self.is_in_pairs = bool(self._recipe and self._recipe.pairs)
+        self._recipe = recipe = recipe_of(dataset)
+        self.is_in_pairs = bool(recipe and recipe.pairs)
+        if recipe and recipe.assets and (library or not any(copy_faults(dataset.directory, recipe.assets))):
+            self._recipe = replace(recipe, library=library or copy_in(dataset.directory))
 
     def sound(self, raw: RawRecord) -> Record | None:
         """Give the validated record if nothing is wrong with it. This is quick where its checksum still holds."""
@@ -93,8 +99,10 @@ class RecordChecker:
             "image format": (record["images"][0]["format"], recipe.image_format),
         }
         # Another version may have shared the options out in another way.
-        if question and version == question.version:
-            pairs["params"] = record["params"], recipe.request_at(index)[1].params()
+        if question and version == question.version and recipe.library.digest == recipe.assets:
+            options = recipe.request_at(index)[1]
+            pairs["params"] = record["params"], options.params()
+            pairs["library"] = record["trace"].get("library", "none"), options.assets.digest or "none"
         return {key: (found, wanted) for key, (found, wanted) in pairs.items() if found != wanted}
 
     def _recipe_fault(self, record: Record) -> str | None:
