@@ -43,7 +43,7 @@ def umbrella() -> Mesh:
     return join(canopy, lining, shaft, crook).turned(x=-14, y=38, z=8)
 
 
-def glove() -> Mesh:
+def flat_glove() -> Mesh:
     def finger(x: float, y: float, lean: float, length: float, radius: float = 0.15) -> Mesh:
         tube = lathe([(0, 0), (radius, 0), *arc(radius, 0, 90, 4, (0, length))], 10)
         return tube.turned(x=-90, z=-lean).moved(x, y)
@@ -59,7 +59,11 @@ def glove() -> Mesh:
     )
     cuff = lathe([(0, 0), (0.58, 0), (0.5, 0.42), (0, 0.42)], 12).scaled(y=0.45).turned(x=-90).moved(y=-1.1)
     stitches = quad(0.035, 0.42).repeated([(x, 0.02, 0.215) for x in (-0.2, 0, 0.2)])
-    return propped(join(hand.of(PAINT), cuff.of(WHITE), stitches.of(PAINT.shaded(0.5))), 30)
+    return join(hand.of(PAINT), cuff.of(WHITE), stitches.of(PAINT.shaded(0.5)))
+
+
+def glove() -> Mesh:
+    return propped(flat_glove(), 30)
 
 
 def button() -> Mesh:
@@ -86,12 +90,16 @@ def key() -> Mesh:
     return propped(flat_key().of(PLASTIC).moved(-0.85).turned(z=-24), 26)
 
 
-def shield() -> Mesh:
+def flat_shield() -> Mesh:
     edge = mirrored([*curve([(0, -1.3), (0.7, -0.85), (1, -0.1), (1, 0.85)]), (0.5, 0.92), (0, 1.15)])
     rim = cushion(edge, [(1, 0), (1, 0.1), (0.96, 0.14)]).of(SILVER)
     field = cushion(edge, [(0.87, 0.1), (0.86, 0.17), (0.7, 0.21)]).of(PAINT)
     cross = join(quad(0.17, 1.45).moved(y=-0.05), quad(1.2, 0.17).moved(y=0.2, z=0.005)).moved(z=0.22).of(WHITE)
-    return propped(join(rim, field, cross), 50)
+    return join(rim, field, cross)
+
+
+def shield() -> Mesh:
+    return propped(flat_shield(), 50)
 
 
 def trophy() -> Mesh:

@@ -39,7 +39,7 @@ def lantern() -> Mesh:
     return join(body, pair(join(upright(tube), guard)).of(PLASTIC), upright(bail).of(PLASTIC)).scaled(1.12, 1.12)
 
 
-def clock() -> Mesh:
+def flat_clock() -> Mesh:
     """An alarm clock with two bells."""
     case = banded(
         20, (0, -0.3), (PLASTIC, [(1, -0.3), (1, 0.24), (0.92, 0.32), (0.8, 0.28), (0.8, 0.22)]), (WHITE, [(0, 0.22)])
@@ -50,20 +50,28 @@ def clock() -> Mesh:
     foot = wire([(0.5, -0.7), (0.76, -1.14)], 0.09)
     hammer = wire([(0, 0.9), (0, 1.3)], 0.06)
     dial = join(hours, hands.moved(z=0.01)).moved(z=0.23).of(INK)
-    return propped(join(case, dial, pair(gong).of(PLASTIC), join(pair(foot), hammer).of(SILVER)), 62)
+    return join(case, dial, pair(gong).of(PLASTIC), join(pair(foot), hammer).of(SILVER))
 
 
-def calculator() -> Mesh:
+def clock() -> Mesh:
+    return propped(flat_clock(), 62)
+
+
+def flat_calculator() -> Mesh:
     """Switched off, since a number in the image could be taken for an answer."""
     body = extrude(rectangle(2, 2.8, 0.2), 0.26, bevel=0.05).of(PLASTIC)
     window = join(quad(1.66, 0.66).of(INK), quad(1.52, 0.52).moved(z=0.01).of(DISPLAY)).moved(0, 0.88, 0.27)
     keycap, rows = box(0.33, 0.3, 0.08), (-1.08, -0.65, -0.22, 0.21)
     numbers = keycap.repeated([(x, y, 0.25) for x in (-0.66, -0.22, 0.22) for y in rows]).of(WHITE)
     operations = keycap.repeated([(0.66, y, 0.25) for y in rows]).of(INK)
-    return propped(join(body, window, numbers, operations), 26)
+    return join(body, window, numbers, operations)
 
 
-def remote_control() -> Mesh:
+def calculator() -> Mesh:
+    return propped(flat_calculator(), 26)
+
+
+def flat_remote_control() -> Mesh:
     body = extrude(rectangle(1.15, 3.5, 0.36), 0.3, bevel=0.07).of(PLASTIC)
     top = 0.31
     power = disc(0.14, 10).moved(-0.26, 1.36, top).of(WHITE)
@@ -73,7 +81,11 @@ def remote_control() -> Mesh:
         [(-0.23, -0.15, top), (0.23, -0.15, top), (0.22, 1.36, top)]
     )
     emitter = box(0.4, 0.14, 0.16).moved(0, 1.76, 0.06).of(INK)
-    return propped(join(body, power, wheel, digits, rockers.of(INK), emitter).turned(z=-40), 22)
+    return join(body, power, wheel, digits, rockers.of(INK), emitter).turned(z=-40)
+
+
+def remote_control() -> Mesh:
+    return propped(flat_remote_control(), 22)
 
 
 def plug() -> Mesh:

@@ -119,3 +119,13 @@ def turf() -> Pattern:
     soil = blend(rgb("#3A4426"), rgb("#5E5A3C"), ramp(noise(10, 120, 3), 0, 2))
     green = blend(soil, rgb("#66793E"), (1.6 * scratches(28, 14000, 22)).clip(0, 1))
     return pattern(blend(green, rgb("#A3A56A"), scratches(29, 3500, 18)), 0.7)
+
+
+@cache
+def roofing() -> Pattern:
+    """Rolls of roofing felt, with lapped seams and the rims of dried puddles."""
+    joint, roll = courses(1, 6, 0.37)
+    pools = noise(18, 400, 30, 1.5) + 0.15 * noise(2, 10, 3)
+    dirt = 0.07 * ramp(pools, 0.6, 0.9) + 0.07 * ramp(np.abs(pools - 0.7), 0.12, 0) + 0.06 * ramp(joint, 7, 0)
+    value = 0.92 + dice(17).normal(0, 0.02, 6)[roll] + 0.016 * noise(1, 4) - dirt
+    return pattern(value * (0.72 + 0.28 * ramp(joint, 0.4, 1.3)), 6)
