@@ -13,7 +13,9 @@ from ...scenes.scene import Item, Place, Scene, Stage
 from .signs import ARROW
 
 BELT_KEYS = ("inner", "outer")
-# How far an object's lowest point may be above or below the belt, in metres.
+# The belts of a carousel at full size, in metres.
+WIDTHS = {"inner": 0.66, "outer": 0.68}
+# How far an object's lowest point may be above or below a belt of full size, in metres.
 RESTING = 0.04
 # The least cosine between an arrow and the way its belt runs.
 ALIGNED = 0.5
@@ -40,6 +42,11 @@ class Belt:
     @property
     def length(self) -> float:
         return float(_centre_line(*self.semi_axes)[2][-1])
+
+    @property
+    def scale(self) -> float:
+        """Its size, where a plain scene's is 1. A natural carousel is built to suit what it carries."""
+        return self.width / WIDTHS[self.key]
 
     @property
     def sense(self) -> int:
@@ -91,7 +98,9 @@ class Carousel(Stage):
         lowest = np.array([obj.world_vertices[:, 2].min() for obj in scene.countable])
         for belt in self.belts:
             distance, along = belt.locate(location)
-            carried = np.flatnonzero((distance <= belt.width / 2) & (np.abs(lowest - belt.height) <= RESTING))
+            carried = np.flatnonzero(
+                (distance <= belt.width / 2) & (np.abs(lowest - belt.height) <= RESTING * belt.scale)
+            )
             for order, index in enumerate(carried[np.argsort(along[carried], kind="stable")]):
                 places[scene.countable[index].id] = Place(belt.name, {"belt": belt.key, "order": order})
         return places
@@ -133,7 +142,8 @@ def _foreign_objects(belt: Belt, scene: Scene) -> list[Item]:
     corners = np.array([transform(item.matrix, item.mesh.corners) for item in others]).reshape(-1, 8, 3)
     low, high = corners.min(axis=1), corners.max(axis=1)
     is_over = belt.locate((low + high)[:, :2] / 2)[0] <= belt.width / 2
-    stands = (low[:, 2] <= belt.height + RESTING) & (high[:, 2] > belt.height + RESTING)
+    level = belt.height + RESTING * belt.scale
+    stands = (low[:, 2] <= level) & (high[:, 2] > level)
     # The centre of a whole room may lie over a belt too.
     fits = (high - low)[:, :2].max(axis=1) <= 3 * belt.width
     return [others[index] for index in np.flatnonzero(is_over & stands & fits)]

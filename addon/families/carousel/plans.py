@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...scenes.objects import OBJECT_TYPES
+from ...scenes.objects.natural import near_in_size
 from ...scenes.palette import COLORS
 from ...tasks.options import OBJECT_TYPE, VARIANT
 from ...tasks.question import Operands, SceneRequest, span
@@ -11,6 +12,7 @@ from ...tasks.rules import distinct
 from . import asset_plans
 from .belt import BELT_KEYS, other_belt
 from .family import OTHER_COUNT
+from .natural.plan import NaturalPlan
 from .sampler import CarouselPlan, PlannedObject
 from .variants import CAROUSEL_VARIANTS
 
@@ -28,14 +30,24 @@ DEFAULT_TYPES = (
 COLORED_TYPES = [name for name, kind in OBJECT_TYPES.items() if kind.broad_color]
 
 
-def _plan(request: SceneRequest, loads: dict[str, list[PlannedObject]], *, keep_order: bool = False) -> CarouselPlan:
+def _plan(
+    request: SceneRequest, loads: dict[str, list[PlannedObject]], asked: str = "type", *, keep_order: bool = False
+) -> CarouselPlan:
+    """`asked` is "color" if the question names one."""
     variant = request.rng.stream("variant").choice(request.options.pool(VARIANT, CAROUSEL_VARIANTS, DEFAULT_VARIANTS))
     ordered = {key: loads[key] if keep_order else request.rng.shuffled(loads[key]) for key in BELT_KEYS}
+    if request.look:
+        return NaturalPlan(CAROUSEL_VARIANTS[variant], ordered, request.look, own_colors=asked != "color")
     return CarouselPlan(CAROUSEL_VARIANTS[variant], ordered)
 
 
 def _main_type(request: SceneRequest, types: Sequence[str]) -> str:
     return request.rng.stream("type").choice(request.options.pool(OBJECT_TYPE, types, DEFAULT_TYPES))
+
+
+def _with_company(request: SceneRequest, main: str, types: Sequence[str], count: int) -> list[str]:
+    """Add types to `main` until there are `count`, no two alike. In the natural look they are of about its size."""
+    return distinct(request.rng, "type", near_in_size(main, types) if request.look else types, count, [main])
 
 
 def _kinds(request: SceneRequest, key: str, count: int) -> tuple[list[str], Callable[[str], PlannedObject]]:
@@ -49,7 +61,7 @@ def _kinds(request: SceneRequest, key: str, count: int) -> tuple[list[str], Call
     if key == "color":
         type_name = _main_type(request, COLORED_TYPES)
         return distinct(rng, key, COLORS, count), lambda color: PlannedObject(type_name, color)
-    types = distinct(rng, key, DEFAULT_TYPES, count, [_main_type(request, list(OBJECT_TYPES))])
+    types = _with_company(request, _main_type(request, list(OBJECT_TYPES)), DEFAULT_TYPES, count)
     return types, lambda name: PlannedObject(name, rng.choice(OBJECT_TYPES[name].colors))
 
 
@@ -76,7 +88,9 @@ def matching(key: str, request: SceneRequest) -> Populated:
     own = [wanted] * request.answer + rng.covering(others, rng.integer(6, 9) - request.answer)
     matches = rng.integer(1, 4)
     across = [wanted] * matches + rng.covering(others, rng.integer(5, 8) - matches)
-    return _plan(request, {belt: list(map(planned, own)), other_belt(belt): list(map(planned, across))}), {key: wanted}
+    return _plan(request, {belt: list(map(planned, own)), other_belt(belt): list(map(planned, across))}, key), {
+        key: wanted
+    }
 
 
 def matching_both(request: SceneRequest) -> Populated:
@@ -87,7 +101,7 @@ def matching_both(request: SceneRequest) -> Populated:
     else:
         color, *colors = distinct(rng, "color", COLORS, 3)
         usual = [name for name in DEFAULT_TYPES if name in COLORED_TYPES]
-        type_name, *types = distinct(rng, "type", usual, 3, [_main_type(request, COLORED_TYPES)])
+        type_name, *types = _with_company(request, _main_type(request, COLORED_TYPES), usual, 3)
     near_misses = [(False, True), (True, False), (False, False)]
 
     def loads(matches: int, total: int) -> list[PlannedObject]:
@@ -97,7 +111,7 @@ def matching_both(request: SceneRequest) -> Populated:
         ]
 
     own, across = loads(request.answer, rng.integer(8, 10)), loads(rng.integer(1, 3), rng.integer(5, 7))
-    return _plan(request, {belt: own, other_belt(belt): across}), {"color": color, "type": type_name}
+    return _plan(request, {belt: own, other_belt(belt): across}, "color"), {"color": color, "type": type_name}
 
 
 def on_both_belts(request: SceneRequest) -> Populated:
@@ -126,7 +140,7 @@ def transfer(key: str, request: SceneRequest) -> Populated:
     # The destination already has some of that kind, which a reader who ignores the belts would count twice.
     existing = rng.covering([wanted, *others], request.answer - moved)
     loads = {operands["source"]: list(map(planned, source)), operands["destination"]: list(map(planned, existing))}
-    return _plan(request, loads), {key: wanted}
+    return _plan(request, loads, key), {key: wanted}
 
 
 def pairs(key: str, request: SceneRequest) -> Populated:
@@ -149,7 +163,7 @@ def pairs(key: str, request: SceneRequest) -> Populated:
     own = ring_with(request.answer, rng.integer(11, 12), decoys=True)
     across = ring_with(rng.integer(1, 2), rng.integer(5, 7), decoys=False)
     loads = {belt: list(map(planned, own)), other_belt(belt): list(map(planned, across))}
-    return _plan(request, loads, keep_order=True), {"first": first, "second": second}
+    return _plan(request, loads, key, keep_order=True), {"first": first, "second": second}
 
 
 def anchored(request: SceneRequest) -> Populated:

@@ -1,6 +1,7 @@
 """Build a carousel scene from a plan, which says which objects are on which belt and in what order."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate
@@ -8,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from ...geometry.arrays import Floats
-from ...geometry.camera import Viewpoint, framing
+from ...geometry.camera import Camera, Viewpoint, framing
 from ...geometry.shapes import at_height
 from ...geometry.transform import rotation, scaling, transform, translation
 from ...scenes.assets.asset import Asset
@@ -19,7 +20,7 @@ from ...scenes.objects.object_type import FOOTPRINT, TALLEST, ObjectType
 from ...scenes.palette import COLORS
 from ...scenes.random_stream import RandomStream
 from ...scenes.scene import Item, Scene
-from .belt import WALL_GAP, Belt, Carousel
+from .belt import WALL_GAP, WIDTHS, Belt, Carousel
 from .signs import ARROW, ARROW_COLOR, ARROW_LENGTH, arrow, covered_by_markers, marker
 from .variant import CarouselVariant
 
@@ -30,8 +31,10 @@ BELT_SPACING = 1.16
 # The ellipses suit the image's shape, so that the carousel fills the frame.
 BELTS = {
     shape: (
-        Belt("inner", (length, breadth), 0.66, BELT_HEIGHT),
-        Belt("outer", (round(length + BELT_SPACING, 2), round(breadth + BELT_SPACING, 2)), 0.68, BELT_HEIGHT),
+        Belt("inner", (length, breadth), WIDTHS["inner"], BELT_HEIGHT),
+        Belt(
+            "outer", (round(length + BELT_SPACING, 2), round(breadth + BELT_SPACING, 2)), WIDTHS["outer"], BELT_HEIGHT
+        ),
     )
     for shape, length, breadth in (("landscape", 1.9, 0.95), ("square", 1.55, 1.1), ("portrait", 2.2, 1.0))
 }
@@ -80,41 +83,59 @@ class CarouselPlan:
 
     def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
         """Lay out the scene. `ease` rises from 0 to 1 over the retries, giving a higher view and more even spacing."""
-        shape = "landscape" if size[0] > 1.15 * size[1] else "portrait" if size[1] > 1.15 * size[0] else "square"
-        layout = rng.stream("layout")
-        belts = tuple(
-            replace(belt, direction=layout.choice(("clockwise", "counterclockwise"))) for belt in BELTS[shape]
-        )
+        shape, layout = image_shape(size), rng.stream("layout")
+        belts = running(BELTS[shape], layout)
         viewpoint = _viewpoint(shape, rng.stream("camera"), ease)
-        # One scale for both belts, so that an object's size says nothing about which it is on.
-        scale = min(1, *(self._scale_that_fits(belt) for belt in belts))
         subject = [_outline(BELTS[shape][-1]), _backdrop(belts[-1], viewpoint.azimuth, BACKDROP_HEIGHT[shape])]
-        for _ in range(MARKER_TRIES):
-            load: list[Item] = []
-            for belt in belts:
-                load += self._load(belt, 1 + sum(bool(item.id) for item in load), scale, viewpoint, layout, ease)
-            markers = [item.world_vertices for item in load if item.marks]
-            camera = framing(np.concatenate(subject + markers), viewpoint, *size)
-            if not covered_by_markers(load, camera):
-                break
-
+        load, camera = self.load(belts, np.concatenate(subject), viewpoint, size, layout, ease)
         setting = self.variant.furnish(belts, viewpoint.azimuth, rng.stream("look"))
         lighting = random_lighting(rng.stream("light"), viewpoint.azimuth, upright=False)
         return Scene((*setting, *load), camera, lighting, Carousel(self.variant.name, belts))
 
+    def load(
+        self,
+        belts: tuple[Belt, ...],
+        subject: Floats,
+        viewpoint: Viewpoint,
+        size: tuple[int, int],
+        rng: RandomStream,
+        ease: float,
+    ) -> tuple[list[Item], Camera]:
+        """Lay out both belts, and frame them with the points of `subject`."""
+        # One scale for both belts, so that an object's size says nothing about which it is on.
+        scale = min(1, *(self._scale_that_fits(belt) for belt in belts))
+        for _ in range(MARKER_TRIES):
+            load: list[Item] = []
+            for belt in belts:
+                load += self._load(belt, 1 + sum(bool(item.id) for item in load), scale, viewpoint, rng, ease)
+            markers = [item.world_vertices for item in load if item.marks]
+            camera = framing(np.concatenate([subject, *markers]), viewpoint, *size)
+            if not covered_by_markers(load, camera):
+                break
+        return load, camera
+
+    def posed(
+        self, planned: PlannedObject, number: int, place: Floats, scale: float, view: Viewpoint, rng: RandomStream
+    ) -> Item:
+        """Put an object at a `place` on its belt. The X axis of that matrix runs across the belt."""
+        size, sway = scale * rng.uniform(0.9, 1), rng.around(0.02)
+        spot = translation(*(place[:3, 3] + sway * place[:3, 0]))
+        turn = rotation(z=view.azimuth + rng.around(planned.kind.turn))
+        return planned.item(spot @ turn @ scaling(size, size, size), number)
+
     def _scale_that_fits(self, belt: Belt) -> float:
         wanted = math.fsum(planned.room for planned in self.loads[belt.key])
-        return 0.96 * (belt.length - ARROWS[belt.key] * ARROW_LENGTH) / max(wanted, FOOTPRINT)
+        return 0.96 * (belt.length / belt.scale - ARROWS[belt.key] * ARROW_LENGTH) / max(wanted, FOOTPRINT)
 
     def _load(
         self, belt: Belt, first_id: int, scale: float, view: Viewpoint, rng: RandomStream, ease: float
     ) -> list[Item]:
         """The belt's objects, with their markers, and arrows in the gaps between them."""
-        loads, arrows = self.loads[belt.key], ARROWS[belt.key]
+        loads, arrows, signs = self.loads[belt.key], ARROWS[belt.key], scaling(*[belt.scale] * 3)
         ring: list[PlannedObject | None] = list(loads)
         for step in reversed(range(arrows)):
             ring.insert(len(loads) * step // arrows, None)
-        lengths = [planned.room * scale if planned else ARROW_LENGTH for planned in ring]
+        lengths = [belt.scale * (planned.room * scale if planned else ARROW_LENGTH) for planned in ring]
         points, tangents = belt.at(_spread(lengths, belt.length, rng, ease) * belt.sense)
 
         items: list[Item] = []
@@ -122,25 +143,37 @@ class CarouselPlan:
         for planned, (x, y), (along_x, along_y) in zip(
             ring, points.tolist(), (tangents * belt.sense).tolist(), strict=True
         ):
+            place = translation(x, y, belt.height)
             if planned is None:
                 heading = rotation(z=math.degrees(math.atan2(along_y, along_x)))
-                matrix = translation(x, y, belt.height + PAINT_THICKNESS) @ heading
+                matrix = place @ translation(z=PAINT_THICKNESS * belt.scale) @ heading @ signs
                 name = f"{belt.name} arrow {1 + sum(item.sign == ARROW for item in items)}"
                 items.append(Item(name, arrow(), matrix, ARROW_COLOR, sign=ARROW))
                 continue
-            kind = planned.kind
-            size, sway = scale * rng.uniform(0.9, 1), rng.around(0.02)
-            place = translation(x + sway * along_y, y - sway * along_x, belt.height)
-            matrix = place @ rotation(z=view.azimuth + rng.around(kind.turn)) @ scaling(size, size, size)
-            items.append(planned.item(matrix, number))
+            place[:2, :2] = (along_y, along_x), (-along_x, along_y)
+            items.append(obj := self.posed(planned, number, place, scale * belt.scale, view, rng))
             if planned.marker:
-                above = place @ translation(z=size * kind.mesh.bounds[1, 2] + 0.03)
-                facing = above @ rotation(x=90 - view.elevation, z=view.azimuth)
-                items.append(
-                    Item(f"Marker {planned.marker}", marker(planned.marker), facing, sign=planned.marker, marks=number)
+                facing = translation(*self.marked_point(obj, belt, view)) @ rotation(
+                    x=90 - view.elevation, z=view.azimuth
                 )
+                pin = marker(planned.marker)
+                items.append(Item(f"Marker {planned.marker}", pin, facing @ signs, sign=planned.marker, marks=number))
             number += 1
         return items
+
+    def marked_point(self, obj: Item, belt: Belt, view: Viewpoint) -> Floats:
+        """Return where the tip of an object's marker is."""
+        x, y, z = obj.location
+        return np.array((x, y, z + obj.matrix[2, 2] * obj.mesh.bounds[1, 2] + 0.03 * belt.scale))
+
+
+def image_shape(size: tuple[int, int]) -> str:
+    return "landscape" if size[0] > 1.15 * size[1] else "portrait" if size[1] > 1.15 * size[0] else "square"
+
+
+def running(belts: Iterable[Belt], rng: RandomStream) -> tuple[Belt, ...]:
+    """Give each belt its own direction."""
+    return tuple(replace(belt, direction=rng.choice(("clockwise", "counterclockwise"))) for belt in belts)
 
 
 @cache
