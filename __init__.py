@@ -8,7 +8,19 @@ from typing import Any
 
 __version__ = "0.1.0"
 
-_API_NAMES = ("Curriculum", "InputError", "add_question", "compute_score", "make_pair", "make_sample", "score_reply")
+_API_NAMES = (
+    "Curriculum",
+    "InputError",
+    "add_question",
+    "compute_score",
+    "easyr1_reward",
+    "make_pair",
+    "make_sample",
+    "prompt_for",
+    "reply_for",
+    "score_reply",
+    "trl_reward",
+)
 __all__ = ["register", "unregister", *_API_NAMES]
 
 

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from scenetally.addon.scoring.reward import ground_truth
+from scenetally.addon.scoring.truth import ground_truth
 from training_samples import perfect_reply, samples
 
 ROOT = Path(__file__).resolve().parents[1]

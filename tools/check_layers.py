@@ -31,6 +31,8 @@ OWN_NAMES = {"scenetally", "bl_ext", "registration", *SOURCE_FOLDERS}
 BLENDER_LIBRARIES = {"bpy", "bpy_extras", "bmesh", "mathutils", "gpu", "gpu_extras", "blf", "addon_utils", "_cycles"}
 BLENDER_PARTS = {"addon.blender", "operators", "panels", "registration"}
 ALWAYS_PRESENT = {"numpy", *sys.stdlib_module_names}
+# Modules that only a library loads, through an entry point, and which may therefore import it at once.
+ENTRY_POINTS = {"addon/scoring/evaluate/inspect_task.py": "inspect_ai"}
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,8 @@ def faults_in(root: Path) -> Iterator[str]:
             yield f"{name.as_posix()}:1: {part} has no layer: add it to LAYERS in tools/check_layers.py"
             continue
         for found in imports_in(ast.parse(file.read_bytes(), name), package=path[:-1]):
+            if found.path[0] == ENTRY_POINTS.get(name.as_posix()):
+                continue
             if fault := fault_of(found, part, root) or family_fault(found, path):
                 yield f"{name.as_posix()}:{found.line}: {fault}"
 

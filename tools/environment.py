@@ -20,6 +20,7 @@ GROUPS = PYPROJECT["dependency-groups"]
 RUNTIME = PYPROJECT["project"]["dependencies"]
 RUNTIME_WITHOUT_BPY = [requirement for requirement in RUNTIME if not requirement.startswith("bpy")]
 EXTRAS = [requirement for extra in PYPROJECT["project"]["optional-dependencies"].values() for requirement in extra]
+ENTRY_POINTS = PYPROJECT["project"]["entry-points"]
 PYTHONS_WITH_BPY = ["3.11", "3.13"]
 PYTHONS = [*PYTHONS_WITH_BPY, "3.12", "3.14"]
 
@@ -67,7 +68,8 @@ def set_up(name: str, *, for_tests: bool) -> None:
         base_python = installed["python"]
 
     requirements = environment.requirements + (environment.test_requirements if for_tests else [])
-    if reusable and set(requirements) <= set(installed["requirements"]):
+    has_entry_points = reusable and installed.get("entry_points") == ENTRY_POINTS
+    if has_entry_points and set(requirements) <= set(installed["requirements"]):
         return
 
     print(f"Setting up {folder.relative_to(ROOT)} with {base_python} (once; a minute or two).", file=sys.stderr)
@@ -77,9 +79,10 @@ def set_up(name: str, *, for_tests: bool) -> None:
         output_of(base_python, "-m", "venv", folder)
     pip_install = [python, "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
     output_of(*pip_install, "--prefer-binary", *requirements)
-    if environment.has_package and not reusable:
+    if environment.has_package and not has_entry_points:
         output_of(*pip_install, "--no-deps", "--editable", ROOT)
-    stamp.write_text(json.dumps({"root": str(ROOT), "python": base_python, "requirements": requirements}))
+    installed = {"root": str(ROOT), "python": base_python, "requirements": requirements, "entry_points": ENTRY_POINTS}
+    stamp.write_text(json.dumps(installed))
 
 
 def check_bpy_loads(name: str) -> None:

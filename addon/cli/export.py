@@ -4,17 +4,17 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..dataset.exports.export import DEFAULT_VAL_FRACTION, WRITERS, export_dataset
+from ..dataset.exports.export import DEFAULT_VAL_FRACTION, FORMATS, export_dataset
+from ..dataset.exports.splits import METHODS
 from ..dataset.store.dataset import Dataset
-from ..scoring.reward import DEFAULT_MODE
-from ..tasks.prompts import MODES
+from ..scoring.dialects.table import DIALECTS, MODES
 from .common import DONE, Commands, add_plugin_flag, load_plugins
 
 
 def add_commands(commands: Commands) -> None:
-    parser = commands.add_parser("export", help="write a dataset as COCO, YOLO or Parquet, or for verl")
+    parser = commands.add_parser("export", help="write a dataset as COCO, YOLO or Parquet, or for a trainer")
     parser.add_argument("directory", type=Path, metavar="DIR", help="the dataset")
-    parser.add_argument("--format", choices=list(WRITERS), required=True, help="the format to write")
+    parser.add_argument("--format", choices=list(FORMATS), required=True, help="the format to write")
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="OUT_DIR", help="a new folder, or an earlier export"
     )
@@ -23,9 +23,19 @@ def add_commands(commands: Commands) -> None:
         type=float,
         default=DEFAULT_VAL_FRACTION,
         metavar="SHARE",
-        help="each sample's chance of being kept for validation (default: %(default)s)",
+        help="the share of the samples to keep for validation (default: %(default)s)",
     )
-    parser.add_argument("--mode", choices=MODES, help=f"for verl: the prompt and its reward (default: {DEFAULT_MODE})")
+    parser.add_argument(
+        "--split",
+        choices=METHODS,
+        default=METHODS[0],
+        help="by each sample's id, or within each task and level (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--dialect", choices=list(DIALECTS), help="the prompts' wording and coordinates (default: trace)"
+    )
+    parser.add_argument("--mode", choices=MODES, help="what the prompts ask for (default: by the dialect and format)")
+    parser.add_argument("--max-pixels", type=int, metavar="N", help="shrink larger pictures, with labels and prompts")
     add_plugin_flag(parser)
     parser.set_defaults(run=_export)
 
@@ -33,7 +43,8 @@ def add_commands(commands: Commands) -> None:
 def _export(arguments: argparse.Namespace) -> int:
     load_plugins(arguments)
     dataset, fraction = Dataset.open(arguments.directory), arguments.val_fraction
-    sizes = export_dataset(dataset, arguments.format, arguments.output, fraction, arguments.mode)
+    options = {name: getattr(arguments, name) for name in ("mode", "dialect", "split", "max_pixels")}
+    sizes = export_dataset(dataset, arguments.format, arguments.output, fraction, **options)
     if sizes.total() < dataset.samples:
         print(f"Warning: The dataset has only {sizes.total():,} of its {dataset.samples:,} samples.", file=sys.stderr)
     for split, share in (("train", 1 - fraction), ("val", fraction)):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ... import __version__
 from ..errors import InputError
 from ..launch import survive_broken_pipes
-from . import assets, export, generate, listing, score, verify, wall
+from . import assets, evaluate, export, generate, listing, score, verify, wall
 from .common import BAD_INPUT, INTERRUPTED, Commands
 
 
@@ -19,6 +19,7 @@ def add_commands(commands: Commands) -> None:
     generate.add_commands(commands)
     verify.add_commands(commands)
     export.add_commands(commands)
+    evaluate.add_commands(commands)
     score.add_commands(commands)
 
 

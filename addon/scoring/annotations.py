@@ -17,21 +17,21 @@ HALF_SCORE_SHARE = 0.035
 HALF_SCORE_PIXELS = (20, 80)
 
 # Coordinates are clipped to this: far beyond any image, yet small enough that no area or distance overflows.
-_FARTHEST = 1e18
+FARTHEST = 1e18
 _PAIRS_AT_ONCE = 1 << 18
 
 Size = tuple[float, float]
 
 
 def score_box_set(given: Any, truth: Any, size: Size) -> float:
-    return _set_score(_boxes(given), _true(_boxes(truth)), _minus_iou, np.negative)
+    return _set_score(_boxes(given), _true(_boxes(truth)), minus_iou, np.negative)
 
 
 def score_box_set_map(given: Any, truth: Any, size: Size) -> float:
     sets, true_sets = _box_sets(given), _true(_box_sets(truth))
     if sets is None:
         return 0.0
-    shared = [_set_score(sets[key], true_sets[key], _minus_iou, np.negative) for key in true_sets if key in sets]
+    shared = [_set_score(sets[key], true_sets[key], minus_iou, np.negative) for key in true_sets if key in sets]
     return sum(shared) / len(sets | true_sets) if sets or true_sets else 1.0
 
 
@@ -47,6 +47,31 @@ def score_segment_set(given: Any, truth: Any, size: Size) -> float:
 SCORERS = {"bbox_set": score_box_set, "bbox_set_map": score_box_set_map, "segment_set": score_segment_set}
 
 
+def all_boxes(annotation: Any, annotation_type: str) -> Floats | None:
+    """Give the boxes of a set, or of all the sets of a map, as an (n, 4) array. Give None if they are malformed."""
+    if annotation_type != "bbox_set_map":
+        return _boxes(annotation)
+    sets = _box_sets(annotation)
+    return None if sets is None else np.concatenate([np.empty((0, 4)), *sets.values()])
+
+
+def all_points(points: Any) -> Floats | None:
+    """Give a list of points, or an object of such lists, as an (n, 2) array. Give None if they are malformed."""
+    points = decoded(points)
+    if isinstance(points, dict) and all(isinstance(group, list) for group in points.values()):
+        points = [point for group in points.values() for point in group]
+    elif _are_numbers(points, 2):
+        points = [points]
+    if not isinstance(points, list | tuple) or not all(_are_numbers(point, 2) for point in points):
+        return None
+    return np.array(points, float).reshape(-1, 2).clip(-FARTHEST, FARTHEST)
+
+
+def segment_ends(annotation: Any) -> Floats | None:
+    segments = _segments(annotation)
+    return None if segments is None else segments.reshape(-1, 2)
+
+
 def _set_score(
     given: Floats | None, truth: Floats, cost: Callable[[Floats, Floats], Floats], credit: Callable[[Floats], Floats]
 ) -> float:
@@ -55,17 +80,22 @@ def _set_score(
         return 0.0
     if not len(given) or not len(truth):
         return float(len(given) == len(truth))
-    # Single precision, as in Trace, so that near ties fall the same way.
-    costs = np.empty((len(given), len(truth)), np.float32)
-    step = max(1, _PAIRS_AT_ONCE // len(truth))
     with np.errstate(under="ignore"):
-        for start in range(0, len(given), step):
-            costs[start : start + step] = cost(given[start : start + step, None], truth[None])
-        rows, columns = _cheapest_pairs(costs)
+        rows, columns = cheapest_pairs(pairwise(cost, given, truth))
         return float(credit(cost(given[rows], truth[columns])).sum()) / max(len(given), len(truth))
 
 
-def _cheapest_pairs(costs: Any) -> Any:
+def pairwise(cost: Callable[[Floats, Floats], Floats], given: Floats, truth: Floats) -> Any:
+    """Make the table of costs, in single precision as in Trace, so that near ties fall the same way."""
+    costs = np.empty((len(given), len(truth)), np.float32)
+    step = max(1, _PAIRS_AT_ONCE // max(len(truth), 1))
+    with np.errstate(under="ignore"):
+        for start in range(0, len(given), step):
+            costs[start : start + step] = cost(given[start : start + step, None], truth[None])
+    return costs
+
+
+def cheapest_pairs(costs: Any) -> Any:
     try:
         from scipy.optimize import linear_sum_assignment
     except ImportError as error:
@@ -76,7 +106,7 @@ def _cheapest_pairs(costs: Any) -> Any:
     return linear_sum_assignment(costs)
 
 
-def _minus_iou(one: Floats, other: Floats) -> Floats:
+def minus_iou(one: Floats, other: Floats) -> Floats:
     def area(low: Floats, high: Floats) -> Floats:
         sides = np.maximum(high - low, 0)
         return sides[..., 0] * sides[..., 1]
@@ -103,7 +133,7 @@ def _boxes(value: Any) -> Floats | None:
     corners = np.sort(np.array(value, float).reshape(-1, 2, 2), axis=1)
     if (corners[:, 0] == corners[:, 1]).any():
         return None
-    return corners.reshape(-1, 4).clip(-_FARTHEST, _FARTHEST)
+    return corners.reshape(-1, 4).clip(-FARTHEST, FARTHEST)
 
 
 def _box_sets(value: Any) -> dict[str, Floats] | None:
@@ -126,7 +156,7 @@ def _segments(value: Any) -> Floats | None:
     value = decoded(value)
     if not isinstance(value, list | tuple) or not all(map(is_segment, value)):
         return None
-    return np.array(value, float).reshape(-1, 2, 2).clip(-_FARTHEST, _FARTHEST)
+    return np.array(value, float).reshape(-1, 2, 2).clip(-FARTHEST, FARTHEST)
 
 
 def _are_numbers(value: Any, count: int) -> bool:

@@ -1,10 +1,10 @@
-"""Find the answer and the annotation in a model's reply, in time linear in its length."""
+"""Find the final part of a reply, and the JSON object that the `trace` dialect asks for, in linear time."""
 
 import ast
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -19,9 +19,26 @@ _SOURCE_NAME = "<scenetally reply>"
 # Python warns of odd escapes and numbers in what it parses. `catch_warnings` is unsafe in a trainer's threads.
 warnings.filterwarnings("ignore", module=_SOURCE_NAME)
 
+_START_OF_REASONING = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
 _END_OF_REASONING = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _TAGGED = re.compile(r"<answer>\s*+([^<]+)</answer>", re.IGNORECASE)
 _KEY = re.compile(r"""["'](?:answer|annotation)["']\s*:""")
+# The prompts' examples, however they are spaced. A bare {"answer": 2} is a real reply, so that one needs its lead-in.
+_LEAD_IN = r"example\s++of\s++the\s++format[\s:*`]*+(?:json)?"
+_EXAMPLE_MARKS = (
+    r'(?: \{ "\w+" : )?(?: \[){2,3} 10 , 20 (?:\] , \[|,) 50 , 70[]\s,]++(?:"\w+" :)?[\[\s]++'
+    r"90 , 30 (?:\] , \[|,) 140 , 80[]}\s]++"
+)
+_EXAMPLE = re.compile(
+    (
+        rf'{_LEAD_IN} \{{ "answer" : 2 \}}|(?:{_LEAD_IN} )?\{{ (?:"annotation" :{_EXAMPLE_MARKS}|'
+        r'"points" : \[ \[ 30 , 45 \] , \[ 115 , 55 \] \] ), "answer" : 2 \}'
+    ).replace(" ", r"\s*+"),
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"(?<=[.?])\s+|\n")
+# A shorter sentence of a prompt could be a reply in its own right.
+_SHORTEST_ECHO = 12
 
 # These patterns match the reversed text. Quotes start a string only where a key or value can stand, so a stray quote
 # is harmless.
@@ -34,23 +51,41 @@ _BRACE_OR_STRING = re.compile(rf"[{{}}]|(?<=[,:\]}}])\s*(?:{_STRING})(?=\s*[{{\[
 class Reply:
     answer: int | float | None
     annotation: Any
+    points: Any
     final_keys: frozenset[Any]
     """The keys of the JSON object that ends the reply. It is empty if the reply ends in another way."""
 
 
+def final_part(text: str, prompts: Iterable[str] = ()) -> str:
+    """Cut a reply down to what the model has settled on: without its reasoning, or any echo of these prompts."""
+    text = _EXAMPLE.sub("", text.rstrip()[-MAX_REPLY_LENGTH:])
+    for prompt in prompts:
+        for sentence in _SENTENCE_END.split(prompt):
+            if len(sentence) >= _SHORTEST_ECHO:
+                text = text.replace(sentence, "")
+    text = text.rstrip()
+    if not (_START_OF_REASONING.search(text) or _END_OF_REASONING.search(text)):
+        return text
+    _, start, end = _last_object(text)
+    # A tag is ignored if it is only quoted inside the JSON object, and so is a closing one that nothing follows.
+    opened, closed = (
+        [tag for tag in pattern.finditer(text) if not start < tag.start() < end]
+        for pattern in (_START_OF_REASONING, _END_OF_REASONING)
+    )
+    after = closed[-1].end() if closed else 0
+    unfinished = next((tag.start() for tag in opened if tag.start() >= after), len(text))
+    return text[after if after < len(text) else 0 : unfinished].rstrip()
+
+
 def read_reply(text: str) -> Reply:
-    text = text.rstrip()[-MAX_REPLY_LENGTH:]
-    found, start, end = _last_object(text)
-    reasoning = _last_match(_END_OF_REASONING, text)
-    # The closing tag is ignored if nothing follows it, or if it is only quoted inside the JSON object.
-    if reasoning and reasoning.end() < len(text) and not start < reasoning.start() < end:
-        text = text[reasoning.end() :]
-        found, start, end = _last_object(text)
+    """Read the final part of a reply in the `trace` dialect."""
+    found, _, end = _last_object(text)
     tagged = _last_match(_TAGGED, text)
     is_outranked = "answer" in found and tagged and tagged.start() < end
     answer = tagged[1] if tagged and not is_outranked else found.get("answer", text)
     is_final = text[end:].lstrip() in ("", "```")
-    return Reply(as_number(decoded(answer)), found.get("annotation"), frozenset(found if is_final else ()))
+    annotation, final_keys = found.get("annotation"), frozenset(found if is_final else ())
+    return Reply(as_number(decoded(answer)), annotation, found.get("points", annotation), final_keys)
 
 
 def decoded(value: Any) -> Any:

@@ -1,34 +1,45 @@
 """Read a file of replies."""
 
-import codecs
-import io
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
+from ..text import open_text
 
 _EXAMPLE = '{"instance_id": "...", "response": "..."}'
 # An indented array has only its bracket on the first line.
 _ARRAY = re.compile(r'\s*\[\s*(?:[{"\]]|$)')
 
 
-def replies_in(path: Path) -> Iterator[tuple[str, str]]:
-    """Yield each line's instance id and response."""
+@dataclass(frozen=True)
+class Entry:
+    instance_id: str
+    response: str
+    cut_off: bool = False
+    # The `model`, `mode` and `dialect` that `evaluate` writes beside a reply.
+    settings: dict[str, str] = field(default_factory=dict)
+
+
+def replies_in(path: Path) -> Iterator[Entry]:
+    for number, line in enumerate(lines_of(path), 1):
+        if text := line.rstrip():
+            yield parse_entry(text, f"{path}, line {number}")
+
+
+def lines_of(path: Path) -> Iterator[str]:
     try:
-        with path.open("rb") as file:
-            is_utf16 = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            # Ids and numbers are ASCII, so a byte of another encoding in the reasoning changes no score.
-            with io.TextIOWrapper(file, "utf-16" if is_utf16 else "utf-8", errors="replace") as lines:
-                for number, line in enumerate(lines, 1):
-                    if text := line.lstrip("\ufeff").rstrip():
-                        yield _entry(text, f"{path}, line {number}")
+        # Ids and numbers are ASCII, so a byte of another encoding in the reasoning changes no score.
+        with open_text(path, errors="replace") as lines:
+            # Files that were joined have a byte-order mark each.
+            yield from (line.lstrip("\ufeff") for line in lines)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
 
 
-def _entry(line: str, place: str) -> tuple[str, str]:
+def parse_entry(line: str, place: str) -> Entry:
     if _ARRAY.match(line):
         raise InputError(f"{place} starts a JSON array. Write one object a line, with no array around them: {_EXAMPLE}")
     try:
@@ -46,4 +57,7 @@ def _entry(line: str, place: str) -> tuple[str, str]:
         raise InputError(f'{place}: "instance_id" must be a string, as in records.jsonl.')
     if not isinstance(response, str | None):
         raise InputError(f'{place}: "response" must be the model\'s text as a string, or null.')
-    return instance_id, response or ""
+    # Without a dialect, a key "mode" is another program's own.
+    keys = ("model", "mode", "dialect") if "dialect" in entry else ("model",)
+    settings = {key: entry[key] for key in keys if isinstance(entry.get(key), str)}
+    return Entry(instance_id, response or "", entry.get("cut_off") is True, settings)

@@ -1,117 +1,129 @@
-"""Score one reply, directly or as a reward function for verl."""
+"""Score one reply."""
 
-import json
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
-from ..errors import InputError, unknown_name
-from ..schema import ShapeError
-from ..tasks.prompts import MODES
-from .annotations import SCORERS, Size
-from .parsing import Reply, as_number, decoded, read_reply
+import numpy as np
 
-DEFAULT_MODE = "answer_and_annotation"
-_KEYS_ASKED_FOR = {"answer_only": {"answer"}, "answer_and_annotation": {"answer", "annotation"}}
+from ..errors import InputError
+from ..geometry.arrays import Ints
+from ..schema import ShapeError
+from .annotations import SCORERS, all_boxes, all_points, segment_ends
+from .dialects.counts import read_count
+from .dialects.marks import read_marks
+from .dialects.prompts import prompt_of
+from .dialects.table import ANSWER_ONLY, BOXES, DEFAULT_MODE, POINTS, TRACE, Dialect, chosen
+from .matching import Match, match_boxes, match_points
+from .parsing import final_part, read_reply
+from .truth import Truth, reading_record
+
+_KEYS_ASKED_FOR = {
+    ANSWER_ONLY: [{"answer"}],
+    BOXES: [{"answer", "annotation"}],
+    POINTS: [{"answer", "points"}, {"answer", "annotation"}],
+}
 
 
 @dataclass(frozen=True)
-class Score:
+class _Parts:
     answer: float
     annotation: float
     format: float
     overall: float
 
 
-@dataclass(frozen=True)
-class Truth:
-    answer: int | float
-    annotation_type: str
-    annotation: Any
-    size: Size
+class Score(_Parts):
+    """A reply's score. Only four of its attributes are dataclass fields, as callers unpack `astuple` into four."""
 
-    @classmethod
-    def of(cls, record: Mapping[str, Any]) -> "Truth":
-        """Read a record, a row of the Parquet export or the verl export's ground truth, or raise ShapeError."""
-        answer, annotation = _part(record, "answer_gt", "value"), _part(record, "annotation_gt", "type", "value")
-        key = "image_sizes" if "image_sizes" in record else "images"
-        # A row that pandas has read holds its lists as arrays.
-        images = record.get(key)
-        image = _part({key: next(iter(images), None)} if isinstance(images, Iterable) else {}, key, "width", "height")
-        if (number := as_number(answer["value"])) is None:
-            raise ShapeError().inside("answer_gt.value")
-        if not isinstance(annotation["type"], str) or annotation["type"] not in SCORERS:
-            raise ShapeError().inside("annotation_gt.type")
-        try:
-            size = float(image["width"]), float(image["height"])
-        except (TypeError, ValueError, OverflowError):
-            raise ShapeError().inside(key) from None
-        return cls(number, annotation["type"], annotation["value"], size)
+    # The count that was read from the reply.
+    count: int | float | None = None
+    closeness = 0.0
+    # `overall`, with `closeness` in the place of `answer`.
+    graded = 0.0
+    match = Match()
 
-    def score(self, reply: Reply, mode: str) -> Score:
-        answer = float(reply.answer == self.answer)
-        annotation = SCORERS[self.annotation_type](reply.annotation, self.annotation, self.size)
-        overall = answer if mode == "answer_only" else answer * (0.5 + 0.5 * annotation)
-        return Score(answer, annotation, float(reply.final_keys == _KEYS_ASKED_FOR[mode]), overall)
+    @property
+    def missed(self) -> list[int]:
+        return list(self.match.missed)
+
+    @property
+    def doubled(self) -> list[int]:
+        return list(self.match.doubled)
+
+    @property
+    def invented(self) -> int:
+        return int(self.match.is_invented.sum())
 
 
-def score_reply(reply: str | None, record: Mapping[str, Any], mode: str = DEFAULT_MODE) -> Score:
-    """Score a model's text against a record. Each part is from 0 to 1, and None counts as an empty reply."""
-    if mode not in MODES:
-        raise unknown_name("mode", str(mode), MODES)
+def score_reply(
+    reply: str | None,
+    record: Mapping[str, Any],
+    mode: str = DEFAULT_MODE,
+    dialect: str = "trace",
+    *,
+    mask: Ints | None = None,
+) -> Score:
+    """Score a model's text against a record. Each part is from 0 to 1, and None counts as an empty reply.
+
+    With no mode, it is the dialect's first. Points are matched by `mask` if it is given, and else by the boxes.
+    """
+    mode, found = chosen(mode, dialect)
     if not isinstance(reply, str | None):
         raise InputError(f"A reply is the model's text, and this one is of type {type(reply).__name__}.")
-    _refuse_sample(record)
-    if not hasattr(record, "keys"):
-        raise InputError(f"A record is a dict, and this one is of type {type(record).__name__}.")
-    given = read_reply(reply or "")
-    try:
-        return Truth.of(record).score(given, mode)
-    except ShapeError as error:
-        raise InputError(f"The record to score against {error}.") from error
+    with reading_record(record):
+        truth = Truth.of(record)
+        if mask is not None and np.shape(mask) != truth.size[::-1]:
+            raise InputError(f"The mask has the shape {np.shape(mask)}, which is not that of the record's image.")
+        return score_against(reply or "", truth, mode, found, None if mask is None else np.asarray(mask))
 
 
-def compute_score(
-    data_source: str,
-    solution_str: str | None,
-    ground_truth: str | Mapping[str, Any],
-    extra_info: Any = None,
-    **unused: Any,
-) -> float:
-    """Return a reply's overall score, with the signature that verl expects of a reward function.
-
-    `ground_truth` is the verl export's, or a record, or a record's JSON. verl passes further keywords, which differ
-    between its releases.
-    """
-    _refuse_sample(ground_truth)
-    record = decoded(ground_truth)
-    if not isinstance(record, Mapping):
-        raise InputError(f"The ground truth of {data_source!r} is not one that `export --format verl` wrote.")
-    return score_reply(solution_str, record, record.get("mode", DEFAULT_MODE)).overall
+def score_against(reply: str, truth: Truth, mode: str, dialect: Dialect, mask: Ints | None = None) -> Score:
+    prompts = [prompt_of(truth, mode, dialect), *truth.prompts.values()] if truth.prompts else []
+    text = final_part(reply, dict.fromkeys(prompts))
+    count, match, is_in_form = (_read_trace if dialect is TRACE else _read_dialect)(text, truth, mode, dialect, mask)
+    answer, weight = float(count == truth.answer), 1.0 if mode == ANSWER_ONLY else 0.5 + 0.5 * match.score
+    score = Score(answer, match.score, float(is_in_form), answer * weight)
+    if count is not None:
+        score.closeness = max(0.0, 1 - abs(count - truth.answer) / max(truth.answer, 1))
+    score.count, score.graded, score.match = count, score.closeness * weight, match
+    return score
 
 
-def ground_truth(record: Mapping[str, Any], mode: str) -> str:
-    """Make the ground truth for the verl export: the parts of a record that `compute_score` needs, as JSON."""
-    labels = {key: record[key] for key in ("answer_gt", "annotation_gt", "reward_contract")}
-    return json.dumps({**labels, "image_sizes": image_sizes(record), "mode": mode})
+def _read_trace(
+    text: str, truth: Truth, mode: str, dialect: Dialect, mask: Ints | None
+) -> tuple[int | float | None, Match, bool]:
+    reply, kind, slack = read_reply(text), truth.annotation_type, dialect.slack(truth.size)
+    is_in_form = reply.final_keys in _KEYS_ASKED_FOR[mode]
+    if mode == POINTS:
+        return reply.answer, match_points(all_points(reply.points), truth.targets, slack, mask), is_in_form
+    annotation, match = SCORERS[kind](reply.annotation, truth.annotation, truth.size), Match()
+    # The annotation's score needs no trace, which an old export's ground truth lacks.
+    with suppress(ShapeError):
+        if mode == BOXES and kind == "segment_set":
+            match = match_points(segment_ends(reply.annotation), truth.targets, slack, None)
+        elif mode == BOXES:
+            match = match_boxes(all_boxes(reply.annotation, kind), truth.targets, slack)
+    return reply.answer, replace(match, score=annotation), is_in_form
 
 
-def image_sizes(record: Mapping[str, Any]) -> list[dict[str, int]]:
-    return [{"width": image["width"], "height": image["height"]} for image in record["images"]]
-
-
-def _part(record: Mapping[str, Any], key: str, *inner_keys: str) -> Mapping[str, Any]:
-    """Get a dictionary, which the Parquet export holds as JSON text, and make sure that it has these keys."""
-    if key not in record:
-        raise ShapeError(missing=True).inside(key)
-    if not isinstance(part := decoded(record[key]), Mapping):
-        raise ShapeError().inside(key)
-    for inner in inner_keys:
-        if inner not in part:
-            raise ShapeError(missing=True).inside(f"{key}.{inner}")
-    return part
-
-
-def _refuse_sample(given: object) -> None:
-    if isinstance(getattr(given, "record", None), Mapping):
-        raise InputError("A reply is scored against a record, not a whole sample: pass `sample.record`.")
+def _read_dialect(
+    text: str, truth: Truth, mode: str, dialect: Dialect, mask: Ints | None
+) -> tuple[int | float | None, Match, bool]:
+    marks = read_marks(text)
+    stated = read_count(marks.prose)
+    given, other = (marks.points, marks.boxes) if mode == POINTS else (marks.boxes, marks.points)
+    listed, count = other if given is None else given, stated.value
+    if not stated.is_stated and listed is not None and marks.is_complete and truth.counts_targets:
+        count = len(listed)
+    if mode == ANSWER_ONLY:
+        return count, Match(), count is not None
+    # "There are none." is an empty list.
+    if listed is None and (count == 0 or "there are none" in marks.prose.lower()):
+        given = np.empty((0, 2 if mode == POINTS else 4))
+    is_in_form = count is not None and given is not None and (not len(given) or dialect.key(mode) in text)
+    pixels, slack = None if given is None else dialect.to_pixels(given, truth.size), dialect.slack(truth.size)
+    if mode == POINTS:
+        return count, match_points(pixels, truth.targets, slack, mask), is_in_form
+    return count, match_boxes(pixels, truth.targets, slack), is_in_form

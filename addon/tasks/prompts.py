@@ -18,7 +18,6 @@ from ..scenes.scene import Scene
 from .program import Result
 from .question import Operands, Question
 
-MODES = ("answer_only", "answer_and_annotation")
 FIELD = re.compile(r"\{([A-Za-z_]\w*)\}")
 # The wordings of a plain count, for the families that have the field `elements`.
 COUNT_WORDINGS = (
@@ -36,6 +35,8 @@ _ANNOTATIONS = {
     "segment_set": "a list with a segment [[x, y], [x, y]] for each {marks}",
 }
 _EXAMPLE_BOXES = [[10, 20, 50, 70], [90, 30, 140, 80]]
+_MARKS = re.compile(r"tight around the visible part of each (.*)\. A list may be empty\.", re.DOTALL)
+_GROUP = re.compile(r',? under "\w+"(?: or "\w+" according to [^,]*)?')
 
 
 def wordings(question: Question, query_id: str) -> list[str]:
@@ -68,9 +69,28 @@ def prompt_variants(
         'Example of the format: {"answer": 2}',
         "answer_and_annotation": f'{asked}\nEnd your reply with a JSON object whose "answer" is an integer and whose '
         f'"annotation" is {_ANNOTATIONS[result.annotation_type].format(marks=marks)}. A list may be empty. '
-        f"Coordinates are pixels of the {size[0]}x{size[1]} image, from its top left corner, with x to the right and "
-        f"y down.\nExample of the format: {example}",
+        f"{pixel_coordinates(*size)}\nExample of the format: {example}",
     }
+
+
+def pixel_coordinates(width: int, height: int) -> str:
+    return (
+        f"Coordinates are pixels of the {width}x{height} image, from its top left corner, with x to the right and "
+        "y down."
+    )
+
+
+def asked_in(prompts: Mapping[str, str]) -> str:
+    """Give the question and its conventions, from a record's stored prompts."""
+    return prompts["answer_only"].rsplit("\nEnd your reply", 1)[0]
+
+
+def marked_in(prompts: Mapping[str, str]) -> str:
+    """Name a record's targets as one set, to finish "a point on each …"."""
+    instruction = prompts["answer_and_annotation"].removeprefix(asked_in(prompts))
+    if marks := _MARKS.search(instruction):
+        return _GROUP.sub("", marks[1])
+    return "object that belongs to such a pair" if "a segment" in instruction else "object that counts"
 
 
 def _example(result: Result) -> Any:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scenetally import InputError, compute_score, score_reply
-from scenetally.addon.scoring.reward import ground_truth
+from scenetally.addon.scoring.truth import ground_truth
 from training_samples import perfect_reply, samples
 
 pytest.importorskip("scipy")
@@ -84,6 +84,14 @@ def test_a_perfect_reply_scores_one_on_every_question():
         ('<answer>2</answer> {"annotation": []}', 1, 0),
         ('{"answer": 2} needs no <answer> </answer>', 1, 0),
         ('{"answer": 2, "why": "</think><answer>3</answer>"}', 1, 0),
+        ('{"answer": 2, "why": "<think>"}', 1, 0),
+        ('<think>so far {"answer": 2} but wait', 0, 0),
+        ('<think>{"answer": 2}', 0, 0),
+        ("<think>3</think><think>or <answer>2</answer>", 0, 0),
+        ('Example of the format: {"answer": 2}', 0, 0),
+        ('**Example of the format:**\n```json\n{\n "answer": 2\n}\n```', 0, 0),
+        ('{"annotation":[[10,20,50,70],[90,30,140,80]],"answer":2}', 0, 0),
+        ('Example of the format: {"answer": 2}\n{"answer": 2}', 1, 1),
         ('{"answer": 3}', 0, 1),
         ('{"answer": 2.5}', 0, 1),
         ('{"answer": [2]}', 0, 1),
@@ -286,6 +294,7 @@ def test_no_reply_raises(text, answer, annotation, spell):
 @settings(max_examples=150)
 @given(noise, noise, st.sampled_from(["{}", "```json\n{}\n```"]), st.sampled_from([json.dumps, repr]))
 def test_no_reasoning_hides_the_final_object(reasoning, remark, frame, spell):
+    reasoning += "</think>" * ("<think>" in reasoning)
     final = frame.format(spell({"annotation": [A, B], "remark": remark, "answer": 2}))
     assert score_reply(reasoning + final, record_of()).overall == 1
 

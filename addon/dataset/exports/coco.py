@@ -10,10 +10,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from .... import __version__
+from ...errors import InputError
+from ...geometry.arrays import Ints
 from ..format.paths import IMAGES
 from ..format.rle import compressed, run_lengths
 from ..format.types import Record
-from .source import SPLITS, Source
+from .pictures import file_fault, read_mask, resized_mask, size_of
+from .source import Source
+from .splits import SPLITS
 
 Entry = dict[str, Any]
 
@@ -42,9 +46,12 @@ def _header(source: Source) -> Entry:
     return {"info": {"description": "Scene Tally", "version": __version__}, "licenses": [], "categories": categories}
 
 
-def _entries(source: Source, record: Record) -> tuple[Entry, bytes, list[Entry]]:
-    content, mask = source.image(record), source.mask(record)
-    height, width = mask.shape
+def _entries(source: Source, stored: Record) -> tuple[Entry, bytes, list[Entry]]:
+    (record, content), mask = source.sample(stored), read_mask(source.dataset, stored)
+    runs, (width, height) = _checked_runs(source, stored, mask), size_of(record)
+    if is_resized := size_of(stored) != (width, height):
+        mask = resized_mask(mask, (width, height))
+        runs = run_lengths(mask)
     image = {
         "id": record["index"],
         "file_name": IMAGES[record["images"][0]["format"]].path(record["index"]),
@@ -52,26 +59,47 @@ def _entries(source: Source, record: Record) -> tuple[Entry, bytes, list[Entry]]
         "height": height,
         "instance_id": record["instance_id"],
     }
-    runs, targets, countable = run_lengths(mask), set(record["trace"]["target_ids"]), []
+    targets, countable = set(record["trace"]["target_ids"]), []
     for obj in record["trace"]["objects"]:
-        (x0, y0, x1, y1), lengths = obj["bbox"], runs.pop(obj["id"], [])
-        if not sum(lengths[1::2]) == (mask[y0:y1, x0:x1] == obj["id"]).sum() == obj["pixels"]:
-            raise source.fault(record, record["mask"], f"disagrees with the labels of object {obj['id']}")
+        if is_resized and obj["id"] not in runs:
+            raise InputError(
+                f"At {width}×{height}, nothing shows of object {obj['id']} of record {record['index']}. "
+                "Raise --max-pixels."
+            )
+        x0, y0, x1, y1 = _tight_box(mask, obj["id"], obj["bbox"]) if is_resized else obj["bbox"]
+        lengths = runs.get(obj["id"], [])
         countable.append(
             {
                 "image_id": record["index"],
                 "category_id": source.classes[obj["type"]] + 1,
                 "bbox": [x0, y0, x1 - x0, y1 - y0],
-                "area": obj["pixels"],
+                "area": sum(lengths[1::2]),
                 "iscrowd": 0,
                 "segmentation": {"size": [height, width], "counts": compressed(lengths)},
                 "object_id": obj["id"],
                 "is_target": obj["id"] in targets,
             }
         )
-    if runs:
-        raise source.fault(record, record["mask"], f"shows an object {min(runs)} that the record does not list")
     return image, content, countable
+
+
+def _checked_runs(source: Source, record: Record, mask: Ints) -> dict[int, list[int]]:
+    runs, objects = run_lengths(mask), record["trace"]["objects"]
+    fault = partial(file_fault, source.dataset, record, record["mask"])
+    for obj in objects:
+        (x0, y0, x1, y1), lengths = obj["bbox"], runs.get(obj["id"], [])
+        if not sum(lengths[1::2]) == (mask[y0:y1, x0:x1] == obj["id"]).sum() == obj["pixels"]:
+            raise fault(f"disagrees with the labels of object {obj['id']}")
+    if strangers := runs.keys() - {obj["id"] for obj in objects}:
+        raise fault(f"shows an object {min(strangers)} that the record does not list")
+    return runs
+
+
+def _tight_box(mask: Ints, object_id: int, near: list[int]) -> list[int]:
+    """Find an object's box in a resized mask. Its pixels lie within one of its resized box."""
+    left, top = max(near[0] - 1, 0), max(near[1] - 1, 0)
+    y, x = (mask[top : near[3] + 1, left : near[2] + 1] == object_id).nonzero()
+    return [left + int(x.min()), top + int(y.min()), left + int(x.max()) + 1, top + int(y.max()) + 1]
 
 
 def _spooled(split: str, entry: Entry) -> bytes:

@@ -1,76 +1,67 @@
-"""A dataset as the exports see it: split in two, and with its files checked as they are read."""
+"""A dataset as the exports see it: split in two, perhaps resized, and with its files checked as they are read."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import TypeVar
 
 from ...errors import InputError
-from ...geometry.arrays import Ints
-from ...png import BrokenPng, decode_mask
+from ..format.record import task_name
 from ..format.types import Record
 from ..store.dataset import Dataset
 from ..verify.answers import checked_records
+from .pictures import fitted_size, read_image, resized_image, resized_record, size_of
+from .splits import Splitter
 
 T = TypeVar("T")
-SPLITS = ("train", "val")
 
 
-def split_of(instance_id: str, val_fraction: float) -> str:
-    """Choose a record's split from its id alone, so that extending moves none. Users rely on it: never change it."""
-    draw = int.from_bytes(hashlib.sha256(instance_id.encode()).digest()[:8], "big")
-    return "val" if draw < val_fraction * 2**64 else "train"
+@dataclass(frozen=True)
+class Settings:
+    format: str
+    val_fraction: float
+    split: str
+    mode: str
+    dialect: str
+    max_pixels: int | None
 
 
 @dataclass(frozen=True)
 class Source:
     dataset: Dataset
-    val_fraction: float
-    mode: str
-    sizes: Counter[str]
-    """How many records each split has."""
+    settings: Settings
+    splits: list[str]
+    """The split of each record, in order."""
+    tasks: Counter[tuple[str, str]]
+    """How many records each task has in each split."""
     classes: dict[str, int]
     """Each object type's number, from 0 in sorted order."""
 
     @classmethod
-    def survey(cls, dataset: Dataset, val_fraction: float, mode: str) -> "Source":
-        sizes: Counter[str] = Counter()
-        all_types: set[str] = set()
+    def survey(cls, dataset: Dataset, settings: Settings) -> "Source":
+        splitter, tasks, all_types = Splitter(), [], set[str]()
         for record in checked_records(dataset):
-            sizes[split_of(record["instance_id"], val_fraction)] += 1
+            splitter.add(record)
+            tasks.append(task_name(record))
             all_types.update(obj["type"] for obj in record["trace"]["objects"])
-        if not sizes:
+        if not tasks:
             raise InputError(f"{dataset.directory} has no records to export.")
-        return cls(dataset, val_fraction, mode, sizes, {name: place for place, name in enumerate(sorted(all_types))})
+        splits = splitter.splits(settings.split, settings.val_fraction)
+        classes = {name: place for place, name in enumerate(sorted(all_types))}
+        return cls(dataset, settings, splits, Counter(zip(tasks, splits, strict=True)), classes)
+
+    @property
+    def sizes(self) -> Counter[str]:
+        return Counter(self.splits)
 
     def each(self, read: Callable[[Record], T]) -> Iterator[tuple[str, T]]:
         """Yield each record's split, and what `read` makes of it. Records added since the survey are left out."""
-        for record in islice(self.dataset.records(), self.sizes.total()):
-            yield split_of(record["instance_id"], self.val_fraction), read(record)
+        for split, record in zip(self.splits, self.dataset.records(), strict=False):
+            yield split, read(record)
 
-    def image(self, record: Record) -> bytes:
-        (image,) = record["images"]
-        content = self._read(record, image["path"])
-        if hashlib.sha256(content).hexdigest() != image["sha256"]:
-            raise self.fault(record, image["path"], "is not the image that was labelled")
-        return content
-
-    def mask(self, record: Record) -> Ints:
-        try:
-            mask = decode_mask(self._read(record, record["mask"]))
-        except BrokenPng as error:
-            raise self.fault(record, record["mask"], str(error)) from error
-        if mask.shape != (record["images"][0]["height"], record["images"][0]["width"]):
-            raise self.fault(record, record["mask"], "differs in size from its image")
-        return mask
-
-    def fault(self, record: Record, path: str, fault: str) -> InputError:
-        return self.dataset.damaged(record, f"names {path}, which {fault}")
-
-    def _read(self, record: Record, path: str) -> bytes:
-        try:
-            return self.dataset.path(path).read_bytes()
-        except OSError as error:
-            raise self.fault(record, path, f"cannot be read ({error.strerror or error})") from error
+    def sample(self, record: Record) -> tuple[Record, bytes]:
+        """Give a record and its image, both within the most pixels allowed."""
+        content, size = read_image(self.dataset, record), fitted_size(size_of(record), self.settings.max_pixels)
+        if size == size_of(record):
+            return record, content
+        return resized_record(record, size), resized_image(content, record["images"][0]["format"], size)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ..format.paths import IMAGES
 from ..format.types import Record
-from .source import SPLITS, Source
+from .source import Source
+from .splits import SPLITS
 
 
 def write_yolo(source: Source, folder: Path) -> None:
@@ -21,7 +22,8 @@ def write_yolo(source: Source, folder: Path) -> None:
     (folder / "data.yaml").write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 
-def _files(source: Source, record: Record) -> tuple[str, bytes, str]:
+def _files(source: Source, stored: Record) -> tuple[str, bytes, str]:
+    record, image = source.sample(stored)
     width, height = record["images"][0]["width"], record["images"][0]["height"]
     labels = ""
     for obj in record["trace"]["objects"]:
@@ -29,7 +31,7 @@ def _files(source: Source, record: Record) -> tuple[str, bytes, str]:
         shares = (x0 + x1) / 2 / width, (y0 + y1) / 2 / height, (x1 - x0) / width, (y1 - y0) / height
         labels += f"{source.classes[obj['type']]} {' '.join(f'{share:.8f}' for share in shares)}\n"
     suffix = IMAGES[record["images"][0]["format"]].suffix
-    return f"{record['index']:07d}.{suffix}", source.image(record), labels
+    return f"{record['index']:07d}.{suffix}", image, labels
 
 
 def _quoted(text: str) -> str:

@@ -5,6 +5,8 @@ const NUDGES = [-3, -2, -1, 0, 1, 2, 3]
   .flatMap((x) => [-3, -2, -1, 0, 1, 2, 3].map((y) => [x / 2, y / 2]))
   .sort((a, b) => Math.hypot(1.6 * a[0], a[1]) - Math.hypot(1.6 * b[0], b[1]));
 const CELL = 64;
+// A number is left out if it would hide more than this share of a usual object.
+const MOST_COVER = 0.4;
 const ruler = document.createElement("canvas").getContext("2d");
 
 // Each tag is {x, y, width, height}. This gives the centre of each, or null where there is no room near it.
@@ -46,11 +48,12 @@ function placeNumbers(frame) {
     height: size + 1,
   }));
   let [lines, dots] = ["", ""];
-  const centres = spread(tags, width, height);
+  const isTooSmall = tags.at(-1).width * tags.at(-1).height > MOST_COVER * (scale * frame.objectSize) ** 2;
+  const centres = isTooSmall ? tags.map(() => null) : spread(tags, width, height);
   centres.forEach((centre, place) => {
-    const [tag, { label, point }] = [tags[place], numbers[place]];
+    const [tag, { label, point, isOnObject }] = [tags[place], numbers[place]];
     label.hidden = !centre;
-    if (!centre) return (dots += `M${point}h0`);
+    if (!centre) return (dots += isOnObject ? `M${point}h0` : "");
     const [left, top] = [centre[0] - tag.width / 2, centre[1] - tag.height / 2];
     label.style.cssText = `left: ${Math.round(left)}px; top: ${Math.round(top)}px; width: ${tag.width}px`;
     if (Math.abs(centre[0] - tag.x) > tag.width / 2 + 1 || Math.abs(centre[1] - tag.y) > tag.height / 2 + 1) {

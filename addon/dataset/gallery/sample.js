@@ -1,22 +1,6 @@
-// How one sample looks. Text from a record goes in only as text nodes and properties, never as markup.
+// How one sample looks.
 
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  for (const child of children) made.append(child);
-  return made;
-}
-
-function svgElement(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
-
-const byId = (id) => document.getElementById(id);
 const fileAddress = (path) => "./" + path.split("/").map(encodeURIComponent).join("/");
-const spell = (number) => number.toLocaleString("en");
-const counted = (number, noun) => `${spell(number)} ${noun}${number === 1 ? "" : "s"}`;
 const groupClass = (place) => `group-${place % 2}`;
 
 // With more objects than this, boxes are thin and each number sits on its object. A card then shows only dots.
@@ -30,20 +14,21 @@ function overlayOf(sample, frame) {
   const middle = ({ point: [x, y] }) => [x + 0.5, y + 0.5];
   Object.assign(frame, { numbers: [], leaders: svgElement("svg", { class: groupClass(0), viewBox }) });
   frame.classList.toggle("crowded", isCrowded);
+  const putBox = (className, [x0, y0, x1, y1], object) => {
+    const { style } = overlay.appendChild(element("div", { className, title: object?.title ?? "", objectId: object?.id }));
+    [style.left, style.width] = [x0, x1 - x0].map((length) => `${(100 * length) / sample.width}%`);
+    [style.top, style.height] = [y0, y1 - y0].map((length) => `${(100 * length) / sample.height}%`);
+  };
+  if (sample.pair?.box) putBox("edit", sample.pair.box);
   const targets = sample.objects.filter((object) => object.isTarget);
   if (targets.length > CROWD && !frame.isLarge) {
     frame.leaders.append(...pathsOf("", targets.map((object) => `M${middle(object)}h0`).join("")));
     overlay.append(frame.leaders);
     return overlay;
   }
-  const putBox = (className, [x0, y0, x1, y1], object) => {
-    const { style } = overlay.appendChild(element("div", { className, title: object?.title ?? "", objectId: object?.id }));
-    [style.left, style.width] = [x0, x1 - x0].map((length) => `${(100 * length) / sample.width}%`);
-    [style.top, style.height] = [y0, y1 - y0].map((length) => `${(100 * length) / sample.height}%`);
-  };
   const putNumber = (place, rank, point, object) => {
     const label = element("div", { className: `number ${groupClass(place)}`, objectId: object?.id }, rank + 1);
-    frame.numbers.push({ label, point });
+    frame.numbers.push({ label, point, isOnObject: isCrowded });
   };
   for (const object of sample.objects) if (!object.isTarget) putBox("other", object.box, object);
   // Two objects may have one box, so the annotation is matched to the objects by its order.
@@ -104,25 +89,44 @@ function askedOf(sample) {
   return element("div", { className: "asked" }, question, answer);
 }
 
+const placeOf = ({ task, variant, level }) => [task, level && `level ${level}`, variant].filter(Boolean).join(" · ");
+
 function cardOf(sample, layer, href) {
   const stage = element("div", { className: "stage" }, pictureOf(sample, layer, false));
-  const caption = element("p", { className: "caption" }, `#${sample.index} · ${sample.task} · ${sample.variant}`);
+  const caption = element("p", { className: "caption" }, `#${sample.index} · ${placeOf(sample)}`);
   return element("a", { className: "card", href }, stage, askedOf(sample), caption);
 }
 
+// A mask's ids are so small that a browser shows its file as black. So its link opens a copy in colour.
+function linkTo(sample, kind, path) {
+  const link = element("a", { href: fileAddress(path), target: "_blank" }, kind);
+  if (kind !== "mask") return link;
+  const colored = element("a", { target: "_blank", title: "The mask in colour" }, kind);
+  const canvas = element("canvas");
+  const offer = (blob) => {
+    URL.revokeObjectURL(linkTo.lastCopy);
+    colored.href = linkTo.lastCopy = URL.createObjectURL(blob);
+  };
+  paintLayer(canvas, sample, "mask", true).then(() => canvas.toBlob((blob) => colored.isConnected && offer(blob)), () => colored.remove());
+  Object.assign(link, { textContent: "mask ids", title: "The file itself, whose 16-bit ids look black in a browser" });
+  return element("span", {}, colored, link);
+}
+
 function factsOf(sample) {
-  const list = element("dl");
-  const fact = (name, ...content) => list.append(element("dt", {}, name), element("dd", {}, ...content));
+  const [list, fact] = factList();
+  const hideWithLabels = (parts) => parts.forEach((part) => part.classList.add("tells-answer"));
   const code = (text) => element("code", {}, text);
   const marks = sample.groups.length ? sample.groups : [["segments", sample.segments]];
   const legend = ([name, items], place) =>
     element("div", { className: `legend ${groupClass(place)}` }, `${name}: ${items.length}`);
-  fact("Annotation", ...marks.map(legend));
+  hideWithLabels(fact("Annotation", ...marks.map(legend)));
+  if (sample.pair) hideWithLabels(fact("Pair", `The edit is “${sample.pair.edit}”, inside the dashed box.`));
+  if (sample.difficulty) hideWithLabels(fact("Difficulty", sample.difficulty));
   fact("Program", code(sample.program));
-  fact(`Sample ${sample.index}`, `${sample.task} · ${sample.variant} · ${sample.width}×${sample.height}`);
+  fact(`Sample ${sample.index}`, `${placeOf(sample)} · ${sample.width}×${sample.height}`);
   fact("Instance id", code(sample.id));
   fact("Seed", code(sample.seed));
-  fact("Files", ...Object.entries(sample.files).map(([kind, path]) => element("a", { href: fileAddress(path) }, kind)));
+  fact("Files", ...Object.entries(sample.files).map(([kind, path]) => linkTo(sample, kind, path)));
   fact("Prompt", sample.prompt);
   return [askedOf(sample), list];
 }

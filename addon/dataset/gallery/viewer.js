@@ -1,57 +1,45 @@
-// The picture of the larger view: zoom, pan, and the object under the pointer.
+// The picture of the larger view, with its pair beside it, and the object under the pointer.
 
-const ZOOM_STEP = 1.5;
-// The most that it zooms, in pixels of the screen for one of the image.
-const MOST_SCALE = 12;
+const stages = [byId("viewer-picture"), byId("viewer-partner")];
+const zoom = zoomable(stages);
+// What each stage shows: {sample, layer, frame, ids, amodal, pointed}.
+const halves = [];
 
-const stage = byId("viewer-picture");
-// `x` and `y` are how far the picture's centre is from the stage's.
-const large = { sample: null, layer: null, frame: null, zoom: 1, x: 0, y: 0, ids: null, amodal: null, pointed: null };
-
-function showLarge(sample, layer) {
-  if (sample.position !== large.sample?.position) {
-    const frame = pictureOf(sample, layer, true);
-    frame.onplaced = (left) => (byId("unnumbered").textContent = left ? `Zoom in for ${counted(left, "more number")}` : "");
-    frame.onplaced(0);
-    Object.assign(large, { sample, frame, zoom: 1, x: 0, y: 0, ids: null, amodal: null });
-    stage.replaceChildren(frame);
-    // Without its mask the picture still shows, and only pointing is lost.
-    const keep = (key, read) => read(sample).then((value) => large.sample === sample && (large[key] = value), () => {});
-    keep("ids", maskOf);
-    if (sample.files.amodal) keep("amodal", amodalOf);
-    zoomBy(1);
-  } else if (layer !== large.layer) large.frame.firstChild.replaceWith(layerOf(sample, layer, true));
-  large.layer = layer;
+// A pair is shown in the dataset's order, whichever half is chosen.
+function showLarge(sample, partner, layer) {
+  const shown = partner ? [sample, partner].sort((one, other) => one.position - other.position) : [sample];
+  const isSame = shown.length === halves.length && shown.every((each, place) => each.position === halves[place].sample.position);
+  stages[1].hidden = !partner;
+  if (!isSame) {
+    halves.splice(0, 2, ...shown.map((each, place) => fillStage(stages[place], each, layer)));
+    if (!partner) stages[1].replaceChildren();
+    zoom.reset(sample.width, sample.height);
+  }
+  halves.forEach((half, place) => {
+    if (layer !== half.layer) half.frame.firstChild.replaceWith(layerOf(half.sample, layer, true));
+    half.layer = layer;
+    const answer = element("b", { className: "tells-answer" }, ` · answer ${half.sample.answer}`);
+    const name = `#${half.sample.index}, ${half.sample.position === sample.position ? "this sample" : "its pair"}`;
+    stages[place].querySelector(".half")?.remove();
+    if (partner) stages[place].append(element("p", { className: "half" }, name, answer));
+    highlight(half, null);
+  });
   byId("legend").replaceChildren(...legendOf(sample, layer));
-  highlight(null);
 }
 
-// Zoom about a place, given from the stage's centre. The picture never leaves a gap that it could fill.
-function zoomBy(factor, x = 0, y = 0) {
-  const { sample, frame } = large;
-  const fit = Math.min(stage.clientWidth / sample.width, stage.clientHeight / sample.height);
-  const zoom = Math.max(1, Math.min(large.zoom * factor, Math.max(MOST_SCALE / fit, 2)));
-  const held = (about, offset, side, room) => {
-    const most = Math.max(0, (side * fit * zoom - room) / 2);
-    return Math.max(-most, Math.min(about + ((offset - about) * zoom) / large.zoom, most));
-  };
-  large.x = held(x, large.x, sample.width, stage.clientWidth);
-  large.y = held(y, large.y, sample.height, stage.clientHeight);
-  large.zoom = zoom;
-  frame.style.setProperty("--zoom", zoom);
-  frame.style.translate = `calc(${large.x}px - 50%) calc(${large.y}px - 50%)`;
-  frame.classList.toggle("magnified", fit * zoom >= 4);
-  stage.classList.toggle("zoomed", zoom > 1);
-  byId("zoom-fit").textContent = `${Math.round(100 * fit * zoom)}%`;
+function fillStage(stage, sample, layer) {
+  const half = { sample, layer, frame: pictureOf(sample, layer, true), ids: null, amodal: null, pointed: null };
+  half.frame.onplaced = (left) => (byId("unnumbered").textContent = left ? `Zoom in for ${counted(left, "more number")}` : "");
+  half.frame.onplaced(0);
+  stage.replaceChildren(half.frame);
+  // Without its mask the picture still shows, and only pointing is lost.
+  const keep = (key, read) => read(sample).then((value) => (half[key] = value), () => {});
+  keep("ids", maskOf);
+  if (sample.files.amodal) keep("amodal", amodalOf);
+  return half;
 }
 
-function zoomAt(event, factor) {
-  const { left, top, width, height } = stage.getBoundingClientRect();
-  zoomBy(factor, event.clientX - left - width / 2, event.clientY - top - height / 2);
-}
-
-function objectAt(event) {
-  const { sample, frame, ids } = large;
+function objectAt({ sample, frame, ids }, event) {
   const { left, top, width } = frame.getBoundingClientRect();
   const [x, y] = [event.clientX - left, event.clientY - top].map((length) => Math.floor((length * sample.width) / width));
   const id = event.target.objectId ?? (x >= 0 && x < sample.width && ids?.[y * sample.width + x]);
@@ -59,15 +47,16 @@ function objectAt(event) {
 }
 
 // Outline an object, with its hidden part if the sample has an amodal layer, and say what it is.
-function highlight(object) {
-  if (object && object === large.pointed) return;
-  const { sample, frame, ids, amodal } = large;
-  large.pointed = object;
+function highlight(half, object) {
+  if (object && object === half.pointed) return;
+  const { sample, frame, ids, amodal } = half;
+  half.pointed = object;
   frame.querySelector(".highlight")?.remove();
   for (const mark of frame.querySelectorAll(".overlay > div")) mark.classList.toggle("pointed", !!object && mark.objectId === object.id);
   const number = frame.querySelector(".number.pointed")?.textContent;
   const role = number ? `No. ${number}` : object?.isTarget ? "Counted" : "Not counted";
-  byId("pointed").textContent = object ? `${role} · ${object.title} · ${Math.round(100 * object.visible)}% visible` : "";
+  const about = object ? [element("span", { className: "tells-answer" }, `${role} · ${object.title} · `), `${Math.round(100 * object.visible)}% visible`] : [];
+  byId("pointed").replaceChildren(...about);
   if (!object || !ids) return;
   const [x0, y0, x1, y1] = object.box;
   const shown = new Set();
@@ -92,24 +81,9 @@ function outlineOf(pixels, width) {
   return path;
 }
 
-let dragged = null;
-stage.onpointerdown = (event) => {
-  highlight(objectAt(event));
-  dragged = event;
-  stage.setPointerCapture(event.pointerId);
-};
-stage.onlostpointercapture = () => (dragged = null);
-stage.onpointermove = (event) => {
-  if (!dragged) return highlight(objectAt(event));
-  large.x += event.clientX - dragged.clientX;
-  large.y += event.clientY - dragged.clientY;
-  dragged = event;
-  zoomBy(1);
-};
-stage.onpointerleave = ({ pointerType }) => pointerType === "mouse" && highlight(null);
-stage.ondblclick = (event) => zoomAt(event, large.zoom > 1 ? 0 : ZOOM_STEP ** 3);
-stage.onwheel = (event) => {
-  event.preventDefault();
-  zoomAt(event, ZOOM_STEP ** Math.max(-1, Math.min(-event.deltaY / (event.deltaMode ? 3 : 120), 1)));
-};
-new ResizeObserver(() => large.sample && stage.clientWidth && zoomBy(1)).observe(stage);
+stages.forEach((stage, place) => {
+  const point = (event) => halves[place] && highlight(halves[place], objectAt(halves[place], event));
+  stage.onpointerdown = point;
+  stage.onpointermove = (event) => zoom.pointers.size || point(event);
+  stage.onpointerleave = ({ pointerType }) => pointerType === "mouse" && halves[place] && highlight(halves[place], null);
+});

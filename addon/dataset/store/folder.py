@@ -44,11 +44,11 @@ def open_to_write(directory: Path) -> Dataset | None:
 
 
 @contextmanager
-def locked(directory: Path) -> Iterator[None]:
+def locked(directory: Path, name: str = LOCK_FILE) -> Iterator[None]:
     """Lock a folder against other writers. The system frees the lock when this process ends, however it does."""
     with writing(directory):
         directory.mkdir(parents=True, exist_ok=True)
-        file = (directory / LOCK_FILE).open("ab")
+        file = (directory / name).open("ab")
     with file:
         try:
             if sys.platform == "win32":

@@ -3,11 +3,12 @@
 import errno
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from scenetally.addon.dataset.exports.export import WRITERS
-from scenetally.addon.dataset.exports.source import split_of
+from scenetally.addon.dataset.exports.export import FORMATS
+from scenetally.addon.dataset.exports.splits import split_of
 from scenetally.addon.png import encode_mask
 from training_samples import samples, write_dataset, write_records
 
@@ -25,9 +26,9 @@ def export(cli, tmp_path, records):
     return run
 
 
-@pytest.fixture(params=WRITERS)
+@pytest.fixture(params=FORMATS)
 def each_format(request):
-    if request.param in ("parquet", "verl"):
+    if FORMATS[request.param].is_table:
         pytest.importorskip("pyarrow.parquet")
     return request.param
 
@@ -86,7 +87,8 @@ def test_work_added_to_an_export_is_kept(export, assert_refused, tmp_path, name)
 
 def test_work_added_during_an_export_is_kept(export, tmp_path, monkeypatch):
     (tmp_path / "out").mkdir()
-    monkeypatch.setitem(WRITERS, "coco", lambda source, folder: (tmp_path / "out/late.txt").write_text("mine"))
+    late = replace(FORMATS["coco"], write=lambda source, folder: (tmp_path / "out/late.txt").write_text("mine"))
+    monkeypatch.setitem(FORMATS, "coco", late)
     assert export()[0] == 2
     assert contents(tmp_path / "out") == {Path("late.txt"): b"mine"}
 
@@ -159,6 +161,9 @@ def test_bad_options_are_refused(assert_refused):
     for share in ("-0.1", "10", "nan"):
         assert_refused(f"from 0 to 1, such as 0.1, not {share}", "coco", f"--val-fraction={share}")
     assert_refused("does not apply to coco", "coco", "--mode", "answer_only")
+    assert_refused("does not apply to yolo", "yolo", "--dialect", "qwen3")
+    assert_refused("The dialect molmo has no mode", "trl", "--dialect", "molmo", "--mode", "answer_and_annotation")
+    assert_refused("width times height", "coco", "--max-pixels", 512)
 
 
 @pytest.mark.parametrize("name", ["parquet", "verl"])

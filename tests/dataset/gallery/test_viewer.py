@@ -36,7 +36,9 @@ def copy(pile, tmp_path):
 
 def open_viewer(browser, folder, layer="image"):
     browser.open(folder / "index.html", f"#sample=0&layer={layer}")
-    browser.wait_for("large.ids && large.amodal && document.querySelector('#viewer .number').style.left")
+    browser.wait_for(
+        "halves[0]?.ids && halves[0].amodal && document.querySelector('#viewer .frame').style.getPropertyValue('--type')"
+    )
 
 
 def on_screen(browser, points):
@@ -46,7 +48,7 @@ def on_screen(browser, points):
 
 def colors_at(browser, points):
     """The colours on the screen at these pixels of the sample, with the labels off."""
-    browser.value("showLabels(false)")
+    browser.value("chooseLabels(false)")
     browser.wait_for("[...document.querySelectorAll('#viewer img')].every((each) => each.naturalWidth)")
     browser.wait_for("!document.querySelector('#viewer canvas:not(.painted)')")
     screen = Image.open(io.BytesIO(base64.b64decode(browser.call("Page.captureScreenshot")["data"]))).convert("RGB")
@@ -94,7 +96,7 @@ def test_amodal_masks_are_decoded_as_they_were_made(browser, pile):
     folder, sample = pile
     open_viewer(browser, folder)
     for obj, whole in list(zip(sample.record["trace"]["objects"], sample.layers["amodal"], strict=True))[::30]:
-        assert sorted(browser.value(f"pixelsOf(large.amodal[{obj['id']}])")) == np.flatnonzero(whole).tolist()
+        assert sorted(browser.value(f"pixelsOf(halves[0].amodal[{obj['id']}])")) == np.flatnonzero(whole).tolist()
 
 
 def test_a_mask_saved_again_and_a_depth_without_its_preview_still_show(browser, pile, copy):
@@ -103,7 +105,7 @@ def test_a_mask_saved_again_and_a_depth_without_its_preview_still_show(browser, 
     shutil.rmtree(copy / "gallery")
     write_gallery(copy)
     open_viewer(browser, copy, "depth")
-    assert browser.value("[...large.ids]") == pile[1].mask.ravel().tolist()
+    assert browser.value("[...halves[0].ids]") == pile[1].mask.ravel().tolist()
     x, y = points_of(pile[1]).T
     assert np.corrcoef(colors_at(browser, points_of(pile[1])).sum(axis=1), pile[1].layers["depth"][y, x])[0, 1] < -0.8
     shutil.rmtree(copy / "gallery")
@@ -127,7 +129,7 @@ def test_numbers_stand_by_their_objects_and_never_cover_each_other(browser, pile
         assert browser.each("#unnumbered") == ["" if shown.all() else f"Zoom in for {(~shown).sum()} more numbers"]
         low, high = tags[shown, :2], tags[shown, 2:]
         assert ((low[:, None] < high) & (high[:, None] > low)).all(axis=2).sum() == shown.sum()
-        assert np.abs((low + high) / 2 - on_screen(browser, points)[shown]).max() < 50
+        assert np.abs((low + high) / 2 - on_screen(browser, points)[shown]).max(initial=0) < 50
     assert np.median(np.abs((low + high) / 2 - on_screen(browser, points))) < 1
     assert browser.each("#viewer .number") == [str(rank + 1) for rank in range(COUNT)]
     browser.resize(1280, 900)
@@ -136,14 +138,13 @@ def test_numbers_stand_by_their_objects_and_never_cover_each_other(browser, pile
 def test_zoom_pan_and_the_object_under_the_pointer(browser, pile):
     folder, sample = pile
     open_viewer(browser, folder)
-    browser.press("b")
     obj = max(
         sample.record["trace"]["objects"], key=lambda obj: obj["pixels"] - np.abs(np.subtract(obj["point"], 400)).sum()
     )
     (place,), (fitted,) = on_screen(browser, [obj["point"]]), browser.each("#viewer .frame", EDGES)
     for _ in range(3):
         mouse(browser, "mouseWheel", place, deltaX=0, deltaY=-120)
-    browser.wait_for("large.zoom > 3")
+    browser.wait_for("zoom.factor > 3")
     assert on_screen(browser, [obj["point"]])[0] == pytest.approx(place, abs=4)
     (place,) = on_screen(browser, [obj["point"]])
     moved = np.add(place, (60, -40))

@@ -1,0 +1,1 @@
+"""How each family of models is asked, and how its replies are read and written."""

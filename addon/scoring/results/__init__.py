@@ -1,0 +1,1 @@
+"""Score files of replies against a dataset, and sum the scores up."""
