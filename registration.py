@@ -11,11 +11,12 @@ import bpy
 
 from .addon.blender.ui import overlay, reports, staleness, thumbnails
 from .addon.cli.main import main
-from .operators import controls, generate, plugins, settings
+from .operators import assets, controls, generate, plugins, settings
 from .operators import dataset as dataset_operators
 from .operators import label as label_operators
 from .operators import scene as scene_operators
 from .operators import wall as wall_operators
+from .panels import assets as assets_panel
 from .panels import base as panel_base
 from .panels import checks as checks_panel
 from .panels import dataset as dataset_panel
@@ -24,8 +25,8 @@ from .panels import wall as wall_panel
 
 MODULES: tuple[object, ...] = (
     *(controls, settings, reports, staleness, thumbnails, overlay),
-    *(wall_operators, generate, plugins, scene_operators, label_operators, dataset_operators),
-    *(panel_base, wall_panel, scene_panel, checks_panel, dataset_panel),
+    *(wall_operators, generate, assets, plugins, scene_operators, label_operators, dataset_operators),
+    *(panel_base, wall_panel, scene_panel, checks_panel, dataset_panel, assets_panel),
 )
 
 _undo = ExitStack()

@@ -10,8 +10,19 @@ from typing import Any
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..addon.blender.ui import thumbnails
-from ..addon.tasks.options import AUTO, OPTIONS, CountOption, NameOption, NumberOption, Option, Options, WordsOption
-from .choices import EnumItem, choice_items, title
+from ..addon.tasks.options import (
+    AUTO,
+    OBJECT_TYPE,
+    OPTIONS,
+    CountOption,
+    NameOption,
+    NumberOption,
+    Option,
+    Options,
+    WordsOption,
+)
+from ..addon.tasks.registry import option_names
+from .choices import EnumItem, choice_items, number, title
 
 # Blender does not copy the strings of a dynamic enum, so one list of each content is kept alive.
 kept = lru_cache(maxsize=256)(lambda items: list(items))
@@ -56,7 +67,8 @@ def option_properties(option: Option[Any]) -> dict[str, Any]:
 
 def controls(settings: Any) -> list[Option[Any]]:
     """List the options of the chosen question that have a control."""
-    return [OPTIONS[key] for key in settings.question.option_names if key in settings.bl_rna.properties]
+    names = option_names(settings.question, settings.library)
+    return [OPTIONS[key] for key in names if key in settings.bl_rna.properties]
 
 
 def option_words(settings: Any) -> list[str]:
@@ -99,10 +111,23 @@ def _name_menu(option: NameOption) -> Any:
     def items_of(settings: Any, with_icons: bool) -> list[EnumItem]:
         question = settings.question
         items = choice_items([question], option.name)
+        assets = settings.library.assets if option is OBJECT_TYPE else ()
+        shown = {name: asset for asset in reversed(assets) for name in asset.names}
+        if shown:
+            own = (name for name in settings.choices(option.name) if name in shown)
+            items[1:] = [
+                *((name, title(name), "From the library", "NONE", number(name)) for name in own),
+                *(item for item in items[1:] if item[0] not in shown),
+            ]
         if not (with_icons and option.thumbnails) or len(items) == 1:
             return items
-        family = question.family.name
-        return [(*item[:3], thumbnails.icon(family, option.name, item[0]) or "NONE", item[4]) for item in items]
+
+        def icon(name: str) -> int:
+            if asset := shown.get(items[1][0] if name == AUTO else name):
+                return thumbnails.asset_icon(asset)
+            return thumbnails.icon(question.family.name, option.name, name)
+
+        return [(*item[:3], icon(item[0]) or "NONE", item[4]) for item in items]
 
     return menu_property(option.name, title(option.name), option.help, items_of)
 

@@ -16,6 +16,7 @@ from ..addon.dataset.format.engine import Engine
 from ..addon.dataset.format.layers import LAYERS, layer_names
 from ..addon.dataset.format.outputs import Outputs
 from ..addon.dataset.format.recipe import Recipe
+from ..addon.dataset.store.assets import library_for
 from ..addon.errors import InputError
 from ..addon.plugins.loading import LOADED_FILES
 from ..addon.tasks.options import AUTO, parse_words
@@ -119,6 +120,7 @@ class GenerateDataset(FolderOperator):
     balanced: BoolProperty(name="Balanced", options={"SKIP_SAVE"})
     layers: _layers_property()
     image_format: image_format_property(options={"SKIP_SAVE"})
+    assets: StringProperty(name="Assets", description="A library's folder", options={"SKIP_SAVE"})
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
@@ -164,8 +166,10 @@ class GenerateDataset(FolderOperator):
     def _command(request: Any, directory: Path) -> list[str]:
         tasks = [name for name in map(str.strip, request.tasks.split(",")) if name and name != AUTO]
         words = request.options.split() + ([] if request.size.strip() in ("", AUTO) else [f"size={request.size}"])
+        assets = resolve_path(request.assets) if request.assets.strip() else None
+        library = library_for(directory, assets)
         # What is wrong with the request shows at once, not after another Blender has started.
-        recipe = Recipe.of(tasks, request.seed, _engine(request), options := parse_words(words))
+        recipe = Recipe.of(tasks, request.seed, _engine(request), options := parse_words(words), library=library)
         return generate_command(
             directory,
             tasks=tasks,
@@ -176,6 +180,7 @@ class GenerateDataset(FolderOperator):
             options=[f"{key}={value}" for key, value in options.items()],
             plugins=LOADED_FILES,
             blend=request.blend,
+            assets=assets,
             pairs=request.pairs,
             balanced=request.balanced,
             layers=recipe.layers,

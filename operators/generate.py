@@ -14,11 +14,12 @@ from ..addon.blender.samples.sample_scene import show_sample, user_objects
 from ..addon.blender.ui.viewport import look_through_camera
 from ..addon.errors import InputError
 from ..addon.families import DEFAULT_TASKS
+from ..addon.scenes.assets.library import NO_ASSETS, open_library
 from ..addon.tasks.options import AUTO, COUNT, OPTIONS, SIZE, Options, parse_words
 from ..addon.tasks.question import Question
-from ..addon.tasks.registry import FAMILIES, QUESTIONS, find_question, questions_of, share_options
+from ..addon.tasks.registry import FAMILIES, QUESTIONS, find_question, questions_of, share_options, why_no_assets
 from ..addon.tasks.sampling import Origin, sample
-from .base import Operator, outside_object_mode
+from .base import PATH_OPTIONS, Operator, outside_object_mode, resolve_path
 from .choices import choice_items, question_items, title
 from .controls import show_options
 from .settings import add_option_controls, shared_settings
@@ -55,6 +56,9 @@ class Generate(Operator):
     seed: IntProperty(name="Seed", description="The same seed gives the same scene", soft_min=0, options={"SKIP_SAVE"})
     size: StringProperty(name="Size", description=SIZE.help, default=AUTO, options={"SKIP_SAVE"})
     options: StringProperty(name="Options", description="KEY=VALUE words", options={"SKIP_SAVE"})
+    assets: StringProperty(
+        name="Assets", description="A library's folder", subtype="DIR_PATH", options={"SKIP_SAVE", *PATH_OPTIONS}
+    )
     step: EnumProperty(items=[(step, step.title(), "") for step in STEPS], options={"SKIP_SAVE", "HIDDEN"})
 
     @classmethod
@@ -68,7 +72,7 @@ class Generate(Operator):
     def draw(self, context: Any) -> None:
         layout: Any = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("task", *self.option_properties, "seed", "size", "options"):
+        for name in ("task", *self.option_properties, "seed", "size", "options", "assets"):
             layout.prop(self.properties, name)
 
     def run(self, context: Any) -> None:
@@ -81,9 +85,17 @@ class Generate(Operator):
         seed = values.get("seed", "0")
         if not re.fullmatch(r"-?[0-9]{1,30}", seed):
             raise InputError(f"The seed is a whole number, not {seed!r}.")
-        (options,) = share_options([question], Options.parse({key: values[key] for key in values if key != "seed"}))
+        folder = resolve_path(request.assets) if request.assets.strip() else None
+        asked = Options.parse(
+            {key: values[key] for key in values if key != "seed"}, open_library(folder) if folder else NO_ASSETS
+        )
+        (options,) = share_options([question], asked)
         with switching_to_sample(context, self):
-            show_sample(sample(question, int(seed), options), Origin.of(question, int(seed), options))
+            show_sample(sample(question, int(seed), options), Origin.of(question, int(seed), options), library=folder)
+        if reason := why_no_assets(question, asked):
+            self.report({"WARNING"}, f"{reason} The scene shows built-in objects")
+        if folder:
+            context.scene.scenetally.assets = request.assets
         _show_request(context.scene.scenetally, request.seed, question, options, values)
 
     def _values(self, request: Any) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """What the sidebar's fields hold. Each scene has its own, and a sample's scene takes over those of the one before."""
 
+from contextlib import suppress
 from typing import Any
 
 import bpy
@@ -8,11 +9,14 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 from ..addon.blender.samples.sample_scene import is_sample_scene
 from ..addon.blender.ui.viewport import redraw
 from ..addon.dataset.format.layers import LAYERS
+from ..addon.dataset.store.folder import contents
+from ..addon.errors import InputError
 from ..addon.families import DEFAULT_TASKS
-from ..addon.tasks.options import DEFAULT_SIZES, OPTIONS, UNLISTED
+from ..addon.scenes.assets.library import NO_ASSETS, Library, open_library
+from ..addon.tasks.options import DEFAULT_SIZES, OBJECT_TYPE, OPTIONS, UNLISTED
 from ..addon.tasks.question import Question
-from ..addon.tasks.registry import FAMILIES, QUESTIONS, generated_families, questions_of
-from .base import PATH_OPTIONS
+from ..addon.tasks.registry import FAMILIES, QUESTIONS, choices_of, generated_families, questions_of
+from .base import PATH_OPTIONS, resolve_path
 from .choices import engine_property, family_items, question_items
 from .controls import kept, menu_property, option_properties
 
@@ -27,6 +31,14 @@ def _size_property() -> Any:
 
 def _options_property() -> Any:
     return StringProperty(name="Options", description="KEY=VALUE words, such as count=5..20 min_visible=0.6")
+
+
+def library_at(directory: str) -> Library:
+    """Open the library that a field names. An empty field, or a folder that is yet to be filled, has no assets."""
+    if not directory.strip():
+        return NO_ASSETS
+    path = resolve_path(directory)
+    return open_library(path) if path.is_file() or contents(path) else NO_ASSETS
 
 
 class SceneSettings(bpy.types.PropertyGroup):
@@ -45,8 +57,29 @@ class SceneSettings(bpy.types.PropertyGroup):
         update=lambda settings, context: redraw(),
         options=set(),
     )
+    assets: StringProperty(
+        name="Assets",
+        description="A library of your own models, which carousels, piles and stacks then show",
+        subtype="DIR_PATH",
+        options=PATH_OPTIONS,
+    )
+    asset_noun: StringProperty(name="Noun", description="What questions call the assets that you add next")
+    asset_search: StringProperty(name="Search", options={"TEXTEDIT_UPDATE"})
     # The scene that the user was in before the first sample was shown.
     came_from: StringProperty()
+
+    @property
+    def library(self) -> Library:
+        """The library, or none if it cannot be read. The Assets panel says why."""
+        with suppress(InputError, OSError):
+            return library_at(self.assets)
+        return NO_ASSETS
+
+    def choices(self, key: str) -> list[str]:
+        """List the names that an option takes for the chosen question."""
+        with suppress(InputError):
+            return choices_of(self.question, key, self.library if key == OBJECT_TYPE.name else NO_ASSETS)
+        return list(self.question.choices.get(key, ()))
 
     @property
     def questions(self) -> list[Question]:
@@ -100,6 +133,9 @@ class DatasetSettings(bpy.types.PropertyGroup):
     blend: BoolProperty(name="Save .blend Files", description="Also keep each sample's scene", options=set())
     pairs: BoolProperty(name="Pairs", description="Make samples in pairs that differ by one object", options=set())
     balanced: BoolProperty(name="Balanced", description="Spread answers, levels and variants evenly", options=set())
+    use_assets: BoolProperty(
+        name="Use Assets", description="Count the models of the Assets panel's library", default=True, options=set()
+    )
     image_format: image_format_property(options=set())
     layers: EnumProperty(
         name="Layers",

@@ -87,12 +87,16 @@ class DatasetPanel(SidebarPanel):
         split.popover(QuestionsPopover.bl_idname, text=f"{len(tasks)} of {len(QUESTIONS)}")
         fields.prop(settings, "samples")
         fields.prop(settings, "engine")
+        assets = context.scene.scenetally.assets
+        if assets:
+            fields.prop(settings, "use_assets")
 
         if current_run.is_running:
             _draw_progress(layout, context)
         else:
             button = _folder_button(main_row(layout), operators.GenerateDataset, settings, text="Generate")
             button.tasks, button.size = ",".join(tasks), settings.size or AUTO
+            button.assets = assets if settings.use_assets else ""
             _set_outputs(button, settings)
             for key in ("samples", "seed", "options", "workers", "blend", "pairs", "balanced"):
                 setattr(button, key, getattr(settings, key))

@@ -15,6 +15,7 @@ from ..operators.generate import GenerateScene
 from ..operators.label import LabelScene
 from ..operators.plugins import LoadPlugin
 from ..operators.scene import LeaveSample, Relabel, ViewSample, own_scene
+from .assets import draw_swap_advice
 from .base import SidebarPanel, greyed_button, main_row
 from .text import BOX_MARGIN, paragraph
 
@@ -48,6 +49,7 @@ def _popup_rows(names: Sequence[str]) -> float:
 def _generate_button(layout: Any, settings: Any, step: str, text: str, icon: str) -> None:
     button = layout.operator(GenerateScene.bl_idname, text=text, icon=icon)
     button.step, button.seed, button.task = step, settings.seed, settings.question.name
+    button.assets = settings.assets
     button.size, button.options = settings.size or AUTO, " ".join([*option_words(settings), *settings.options.split()])
 
 
@@ -66,6 +68,7 @@ def _draw_sample(layout: Any, context: Any, snapshot: Snapshot) -> None:
     if is_stale:
         paragraph(box, context, "Changed since it was labelled", "ERROR", BOX_MARGIN)
         box.operator(Relabel.bl_idname, icon="FILE_REFRESH")
+    draw_swap_advice(box, context)
 
 
 def _cannot_label(scene: Any, chosen: str) -> str | None:
@@ -87,7 +90,7 @@ class ScenePanel(SidebarPanel):
         pictures = layout.row()
         for key in (option.name for option in controls(settings) if _has_thumbnails(option)):
             column = pictures.column(align=True)
-            popup = _popup_rows(settings.question.choices[key])
+            popup = _popup_rows(settings.choices(key) or [AUTO])
             column.template_icon_view(settings, key, show_labels=True, scale=THUMBNAIL_ROWS, scale_popup=popup)
             column.prop(settings, key, text="")
 

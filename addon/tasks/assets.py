@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..scenes.assets.asset import Asset
 from ..scenes.assets.library import Library, by_noun
-from ..scenes.palette import COLOR_LOOK_ALIKES
+from ..scenes.objects import OBJECT_TYPES
+from ..scenes.palette import COLOR_LOOK_ALIKES, COLORS
 from ..scenes.random_stream import RandomStream
 from ..scenes.scene import Scene
-from .options import LOOK, OBJECT_TYPE, Options
+from .options import LOOK, OBJECT_TYPE, ONLY, VARIANT, WITHOUT, Options
+
+if TYPE_CHECKING:
+    from .question import Question
 
 # The operands that may name a type.
 TYPE_OPERANDS = ("type", "first", "second")
@@ -27,35 +31,49 @@ class AssetUse:
     company: Callable[[Sequence[Asset], Options], Iterable[Asset]] = lambda subjects, options: ()
 
 
-def subjects_of(use: AssetUse | None, options: Options) -> tuple[Asset, ...]:
+def subjects_of(question: "Question", options: Options) -> tuple[Asset, ...]:
     """List the assets that a question may be about: those that suit it, and are asked for if any type is."""
-    return _cast(use, options.assets, tuple(options.values.items()))[0] if options.assets else ()
+    return _cast(question, options.assets, tuple(options.values.items()))[0] if options.assets else ()
 
 
-def narrowed(use: AssetUse | None, options: Options) -> Options:
+def narrowed(question: "Question", options: Options) -> Options:
     """Keep only the assets and maps that the question's scenes can show, so that no others can change a seed."""
-    return replace(options, assets=_cast(use, options.assets, tuple(options.values.items()))[1])
+    return replace(options, assets=_cast(question, options.assets, tuple(options.values.items()))[1])
 
 
 @lru_cache(maxsize=128)
 def _cast(
-    use: AssetUse | None, library: Library, values: tuple[tuple[str, Any], ...]
+    question: "Question", library: Library, values: tuple[tuple[str, Any], ...]
 ) -> tuple[tuple[Asset, ...], Library]:
-    options = Options(dict(values), library)
+    use, options = question.assets, Options(dict(values), library)
+    options = replace(options, assets=library.only(in_vocabulary(question, options)))
     named = set(options.get(OBJECT_TYPE) or library.names)
-    asked = (asset for asset in library.assets if named.intersection(asset.names))
+    asked = (asset for asset in options.assets.assets if named.intersection(asset.names))
     subjects = tuple(asset for asset in asked if use and not use.obstacle(asset, options))
     company = use.company(subjects, options) if use and subjects else ()
     is_lit_by_maps = any(look != LOOK.default for look in options.get(LOOK) or ())
-    return subjects, library.only([*subjects, *company], environments=is_lit_by_maps)
+    words = library.names.intersection((*(options.get(ONLY) or ()), *(options.get(WITHOUT) or ())))
+    return subjects, library.only([*subjects, *company], environments=is_lit_by_maps, names=words)
 
 
-def draw_subject(use: AssetUse | None, options: Options, rng: RandomStream) -> tuple[Sequence[Asset], Options]:
+def in_vocabulary(question: "Question", options: Options) -> list[Asset]:
+    """List the assets that `only` and `without` allow, by their names, their nouns and their own colours."""
+    library, only, without = options.assets, set(options.get(ONLY) or ()), set(options.get(WITHOUT) or ())
+    types = only & (library.names | set(OBJECT_TYPES).difference(question.choices.get(VARIANT.name, ())))
+    barred = without | (set(COLORS) - only if only & set(COLORS) else set())
+    return [
+        asset
+        for asset in library.assets
+        if (not types or types.intersection(asset.names)) and barred.isdisjoint((*asset.names, asset.color))
+    ]
+
+
+def draw_subject(question: "Question", options: Options, rng: RandomStream) -> tuple[Sequence[Asset], Options]:
     """Draw the noun that a scene is about, and give its assets. There are none if a built-in type is drawn instead.
 
     The options that come back name only built-in types.
     """
-    nouns = list(by_noun(subjects_of(use, options)).values())
+    nouns = list(by_noun(subjects_of(question, options)).values())
     if not nouns:
         return (), options
     built_in = tuple(name for name in options.get(OBJECT_TYPE) or () if name not in options.assets.names)

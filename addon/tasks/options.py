@@ -191,10 +191,10 @@ class Options:
             if key not in OPTIONS:
                 raise unknown_name("option", key, (name for name in OPTIONS if name not in UNLISTED))
         values = {key: OPTIONS[key].parse(value) for key, value in given.items() if not OPTIONS[key].is_auto(value)}
-        if assets and OBJECT_TYPE.name in values:
+        for key in values.keys() & {OBJECT_TYPE.name, ONLY.name, WITHOUT.name} if assets else ():
             # A noun may be typed with spaces, and a name as its file spells it.
-            names = (as_name(each) if as_name(each) in assets.names else each for each in values[OBJECT_TYPE.name])
-            values[OBJECT_TYPE.name] = tuple(sorted(set(names)))
+            names = (as_name(each) if as_name(each) in assets.names else each for each in values[key])
+            values[key] = tuple(sorted(set(names)))
         return cls(values, assets)
 
     def params(self) -> dict[str, Any]:

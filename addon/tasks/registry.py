@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..errors import InputError, unknown_name
+from ..scenes.assets.asset import Asset
 from ..scenes.assets.library import Library
-from .assets import narrowed, subjects_of
+from .assets import in_vocabulary, narrowed, subjects_of
 from .family import Family
 from .options import OBJECT_TYPE, OPTIONS, UNLISTED, Options
 from .question import Question
@@ -109,9 +110,9 @@ def options_of(question: Question, options: Options) -> Options:
     own = _own_values(question, options)
     if not options.assets:
         return own
-    suitable = {name for asset in subjects_of(question.assets, own) for name in asset.names}
+    suitable = {name for asset in subjects_of(question, own) for name in asset.names}
     names = tuple(name for name in own.get(OBJECT_TYPE) or () if name in suitable or name not in options.assets.names)
-    return narrowed(question.assets, own.changed(OBJECT_TYPE, names or None))
+    return narrowed(question, own.changed(OBJECT_TYPE, names or None))
 
 
 def option_names(question: Question, library: Library) -> list[str]:
@@ -125,7 +126,7 @@ def choices_of(question: Question, key: str, library: Library) -> list[str]:
     """List the names that an option takes, with the suitable assets' before the built-in ones."""
     if key != OBJECT_TYPE.name or not library:
         return list(question.choices.get(key, ()))
-    assets = (name for asset in subjects_of(question.assets, Options({}, library)) for name in asset.names)
+    assets = (name for asset in subjects_of(question, Options({}, library)) for name in asset.names)
     return [*dict.fromkeys(assets), *(name for name in question.choices.get(key, ()) if name not in library.names)]
 
 
@@ -137,16 +138,18 @@ def why_no_assets(question: Question, options: Options) -> str | None:
     if own.assets.assets or OBJECT_TYPE.name in own.values:
         return None
     asset = options.assets.assets[0]
-    obstacle = question.assets.obstacle(asset, replace(own, assets=options.assets))
-    return f"No asset of the library suits {question.name}: {asset.name}, for one, {obstacle}."
+    return (
+        f"No asset of the library suits {question.name}: {asset.name}, for one, {_obstacle(asset, question, options)}."
+    )
 
 
 def used_assets(questions: Sequence[Question], options: Options) -> Library:
     """Give the part of a request's library that its questions draw on, and refuse a library of which none is used."""
     shares = [options_of(question, options).assets for question in questions]
     assets = (asset for own in shares for asset in own.assets)
-    used = options.assets.only(assets, environments=any(own.environments for own in shares))
-    if options.assets and not used and OBJECT_TYPE.name not in options.values:
+    names = (name for own in shares for name in own.left_out)
+    used = options.assets.only(assets, environments=any(own.environments for own in shares), names=names)
+    if options.assets and not (used.assets or used.environments) and OBJECT_TYPE.name not in options.values:
         tasks = ", ".join(question.name for question in questions)
         uses = "Assets serve carousels, piles and stacks, and environment maps serve look=natural."
         reasons = filter(None, (why_no_assets(question, options) for question in questions))
@@ -164,6 +167,13 @@ def _own_values(question: Question, options: Options) -> Options:
 
 
 def _unsuitable(name: str, question: Question, options: Options) -> InputError:
-    asset = next(each for each in options.assets.assets if name in each.names)
-    obstacle = question.assets and question.assets.obstacle(asset, _own_values(question, options))
-    return InputError(f"object_type={name} does not go with {question.name}: the asset {asset.name} {obstacle}.")
+    asset = next((each for each in options.assets.assets if name in each.names), None)
+    cause = f"{asset.name} {_obstacle(asset, question, options)}" if asset else "is not in the dataset's copy"
+    return InputError(f"object_type={name} does not go with {question.name}: the asset {cause}.")
+
+
+def _obstacle(asset: Asset, question: Question, options: Options) -> str | None:
+    own = _own_values(question, options)
+    if asset not in (allowed := in_vocabulary(question, own)):
+        return f"is left out by {own.vocabulary_words}"
+    return question.assets.obstacle(asset, replace(own, assets=own.assets.only(allowed))) if question.assets else None

@@ -82,7 +82,7 @@ def plan_sample(question: Question, seed: int, options: Options) -> tuple[Plan, 
     case, answers, answer = draw_answer(question, seed, options)
     assert question.populate
     look = look_of(question, seed, options)
-    assets, own = draw_subject(question.assets, options, rng.stream("subject"))
+    assets, own = draw_subject(question, options, rng.stream("subject"))
     request = SceneRequest(case, answer, answers, own, size, rng.stream("content"), look, assets)
     plan, operands = question.populate(request)
     query = Query(

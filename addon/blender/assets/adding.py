@@ -155,8 +155,8 @@ def _store(
     kind, key = ("environments", "image") if converted.is_map else ("assets", "model")
     entries: dict[str, Any] = manifest.environments if converted.is_map else manifest.assets
     # An asset is added again if it comes from a file of the same name, in a folder of the same name.
-    place = converted.stem if source.groups else "/".join(Path(source.path).parts[-2:])
-    if converted.stem != source.stem and not source.groups:
+    place = source.stem if source.groups else "/".join(Path(source.path).parts[-2:])
+    if source.groups or converted.stem != source.stem:
         place += f"/{converted.stem}"
     place = place.encode(errors="replace").decode()
     name = _name(

@@ -8,6 +8,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...errors import InputError
 from ...files import write_whole
@@ -34,7 +35,10 @@ class Source:
     path: str
     stem: str
     groups: dict[str, list[str]] = field(default_factory=dict)
+    # The objects whose place is to be left out.
+    unplaced: list[str] = field(default_factory=list)
     frame: int = 1
+    metres_a_unit: float = 1.0
     # The file that holds the pixels of each image that had unsaved changes.
     unsaved: dict[str, str] = field(default_factory=dict)
 
@@ -110,7 +114,7 @@ def _open_file(path: Path, stem: str) -> dict[str, set[Any] | None]:
 
 
 def _open_selection(source: Source) -> dict[str, set[Any] | None]:
-    scene = open_blend(Path(source.path))
+    scene: Any = open_blend(Path(source.path))
     for name, file in source.unsaved.items():
         if image := bpy.data.images.get(name):
             pixels = np.load(file)
@@ -119,6 +123,9 @@ def _open_selection(source: Source) -> dict[str, set[Any] | None]:
     groups = {stem: {bpy.data.objects[name] for name in names} for stem, names in source.groups.items()}
     _link({obj for objects in groups.values() for obj in objects})
     show_as_rendered()
+    for name in source.unplaced:
+        bpy.data.objects[name].matrix_world = Matrix()
+    scene.unit_settings.scale_length = source.metres_a_unit
     scene.frame_set(source.frame)
     return dict(groups)
 

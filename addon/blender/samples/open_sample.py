@@ -56,7 +56,7 @@ def _options(dataset: Dataset, question: Question, origin: Origin) -> Options | 
     if not origin.library:
         return Options.parse(origin.params)
     with suppress(MissingFile):
-        options = narrowed(question.assets, Options.parse(origin.params, copy_in(dataset.directory)))
+        options = narrowed(question, Options.parse(origin.params, copy_in(dataset.directory)))
         options.assets.files()
         return options if options.assets.digest == origin.library else None
     return None

@@ -1,6 +1,7 @@
-"""Small pictures of variants and object types, drawn by the draft engine one at a time when first asked for."""
+"""Small pictures of variants, object types and assets, drawn by the draft engine one at a time when first asked for."""
 
 import time
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -12,9 +13,10 @@ from ...geometry.arrays import Pixels
 from ...raster.draft.image import draft_image
 from ...raster.visibility.labels import label
 from ...raster.visibility.view import look_at
-from ...scenes.objects.preview import SIDE
+from ...scenes.assets.asset import Asset
+from ...scenes.objects.preview import SIDE, scene_of
 from ...scenes.random_stream import derive_seed
-from ...scenes.scene import Scene
+from ...scenes.scene import Item, Scene
 from ...tasks.options import AUTO, MIN_VISIBLE, OPTIONS, SIZE, NameOption, Options
 from ...tasks.question import Question
 from ...tasks.registry import FAMILIES, questions_of
@@ -27,16 +29,31 @@ TRIES = 3
 REST_SHARE = 0.5
 
 _previews: Any = None
-_waiting: list[tuple[str, str, str]] = []
-_icons: dict[tuple[str, str, str], int] = {}
+_waiting: list[tuple[tuple[str, ...], Callable[[], Pixels]]] = []
+_icons: dict[tuple[str, ...], int] = {}
 
 
 def icon(family: str, option: str, value: str) -> int:
     """Return a thumbnail's icon id. The first call queues it for drawing, and the id is 0 until it has been drawn."""
-    key = family, option, value
+    return _icon((family, option, value), lambda: picture(family, option, value))
+
+
+def asset_icon(asset: Asset) -> int:
+    """Return the icon id of an asset's thumbnail, as `icon` does."""
+    return _icon((asset.entry.model, asset.entry.up, str(asset.entry.turn)), lambda: asset_picture(asset))
+
+
+def asset_picture(asset: Asset) -> Pixels:
+    try:
+        return _cut_out(scene_of(Item(asset.name, asset.standing.mesh, id=1)))
+    except InputError:
+        return np.zeros((SIDE, SIDE, 4), np.uint8)
+
+
+def _icon(key: tuple[str, ...], draw: Callable[[], Pixels]) -> int:
     if key not in _icons and not bpy.app.background:
         _icons[key] = 0
-        _waiting.append(key)
+        _waiting.append((key, draw))
         if not bpy.app.timers.is_registered(_paint_next):
             bpy.app.timers.register(_paint_next, persistent=True)
     return _icons.get(key, 0)
@@ -83,8 +100,8 @@ def _opaque(image: Pixels) -> Pixels:
 
 
 def _paint_next() -> float | None:
-    start, key = time.perf_counter(), _waiting.pop(0)
-    pixels = np.ascontiguousarray(picture(*key)[::-1])
+    start, (key, draw) = time.perf_counter(), _waiting.pop(0)
+    pixels = np.ascontiguousarray(draw()[::-1])
     preview = _previews.new(".".join(key))
     preview.image_size = SIDE, SIDE
     preview.image_pixels.foreach_set(pixels.view(np.int32).ravel())

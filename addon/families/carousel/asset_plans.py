@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ...scenes.assets.asset import Asset
-from ...scenes.assets.library import Library, by_noun
+from ...scenes.assets.library import by_noun
 from ...scenes.objects import OBJECT_TYPES
 from ...scenes.palette import COLORS
 from ...tasks.assets import NO_SINGLE_COLOR, AssetUse, colors_of, lacks_second_color
-from ...tasks.options import Options
+from ...tasks.options import COLOR, OBJECT_TYPE, Options
 from ...tasks.question import SceneRequest
 from ...tasks.rules import distinct
 from .sampler import PlannedObject
@@ -43,9 +43,9 @@ def types(request: SceneRequest, count: int) -> tuple[list[str], Callable[[str],
     def planned(name: str) -> PlannedObject:
         if name in nouns:
             return any_of(request, nouns[name])
-        return PlannedObject(name, request.rng.choice(OBJECT_TYPES[name].colors))
+        return PlannedObject(name, request.rng.choice(request.options.allowed(COLOR, OBJECT_TYPES[name].colors)))
 
-    return _unalike(request, nouns, _fillers(request.options.assets), count), planned
+    return _unalike(request, nouns, _fillers(request.options), count), planned
 
 
 def colors(request: SceneRequest, count: int) -> tuple[list[str], Callable[[str], PlannedObject]]:
@@ -54,12 +54,15 @@ def colors(request: SceneRequest, count: int) -> tuple[list[str], Callable[[str]
     pools = request.assets, library.by_noun[request.assets[0].noun], library.assets
     chosen: list[str] = []
     for offered in (*map(colors_of, pools), list(COLORS)):
-        chosen = distinct(rng, "color", offered, count, chosen)
-    filler = rng.choice(_fillers(library, colored=True) or ["cube"])
+        chosen = distinct(rng, "color", request.options.allowed(COLOR, offered), count, chosen)
+    fillers = rng.sample(_fillers(request.options, colored=True), 1)
+    chosen = [color for color in chosen if fillers or color in colors_of(library.assets)]
+    if len(chosen) < min(count, 3):
+        raise request.options.too_little("three colours that are unlike each other")
 
     def planned(color: str) -> PlannedObject:
         pool = next((pool for pool in pools if color in colors_of(pool)), None)
-        return any_of(request, pool, color) if pool else PlannedObject(filler, color)
+        return any_of(request, pool, color) if pool else PlannedObject(fillers[0], color)
 
     return chosen, planned
 
@@ -67,8 +70,10 @@ def colors(request: SceneRequest, count: int) -> tuple[list[str], Callable[[str]
 def types_and_colors(request: SceneRequest) -> tuple[list[str], list[str], Callable[[str, str], PlannedObject]]:
     """Choose three types and up to three colours, so that each type can have each colour."""
     rng, library, noun = request.rng, request.options.assets, request.assets[0].noun
-    first = rng.choice(colors_of(request.assets))
-    chosen = distinct(rng, "color", colors_of(library.by_noun[noun]), 3, [first])
+    first = rng.sample(request.options.allowed(COLOR, colors_of(request.assets)), 1)
+    chosen = distinct(rng, "color", request.options.allowed(COLOR, colors_of(library.by_noun[noun])), 3, first)
+    if len(chosen) < 2:
+        raise request.options.too_little("two colours that are unlike each other")
     nouns = {name: assets for name, assets in library.by_noun.items() if set(chosen) <= set(colors_of(assets))}
 
     def planned(name: str, color: str) -> PlannedObject:
@@ -76,11 +81,13 @@ def types_and_colors(request: SceneRequest) -> tuple[list[str], list[str], Calla
             return any_of(request, request.assets, color)
         return any_of(request, nouns[name], color) if name in nouns else PlannedObject(name, color)
 
-    return _unalike(request, nouns, _fillers(library, colored=True), 3), chosen, planned
+    return _unalike(request, nouns, _fillers(request.options, colored=True), 3), chosen, planned
 
 
-def _fillers(library: Library, *, colored: bool = False) -> list[str]:
-    kinds = (OBJECT_TYPES[name] for name in FILLERS if name not in library.names)
+def _fillers(options: Options, *, colored: bool = False) -> list[str]:
+    names = options.allowed(OBJECT_TYPE.name, OBJECT_TYPES, options.unless_narrowed(OBJECT_TYPE.name, FILLERS))
+    kinds = (OBJECT_TYPES[name] for name in names if name not in options.assets.names)
+    kinds = (kind for kind in kinds if options.allowed(COLOR, kind.colors))
     return [kind.name for kind in kinds if not colored or (kind.broad_color and len(kind.colors) == len(COLORS))]
 
 
@@ -90,4 +97,6 @@ def _unalike(request: SceneRequest, nouns: Iterable[str], fillers: Iterable[str]
     for name in (*rng.shuffled(nouns), *rng.shuffled(fillers)):
         if len(chosen) < count and not any(library.alike(name, other) for other in chosen):
             chosen.append(name)
+    if len(chosen) < min(count, 3):
+        raise request.options.too_little("three types that are unlike each other")
     return chosen

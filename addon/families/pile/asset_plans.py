@@ -7,7 +7,7 @@ from ...scenes.assets.asset import Asset
 from ...scenes.assets.library import Library
 from ...scenes.palette import COLORS
 from ...tasks.assets import AssetUse, colors_of, lacks_second_color
-from ...tasks.options import DISTRACTORS, Options
+from ...tasks.options import COLOR, DISTRACTORS, Options
 from ...tasks.question import Operands, SceneRequest
 from ...tasks.rules import distinct
 from . import plans, pools
@@ -147,7 +147,11 @@ def compared(request: SceneRequest) -> Populated:
 def among_colors(request: SceneRequest) -> Populated:
     rng, (first, own) = request.rng, _subject(request)
     siblings = _siblings(first, request.options.assets)
-    color, *decoys = distinct(rng, "color", colors_of(siblings), rng.integer(3, 5), [rng.choice(first.colors)])
+    own_colors, offered = (request.options.allowed(COLOR, each) for each in (first.colors, colors_of(siblings)))
+    chosen = distinct(rng, "color", offered, rng.integer(3, 5), rng.sample(own_colors, 1))
+    if len(chosen) < 2:
+        raise request.options.too_little("two colours that are unlike each other")
+    color, *decoys = chosen
     others = Group.drawn(plans.distractors(request), rng, str)
     groups = [(Group(request.answer, request.answers, True), own), (others, siblings)]
     colors = [color] * request.answer + rng.covering(decoys, others.number)

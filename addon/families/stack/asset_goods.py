@@ -11,8 +11,8 @@ from ...geometry.outlines import circle, rectangle
 from ...geometry.shapes import at_height, loft
 from ...scenes.assets.asset import Asset
 from ...tasks.assets import AssetUse
-from ...tasks.options import OBJECT_TYPE, VARIANT, Options
-from .goods import COAT, Goods
+from ...tasks.options import OBJECT_TYPE, ONLY, VARIANT, Options
+from .goods import COAT, GOODS, Goods
 
 # The longest side of goods that suit a pallet, in metres. Other assets are scaled to the nearer end.
 SMALLEST, LARGEST = 0.25, 0.6
@@ -40,8 +40,8 @@ def _obstacle(asset: Asset, options: Options) -> str | None:
         return "is not shaped like a closed box or drum, so a stack of it would not show solid columns"
     if height < FLATTEST * length or height > TALLEST * width or length > LONGEST * width:
         return "is too flat, tall or narrow for the layers of a stack to be read. Another `up` in the manifest may help"
-    if options.get(VARIANT) and not options.get(OBJECT_TYPE):
-        return "is not asked for, since variant names built-in goods"
+    if (options.get(VARIANT) or GOODS.keys() & set(options.get(ONLY) or ())) and not options.get(OBJECT_TYPE):
+        return "is not asked for, since the options name built-in goods"
     return None
 
 

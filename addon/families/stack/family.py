@@ -50,7 +50,7 @@ FAMILY = Family(
     plugin_conventions="Count only what is at least partly in view, and nothing that is wholly hidden.",
     edits=(edits_of_tops,),
     variant_types={name: goods.type for name, goods in GOODS.items()},
-    variants_for=lambda question, options: variants_of(options),
+    variants_for=lambda question, options: [] if options.assets.assets else variants_of(options),
     icon="MOD_REMESH",
     value_notes={
         VARIANT.name: {

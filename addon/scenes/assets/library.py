@@ -21,6 +21,7 @@ from .manifest import (
     header_of,
     parse_manifest,
     spell_table,
+    spell_value,
 )
 from .model import content_hash
 from .names import sound_alike
@@ -47,6 +48,8 @@ class Library:
     look_alikes: tuple[LookAlikes, ...] = ()
     environments: dict[str, MapEntry] = field(default_factory=dict)
     read: Reader = field(default=_no_files, repr=False)
+    # Names of assets that were left out of this part of a library, and that a request names all the same.
+    left_out: tuple[str, ...] = ()
 
     @classmethod
     def parse(cls, text: str, file: str, read: Reader) -> "Library":
@@ -56,10 +59,10 @@ class Library:
             Asset(name, replace(entry, plural=plurals.get(entry.noun, "")), read)
             for name, entry in manifest.assets.items()
         )
-        return cls(assets, manifest.look_alikes, manifest.environments, read)
+        return cls(assets, manifest.look_alikes, manifest.environments, read, manifest.left_out)
 
     def __bool__(self) -> bool:
-        return bool(self.assets or self.environments)
+        return bool(self.assets or self.environments or self.left_out)
 
     @cached_property
     def by_name(self) -> dict[str, Asset]:
@@ -72,7 +75,7 @@ class Library:
     @cached_property
     def names(self) -> frozenset[str]:
         """Every value of `object_type` that means an asset."""
-        return frozenset(name for asset in self.assets for name in asset.names)
+        return frozenset(name for asset in self.assets for name in asset.names).union(self.left_out)
 
     @cached_property
     def maps(self) -> list[Environment]:
@@ -93,14 +96,15 @@ class Library:
         sets = (each for each in self.look_alikes if each.difference and {one, other} <= set(each.nouns))
         return next((each.difference for each in sets), "")
 
-    def only(self, assets: Iterable[Asset], *, environments: bool = False) -> "Library":
-        """Give the library of just these assets."""
-        names = {asset.name for asset in assets}
-        kept = tuple(asset for asset in self.assets if asset.name in names)
+    def only(self, assets: Iterable[Asset], *, environments: bool = False, names: Iterable[str] = ()) -> "Library":
+        """Give the library of just these assets. It goes on knowing the `names`."""
+        chosen = {asset.name for asset in assets}
+        kept = tuple(asset for asset in self.assets if asset.name in chosen)
+        left_out = tuple(sorted(set(names).difference(*(asset.names for asset in kept))))
         nouns = {asset.noun for asset in kept}
         sets = (replace(each, nouns=tuple(filter(nouns.__contains__, each.nouns))) for each in self.look_alikes)
         maps = self.environments if environments else {}
-        return Library(kept, tuple(each for each in sets if len(each.nouns) > 1), maps, self.read)
+        return Library(kept, tuple(each for each in sets if len(each.nouns) > 1), maps, self.read, left_out)
 
     @cached_property
     def digest(self) -> str:
@@ -110,7 +114,7 @@ class Library:
             for asset in self.assets
         }
         maps = {name: entry.image for name, entry in self.environments.items()}
-        content = [entries, [asdict(each) for each in self.look_alikes], maps]
+        content = [entries, [asdict(each) for each in self.look_alikes], maps, self.left_out]
         return content_hash(json.dumps(content, sort_keys=True).encode()) if self else ""
 
     @property
@@ -125,9 +129,14 @@ class Library:
         tables = [(header_of("assets", asset.name), _changed(asset.entry)) for asset in self.assets]
         tables += [("[[look_alikes]]", asdict(each)) for each in self.look_alikes]
         tables += [(header_of("environments", name), asdict(entry)) for name, entry in self.environments.items()]
-        return HEADER + "".join(
-            spell_table(header, {key: value for key, value in values.items() if key != "source"})
-            for header, values in tables
+        left_out = spell_value("left_out", self.left_out) if self.left_out else ""
+        return (
+            HEADER
+            + left_out
+            + "".join(
+                spell_table(header, {key: value for key, value in values.items() if key != "source"})
+                for header, values in tables
+            )
         )
 
     def files(self) -> dict[str, bytes]:

@@ -56,6 +56,8 @@ class Manifest:
     assets: dict[str, Entry] = field(default_factory=dict)
     look_alikes: tuple[LookAlikes, ...] = ()
     environments: dict[str, MapEntry] = field(default_factory=dict)
+    # Only in a dataset's copy: see `Library`.
+    left_out: tuple[str, ...] = ()
 
 
 def is_noun(value: Any) -> bool:
@@ -99,6 +101,7 @@ _TOP_KEYS: dict[str, Rule] = {
     "format": (lambda value: value == FORMAT, f"{FORMAT} in this Scene Tally"),
     "assets": (lambda value: isinstance(value, dict), "tables such as [assets.duck]"),
     "environments": (lambda value: isinstance(value, dict), "tables such as [environments.studio]"),
+    "left_out": (lambda value: isinstance(value, list), "a list of names"),
     "look_alikes": (lambda value: isinstance(value, list), "written with double brackets, as [[look_alikes]]"),
 }
 
@@ -158,11 +161,11 @@ def parse_manifest(text: str, file: str) -> Manifest:
         name: MapEntry(**checked(("environments", name), values, _MAP_KEYS, "image"))
         for name, values in sorted(data.get("environments", {}).items())
     }
-    return Manifest(assets, tuple(sets), maps)
+    return Manifest(assets, tuple(sets), maps, tuple(map(str, data.get("left_out", ()))))
 
 
 def spell_table(header: str, values: Mapping[str, Any]) -> str:
-    return f"\n{header}\n" + "".join(_spell(key, value) for key, value in values.items())
+    return f"\n{header}\n" + "".join(spell_value(key, value) for key, value in values.items())
 
 
 def header_of(kind: str, name: str) -> str:
@@ -177,14 +180,14 @@ def with_values(text: str, kind: str, name: str, values: Mapping[str, Any]) -> s
         places, lines = _lines(text), [line + "\n" for line in text.removesuffix("\n").split("\n")]
         if number := places.get((kind, name, key)):
             comment = re.search(r"\s+#[^\"']*$", lines[number - 1].rstrip())
-            lines[number - 1] = _spell(key, value).rstrip() + (comment[0] if comment else "") + "\n"
+            lines[number - 1] = spell_value(key, value).rstrip() + (comment[0] if comment else "") + "\n"
         else:
-            lines.insert(places[kind, name], _spell(key, value))
+            lines.insert(places[kind, name], spell_value(key, value))
         text = "".join(lines)
     return text
 
 
-def _spell(key: str, value: Any) -> str:
+def spell_value(key: str, value: Any) -> str:
     # JSON spells these values as TOML does, except for one control character.
     return f"{key} = {json.dumps(value, ensure_ascii=False)}\n".replace("\x7f", "\\u007f")
 

@@ -17,6 +17,8 @@ def with_vocabulary(question: Question, options: Options) -> Options:
     if not only and not without:
         return options
     known, own = _names(QUESTIONS.values()), _names(questions_of(question.family))
+    for table in (known, own):
+        table[OBJECT_TYPE.name] |= options.assets.names
     for name in sorted(only | without):
         if not any(name in names for names in known.values()):
             raise unknown_name("type, colour or variant", name, sorted(set().union(*known.values())))
@@ -27,6 +29,8 @@ def with_vocabulary(question: Question, options: Options) -> Options:
 
     narrowed = frozenset(kind for name in only for kind in kinds_of(name))
     barred = {kind: names - only | without if kind in narrowed else set(without) for kind, names in known.items()}
+    # The library has only the assets that the vocabulary allows, whether by name or by noun.
+    barred[OBJECT_TYPE.name].difference_update(*(asset.names for asset in options.assets.assets))
     types = question.family.variant_types
     barred[VARIANT.name] |= {variant for variant in types if types[variant] in barred[OBJECT_TYPE.name]}
     for kind, names in barred.items():
