@@ -80,7 +80,8 @@ def contract(family_rules: Callable[[Labelled], Iterable[Finding]] = lambda labe
             yield Finding(sentence, objects=(name,))
         for obj in scene.countable:
             if obj.reshaped:
-                yield finding_about(obj.name, f"no longer has the shape of one {singular(obj.type)}")
+                advice = " (to count a mesh of your own, make it an asset)" if labelled.query.question.assets else ""
+                yield finding_about(obj.name, f"no longer has the shape of one {singular(obj.type)}{advice}")
         yield from violations(labelled, labelled.query.question.rules)
         yield from family_rules(labelled)
         if labelled.result.refusal:

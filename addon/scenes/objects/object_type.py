@@ -52,4 +52,4 @@ class ObjectType:
         low, high = shape.bounds
         shape = shape.moved(-(low[0] + high[0]) / 2, -(low[1] + high[1]) / 2, -low[2])
         reach = np.hypot(*shape.vertices[:, :2].T).max()
-        return shape.scaled(*[self.size * min(FOOTPRINT / 2 / reach, TALLEST / (high[2] - low[2]))] * 3)
+        return shape.scaled(*[self.size * min(FOOTPRINT / 2 / reach, TALLEST / max(high[2] - low[2], 1e-9))] * 3)

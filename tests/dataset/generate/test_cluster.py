@@ -21,6 +21,7 @@ from dataset_runs import (
     wait_for,
     wait_until_gone,
 )
+from made_up_assets import write_library
 from scenetally.addon import launch
 from scenetally.addon.dataset.generate import cluster as cluster_module
 
@@ -130,3 +131,14 @@ def test_without_dask_the_extra_is_named(cli, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     status, _, error = cli("generate", "-o", tmp_path / "set", *SMALL, "--scheduler", "tcp://127.0.0.1:0")
     assert (status, 'pip install ".[cluster]"' in error) == (2, True)
+
+
+def test_a_cluster_is_sent_the_assets(cli, cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cluster.add_worker()
+    flags = "--task", "carousel.count", "--engine", "draft", "--size", "320x256", "--samples", 2
+    library = write_library(Path("library"))
+    assert cli("generate", "-o", "set", *flags, "--assets", library, "--scheduler", cluster.address)[0] == 0
+    assert cli("verify", "set")[0] == 0
+    assert '"asset":' in Path("set/records.jsonl").read_text()
+    assert not list(cluster.folder.rglob("assets.toml"))

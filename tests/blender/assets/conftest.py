@@ -1,0 +1,33 @@
+"""Models in every format, made with bpy and added to one library by one command."""
+
+import json
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+from types import SimpleNamespace
+
+import made_up_models as models
+import pytest
+from scenetally.addon.cli.main import main
+from scenetally.addon.scenes.assets.library import open_library
+
+
+@pytest.fixture(scope="session")
+def imported(extension, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("models")
+    formats = models.write_all(folder)
+    (folder / "broken.glb").write_bytes(b"glTF" + bytes(40))
+    (folder / "empty.stl").touch()
+    gltf = json.loads((folder / "tower_gltf.gltf").read_text())
+    gltf["images"][0]["uri"], gltf["asset"]["copyright"] = "gone.png", "Made up, CC0"
+    (folder / "untextured.gltf").write_text(json.dumps(gltf))
+    library, output, errors = tmp_path_factory.mktemp("library"), StringIO(), StringIO()
+    with redirect_stdout(output), redirect_stderr(errors):
+        status = main(["assets", "add", str(folder), "-o", str(library), "--max-triangles", "600"])
+    return SimpleNamespace(
+        folder=folder,
+        formats=formats,
+        library=library,
+        status=status,
+        errors=errors.getvalue(),
+        assets=open_library(library).by_name,
+    )
