@@ -72,7 +72,7 @@ def _values(question: Question, name: str) -> Any:
     if isinstance(option, CountOption) and option.limits:
         return spell_range(option.limits)
     if name in question.count_options:
-        return _ranges(question, (case.counts[name].limits for case in question.cases))
+        return _ranges(question, (case.counts[name].widest for case in question.cases))
     return question.choices.get(name, "any")
 
 

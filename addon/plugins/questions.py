@@ -55,7 +55,7 @@ def add_question(
         name=name,
         id_ending=re.sub(r"\W", "_", name),
         summary=" ".join(texts[0].split()),
-        cases=[replace(case, limits=span(0, MAX_ANSWER)) for case in source.cases],
+        cases=[replace(case, limits=span(0, MAX_ANSWER), widened=None) for case in source.cases],
         populate=None,
         program=lambda objects, /, **operands: _count_selected(name, select, objects.trace),
         wordings=texts,

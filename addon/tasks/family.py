@@ -73,8 +73,10 @@ class Family:
     edits: Sequence[Callable[["Labelled", RandomStream], Iterable[Edit]]] = (removals, recolorings)
     # Whether an object that does not count is a distractor, given the operands.
     is_distractor: Callable[[TraceObject, Mapping[str, Any]], bool] = _is_look_alike
-    # Adds what has to be fitted to the labels, such as things in front. It is given each scene that passes the checks.
+    # Adds what has to be fitted to the labels, such as things in front.
     finish: Callable[["Labelled", Options, RandomStream], "Labelled"] = lambda labelled, options, rng: labelled
+    # Changes a scene so that it passes more easily. Only seeds for which no scene passes as it is get this.
+    loosen: Callable[[Scene], Scene] | None = None
     # The type of object that each variant holds, where the variant decides it.
     variant_types: Mapping[str, str] = field(default_factory=dict)
     # The variants that a seed may draw for a question with these options.

@@ -1,12 +1,14 @@
 """A scene, a question about it, and everything that follows from the two."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ..geometry.arrays import rounded
 from ..raster.visibility.labels import Labels, label
 from ..raster.visibility.view import View, look_at
+from ..scenes.look.materials import natural_mesh
 from ..scenes.scene import Item, Scene
 from .assets import look_alike_pairs
 from .experiments.edits import Pair
@@ -90,6 +92,12 @@ class Labelled:
     def with_query(self, query: Query) -> "Labelled":
         """Put another question to the same scene, without rasterizing it again."""
         return self._with_labels(Labelled(self.scene, query))
+
+    def with_items(self, items: Iterable[Item]) -> "Labelled":
+        """Add surroundings, in the scene's own look."""
+        is_natural = self.scene.camera.film is not None
+        added = (replace(item, mesh=natural_mesh(item.mesh)) if is_natural else item for item in items)
+        return Labelled(replace(self.scene, items=(*self.scene.items, *added)), self.query)
 
     def in_pair(self, pair: Pair) -> "Labelled":
         return self._with_labels(Labelled(self.scene, self.query, pair))

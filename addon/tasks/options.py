@@ -173,6 +173,10 @@ OPTIONS: dict[str, Option[Any]] = {
 }
 
 
+class TooLittle(InputError):
+    """The vocabulary does not hold what a question needs."""
+
+
 @dataclass(frozen=True)
 class Options:
     """The parsed values of a request, by option name. Whatever is absent is drawn from the seed."""
@@ -235,9 +239,12 @@ class Options:
         given = (option for option in (ONLY, WITHOUT) if self.get(option))
         return " and ".join(f"{option.name}={option.spell(self.values[option.name])}" for option in given)
 
-    def too_little(self, needs: str) -> InputError:
+    def barring(self, kind: str, name: str) -> "Options":
+        return replace(self, barred={**self.barred, kind: {*self.barred.get(kind, ()), name}})
+
+    def too_little(self, needs: str) -> "TooLittle":
         """Make the error for a vocabulary that leaves a question less than it `needs`."""
-        return InputError(f"Too little is left by {self.vocabulary_words}: the question needs {needs}.")
+        return TooLittle(f"Too little is left by {self.vocabulary_words or 'the library'}: the question needs {needs}.")
 
 
 def parse_words(words: Iterable[str]) -> dict[str, str]:

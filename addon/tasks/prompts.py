@@ -8,7 +8,7 @@ Every wording may use these fields, beside those of its family's `prompt_fields`
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..errors import unknown_name
@@ -99,6 +99,17 @@ def _example(result: Result) -> Any:
     if result.annotation_type == "segment_set":
         return [[box[:2], box[2:]] for box in _EXAMPLE_BOXES]
     return _EXAMPLE_BOXES
+
+
+def look_alike_sentences(
+    scene: Scene, operands: Mapping[str, Any], difference: Callable[[str, str], str] = lambda one, other: ""
+) -> str:
+    """Say what tells the counted type from its look-alike, and that the look-alike does not count, if there is one."""
+    if "look_alike" not in operands:
+        return ""
+    own, other = operands["type"], operands["look_alike"]
+    told = scene.library.difference(own, other) or difference(own, other)
+    return f"{told} Do not count {scene.library.plural(other)} as {scene.library.plural(own)}.".strip()
 
 
 def with_hex(color: str) -> str:

@@ -25,6 +25,12 @@ class CountRange:
 
     usual: range
     limits: range
+    # Wider limits, which hold at a level, or where no case's `limits` do. A case can so grow and change no seed.
+    widened: range | None = None
+
+    @property
+    def widest(self) -> range:
+        return self.widened or self.limits
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,7 @@ class Case:
     query_id: str = "single"
     # The answers that the option `count` may ask for, where they are more than `answers`.
     limits: range | None = None
+    widened: range | None = None
     # The value of each named option that selects this case.
     selected_by: Mapping[str, str] = field(default_factory=dict)
     # The options that count other objects than the answer does.
@@ -43,7 +50,7 @@ class Case:
 
     @property
     def counts(self) -> dict[str, CountRange]:
-        return {COUNT.name: CountRange(self.answers, self.limits or self.answers), **self.other_counts}
+        return {COUNT.name: CountRange(self.answers, self.limits or self.answers, self.widened), **self.other_counts}
 
 
 @dataclass(frozen=True)
@@ -132,7 +139,12 @@ class Question:
 
     def solve(self, trace: Mapping[str, Any]) -> Result:
         """Run the program on a record's trace, or on the facts from which one is made."""
-        return self.program(everything(trace), **trace["operands"])
+        return self.program(everything(trace), **program_operands(trace["operands"]))
+
+
+def program_operands(operands: Mapping[str, Any]) -> Operands:
+    """Leave out the look-alike, which only the prompt names."""
+    return {key: value for key, value in operands.items() if key != "look_alike"}
 
 
 def span(low: int, high: int) -> range:

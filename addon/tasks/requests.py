@@ -109,7 +109,10 @@ def possible_cases(question: Question, options: Options) -> list[Case]:
     ]
     for key in question.count_options:
         if wanted := options.values.get(key):
-            fitting = [case for case in cases if all(end in case.counts[key].limits for end in (wanted[0], wanted[-1]))]
+            ends = wanted[0], wanted[-1]
+            within = [case for case in cases if all(end in case.counts[key].limits for end in ends)]
+            widened = [case for case in cases if all(end in case.counts[key].widest for end in ends)]
+            fitting = widened if LEVEL.name in options.values else within or widened
             if not fitting:
                 limits = " or ".join(dict.fromkeys(_limits_text(question, case, key) for case in cases))
                 given = f"{key}={spell_range(wanted)}"
@@ -139,8 +142,8 @@ def _min_visible(question: Question, options: Options) -> float:
 
 
 def _limits_text(question: Question, case: Case, key: str) -> str:
-    limits = case.counts[key].limits
-    if all(other.counts[key].limits == limits for other in question.cases):
+    limits = case.counts[key].widest
+    if all(other.counts[key].widest == limits for other in question.cases):
         return spell_range(limits)
     selection = "".join(f" with {option}={value}" for option, value in case.selected_by.items())
     return spell_range(limits) + (selection or ("" if case.query_id == "single" else f" for {case.query_id}"))

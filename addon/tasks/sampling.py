@@ -14,7 +14,7 @@ from .experiments.pairs import make_halves
 from .experiments.vocabulary import barred_name
 from .fairness import first_failure
 from .labelled import Labelled
-from .options import ANSWER, COUNT, HALF, Options
+from .options import ANSWER, COUNT, HALF, OCCLUSION, Options
 from .prompts import fill_fields, prompt_fields
 from .question import Question, span
 from .requests import for_larger_half, level_of, look_of, plan_sample, possible_cases, resolved, size_of
@@ -91,9 +91,11 @@ def _own_scenes(question: Question, seed: int, options: Options) -> Iterator[Lab
     )
     failures: Counter[str] = Counter()
     examples = {}
-    for attempt in range(ATTEMPTS):
+    loosen = question.family.loosen
+    for attempt in range(ATTEMPTS * (2 if loosen else 1)):
         own = rng.stream("attempt", attempt)
         scene = plan.build(size, own, min(attempt / EASIEST_ATTEMPT, 1))
+        scene = loosen(scene) if loosen and (attempt >= ATTEMPTS or OCCLUSION.name in options.values) else scene
         scene = look.applied(scene, rng) if look and not scene.camera.film else scene
         labelled = Labelled(replace(scene, library=options.assets) if options.assets else scene, query)
         labelled = question.family.finish(labelled, options, own.stream("finish"))
@@ -107,7 +109,7 @@ def _own_scenes(question: Question, seed: int, options: Options) -> Iterator[Lab
             yield labelled
     advice = max(failures, key=failures.__getitem__, default="Change count")
     raise NoFairScene(
-        f"{question.name} found no fair scene at {size[0]}x{size[1]} in {ATTEMPTS} tries for seed {seed} "
+        f"{question.name} found no fair scene at {size[0]}x{size[1]} in {attempt + 1} tries for seed {seed} "
         f"({examples.get(advice, 'no edit keeps it fair')}). {advice}."
     )
 

@@ -8,7 +8,7 @@ from typing import Any
 from ...schema import ShapeError, validate
 from ...tasks.program import Result, Selection, count
 from ...tasks.prompts import FIELD, wordings
-from ...tasks.question import Question
+from ...tasks.question import Question, program_operands
 from ...tasks.registry import known_question
 from ..format.record import ANNOTATION_REWARDS
 from ..format.types import Record
@@ -97,7 +97,7 @@ def _validate_trace(question: Question, record: Record) -> None:
     try:
         validate(trace, question.family.trace_type or dict[str, Any])
         try:
-            inspect.signature(question.program).bind(None, **trace["operands"])
+            inspect.signature(question.program).bind(None, **program_operands(trace["operands"]))
         except TypeError:
             raise ShapeError().inside(".operands") from None
     except ShapeError as error:

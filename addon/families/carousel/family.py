@@ -1,25 +1,28 @@
 """The carousel family: its options, checks, prompt fields and stored stage."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any, TypedDict
 
 from ...report import Finding
 from ...scenes.nouns import singular
 from ...scenes.palette import COLORS
 from ...scenes.scene import Scene
+from ...tasks.experiments.edits import recolorings, removals, retypings
 from ...tasks.fairness import APART, IN_FRAME, LARGE_ENOUGH, VISIBLE, contract, finding_about, supported
 from ...tasks.family import Family
 from ...tasks.labelled import Labelled
-from ...tasks.options import CountOption, NameOption
-from ...tasks.prompts import with_hex
+from ...tasks.options import DISTRACTORS, CountOption, NameOption
+from ...tasks.prompts import look_alike_sentences, with_hex
 from .belt import Carousel
-from .signs import ARROW, covered_by_markers
+from .levels import moves, with_dials
+from .look_alikes import difference
+from .signs import ARROW, MIN_ARROWS, ORDER_OPERANDS, covered_by_markers, with_raised_markers
 from .variants import CAROUSEL_VARIANTS
 
 PLAINLY_VISIBLE = 0.95
-MIN_ARROWS = 2
-# A question with one of these operands follows its belt's arrows.
-ORDER_OPERANDS = {"first", "start_id"}
+# How long an object must be where it has to be told from other types, in pixels.
+READABLE_LENGTH = 20
 
 BELT = NameOption("belt", "The belt whose count is the answer")
 OTHER_COUNT = CountOption("other_count", "The number of objects on the other belt", example=5)
@@ -59,9 +62,19 @@ def _unclear_signs(labelled: Labelled) -> Iterator[Finding]:
             yield Finding(f"Fewer than {MIN_ARROWS} arrows of the {belt} belt are plainly visible", objects=arrows)
 
 
+def _unreadable(labelled: Labelled) -> Iterator[Finding]:
+    """A crowded scene may have small objects, but not where their types decide the answer."""
+    operands, objects = labelled.query.operands, labelled.scene.countable
+    names_a_type = any(key in operands and operands[key] not in COLORS for key in ("type", "first"))
+    for obj in objects if names_a_type and labelled.query.crowded else ():
+        if 0 < (length := labelled.labels.items[obj.name].length) < READABLE_LENGTH:
+            yield finding_about(obj.name, f"is {length} px long; {READABLE_LENGTH} px are needed to tell its type")
+
+
 def _prompt_fields(scene: Scene, operands: Mapping[str, Any]) -> dict[str, str]:
-    """Give `belt`, `source` and `destination` (INNER or OUTER), and `first` and `second` ("a cup")."""
+    """Give `belt`, `source` and `destination` (INNER or OUTER), `first` and `second` ("a cup"), and `look_alikes`."""
     belts = {key: operands[key].upper() for key in ("belt", "source", "destination") if key in operands}
+    belts["look_alikes"] = look_alike_sentences(scene, operands, difference)
     return belts | {key: _with_article(operands[key]) for key in ("first", "second") if key in operands}
 
 
@@ -74,9 +87,19 @@ FAMILY = Family(
     "carousel",
     "carousel",
     "Objects on two conveyor belts",
-    checks=(IN_FRAME, VISIBLE, LARGE_ENOUGH, APART, supported("a belt"), contract(_unclear_signs)),
+    checks=(
+        IN_FRAME,
+        VISIBLE,
+        LARGE_ENOUGH,
+        APART,
+        supported("a belt"),
+        contract(lambda labelled: chain(_unclear_signs(labelled), _unreadable(labelled))),
+    ),
     load_stage=Carousel.from_json,
-    options=(BELT, OTHER_COUNT),
+    options=(BELT, OTHER_COUNT, DISTRACTORS),
+    edits=(removals, recolorings, retypings, moves),
+    finish=with_dials,
+    loosen=with_raised_markers,
     prompt_fields=_prompt_fields,
     trace_type=CarouselTrace,
     marker_operands={"A": "start_id", "B": "end_id"},

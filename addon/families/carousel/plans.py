@@ -1,71 +1,45 @@
-"""How to load the belts for each carousel question, so that the wanted answer holds and every filter matters."""
+"""How to load the belts for each carousel question, so that the wanted answer holds and every filter matters.
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+The other numbers of a scene grow with the largest answer of the request, never with the answer itself.
+"""
 
-from ...scenes.objects import OBJECT_TYPES
-from ...scenes.objects.natural import near_in_size
-from ...scenes.palette import COLORS
-from ...tasks.options import OBJECT_TYPE, VARIANT
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from ...tasks.options import ANSWER, LEVEL
 from ...tasks.question import Operands, SceneRequest, span
-from ...tasks.rules import distinct
 from . import asset_plans
 from .belt import BELT_KEYS, other_belt
 from .family import OTHER_COUNT
-from .natural.plan import NaturalPlan
-from .sampler import CarouselPlan, PlannedObject
-from .variants import CAROUSEL_VARIANTS
-
-Populated = tuple[CarouselPlan, Operands]
+from .kinds import ALL_TYPES, COLORED_TYPES, colors_of, distinct_colors, distinct_types, kinds, main_type
+from .sampler import PlannedObject
 
 USUAL_COUNTS = {"inner": span(1, 8), "outer": span(1, 10)}
-# The variants and types that a seed draws from by default. Changing them changes every carousel task's version.
-DEFAULT_VARIANTS = ("airport_carousel", "inspection_carousel", "warehouse_carousel")
-DEFAULT_TYPES = (
-    "sphere", "cube", "cylinder", "cone", "torus", "pyramid", "star_prism", "heart", "puzzle_piece", "dice",
-    "chess_piece", "card", "cup", "bowl", "plate", "tray", "bottle", "jar", "hat", "umbrella", "glove", "button", "key",
-    "shield", "trophy", "bell", "mail_envelope", "open_book", "flower", "apple", "cactus", "carrot", "leaf", "mushroom",
-    "candle", "lantern", "clock", "calculator", "remote_control", "plug",
-)  # fmt: skip
-COLORED_TYPES = [name for name, kind in OBJECT_TYPES.items() if kind.broad_color]
 
 
-def _plan(
-    request: SceneRequest, loads: dict[str, list[PlannedObject]], asked: str = "type", *, keep_order: bool = False
-) -> CarouselPlan:
-    """`asked` is "color" if the question names one."""
-    variant = request.rng.stream("variant").choice(request.options.pool(VARIANT, CAROUSEL_VARIANTS, DEFAULT_VARIANTS))
-    ordered = {key: loads[key] if keep_order else request.rng.shuffled(loads[key]) for key in BELT_KEYS}
-    if request.look:
-        return NaturalPlan(CAROUSEL_VARIANTS[variant], ordered, request.look, own_colors=asked != "color")
-    return CarouselPlan(CAROUSEL_VARIANTS[variant], ordered)
+@dataclass(frozen=True)
+class Loads:
+    """What each belt carries, and the question's operands."""
+
+    objects: dict[str, list[PlannedObject]]
+    operands: Operands
+    # Whether the question follows the order of the objects along a belt.
+    is_ordered: bool = False
+    # How many more objects a belt could have had, with another answer.
+    spare: int = 0
 
 
-def _main_type(request: SceneRequest, types: Sequence[str]) -> str:
-    return request.rng.stream("type").choice(request.options.pool(OBJECT_TYPE, types, DEFAULT_TYPES))
+def _largest(request: SceneRequest, usual: int, least: int) -> int:
+    """Give the largest answer to plan for. Only a level makes a scene smaller than the usual one."""
+    return max(request.answers[-1], least if request.options.get(LEVEL) else usual)
 
 
-def _with_company(request: SceneRequest, main: str, types: Sequence[str], count: int) -> list[str]:
-    """Add types to `main` until there are `count`, no two alike. In the natural look they are of about its size."""
-    return distinct(request.rng, "type", near_in_size(main, types) if request.look else types, count, [main])
+def _across(top: int, belt: str) -> int:
+    """Scale a number for the other belt. A crowded inner belt would make every object too small."""
+    return top if belt == "inner" else max(min(top, 12), top // 2)
 
 
-def _kinds(request: SceneRequest, key: str, count: int) -> tuple[list[str], Callable[[str], PlannedObject]]:
-    """Choose `count` colours or types, no two alike, of which the first is the one asked about.
-
-    Also return a function that plans an object of a given colour or type.
-    """
-    rng = request.rng
-    if request.assets:
-        return asset_plans.colors(request, count) if key == "color" else asset_plans.types(request, count)
-    if key == "color":
-        type_name = _main_type(request, COLORED_TYPES)
-        return distinct(rng, key, COLORS, count), lambda color: PlannedObject(type_name, color)
-    types = _with_company(request, _main_type(request, list(OBJECT_TYPES)), DEFAULT_TYPES, count)
-    return types, lambda name: PlannedObject(name, rng.choice(OBJECT_TYPES[name].colors))
-
-
-def one_type(request: SceneRequest) -> Populated:
+def one_type(request: SceneRequest) -> Loads:
     rng, belt = request.rng, request.case.operands["belt"]
     other = other_belt(belt)
     counts = {
@@ -74,111 +48,119 @@ def one_type(request: SceneRequest) -> Populated:
     }
     if request.assets:
         own = [PlannedObject(asset.noun, "", asset=asset) for asset in rng.shuffled(request.assets)]
-        return _plan(request, {key: rng.covering(own, n) for key, n in counts.items()}), {}
-    kind = OBJECT_TYPES[_main_type(request, list(OBJECT_TYPES))]
-    palette = rng.sample(kind.colors, rng.integer(3, 5))
-    loads = {key: [PlannedObject(kind.name, color) for color in rng.covering(palette, n)] for key, n in counts.items()}
-    return _plan(request, loads), {}
+    else:
+        name = main_type(request, ALL_TYPES)
+        own = [PlannedObject(name, color) for color in rng.sample(colors_of(request, name), rng.integer(3, 5))]
+    loads = {key: rng.covering(own, count) for key, count in counts.items()}
+    return Loads(loads, {}, spare=request.answers[-1] - request.answer)
 
 
-def matching(key: str, request: SceneRequest) -> Populated:
-    rng, belt = request.rng, request.case.operands["belt"]
-    (wanted, *others), planned = _kinds(request, key, rng.integer(3, 4))
-    # The belt's total is drawn independently of the answer, so that it gives nothing away.
-    own = [wanted] * request.answer + rng.covering(others, rng.integer(6, 9) - request.answer)
-    matches = rng.integer(1, 4)
-    across = [wanted] * matches + rng.covering(others, rng.integer(5, 8) - matches)
-    return _plan(request, {belt: list(map(planned, own)), other_belt(belt): list(map(planned, across))}, key), {
-        key: wanted
-    }
+def matching(key: str, request: SceneRequest) -> Loads:
+    rng, belt, top = request.rng, request.case.operands["belt"], _largest(request, 5, 3)
+    (wanted, *others), planned = kinds(request, key, rng.integer(3, 4))
+    own = [wanted] * request.answer + rng.covering(
+        others, rng.integer(top + 1, top + 1 + 3 * top // 5) - request.answer
+    )
+    top = _across(top, belt)
+    matches = rng.integer(1, top - 1)
+    across = [wanted] * matches + rng.covering(others, rng.integer(top, top + 3 * top // 5) - matches)
+    return Loads({belt: list(map(planned, own)), other_belt(belt): list(map(planned, across))}, {key: wanted})
 
 
-def matching_both(request: SceneRequest) -> Populated:
-    rng, belt = request.rng, request.case.operands["belt"]
+def matching_both(request: SceneRequest) -> Loads:
+    rng, belt, top = request.rng, request.case.operands["belt"], _largest(request, 5, 3)
     planned: Callable[[str, str], PlannedObject] = PlannedObject
     if request.assets:
         (type_name, *types), (color, *colors), planned = asset_plans.types_and_colors(request)
+        if not types or not colors:
+            raise request.options.too_little("2 types that can each have 2 colours")
     else:
-        color, *colors = distinct(rng, "color", COLORS, 3)
-        usual = [name for name in DEFAULT_TYPES if name in COLORED_TYPES]
-        type_name, *types = _with_company(request, _main_type(request, COLORED_TYPES), usual, 3)
+        color, *colors = distinct_colors(request, 3, 2)
+        type_name, *types = distinct_types(request, COLORED_TYPES, 3, 2)
     near_misses = [(False, True), (True, False), (False, False)]
 
-    def loads(matches: int, total: int) -> list[PlannedObject]:
+    def load(matches: int, total: int) -> list[PlannedObject]:
         return [
             planned(type_name if same_type else rng.choice(types), color if same_color else rng.choice(colors))
             for same_type, same_color in [(True, True)] * matches + rng.covering(near_misses, total - matches)
         ]
 
-    own, across = loads(request.answer, rng.integer(8, 10)), loads(rng.integer(1, 3), rng.integer(5, 7))
-    return _plan(request, {belt: own, other_belt(belt): across}, "color"), {"color": color, "type": type_name}
+    own = load(request.answer, rng.integer(top + 3, top + 3 + 2 * top // 5))
+    top = _across(top, belt)
+    across = load(rng.integer(1, top - 2), rng.integer(top, top + 2 * top // 5))
+    return Loads({belt: own, other_belt(belt): across}, {"color": color, "type": type_name})
 
 
-def on_both_belts(request: SceneRequest) -> Populated:
-    rng = request.rng
-    (wanted, *others), planned = _kinds(request, "type", rng.integer(3, 4))
+def on_both_belts(request: SceneRequest) -> Loads:
+    rng, answer = request.rng, request.answer
+    (wanted, *others), planned = kinds(request, "type", rng.integer(3, 4))
     if request.case.query_id == "total_count":
-        fewer = rng.integer(max(request.answer - 7, min(1, request.answer - 1)), request.answer // 2)
-        counts = fewer, request.answer - fewer
+        most = -(-7 * _largest(request, 12, 4) // 12)
+        fewer = rng.integer(max(answer - most, min(1, answer - 1)), answer // 2)
+        counts = fewer, answer - fewer
     else:
-        fewer = rng.integer(1, min(4, 7 - request.answer))
-        counts = fewer, fewer + request.answer
-    loads = {
-        belt: list(
-            map(planned, [wanted] * matches + rng.covering(others, rng.integer(max(6, matches + 1), 9) - matches))
-        )
-        for belt, matches in zip(rng.shuffled(BELT_KEYS), counts, strict=True)
-    }
-    return _plan(request, loads), {"type": wanted}
+        top = _largest(request, 5, 3)
+        most = top + 2 + top // 6
+        fewer = rng.integer(1, min(4 * top // 5, most - answer))
+        counts = fewer, fewer + answer
+    loads = {}
+    for belt, matches in zip(rng.shuffled(BELT_KEYS), counts, strict=True):
+        total = rng.integer(max(most - 1, matches + 1), most + max(2, most // 7))
+        loads[belt] = list(map(planned, [wanted] * matches + rng.covering(others, total - matches)))
+    return Loads(loads, {"type": wanted})
 
 
-def transfer(key: str, request: SceneRequest) -> Populated:
-    rng, operands = request.rng, request.case.operands
-    (wanted, *others), planned = _kinds(request, key, rng.integer(3, 4))
-    moved = rng.integer(max(1, request.answer - 10), min(4, request.answer - 1))
-    source = [wanted] * moved + rng.covering(others, rng.integer(2, 4))
+def transfer(key: str, request: SceneRequest) -> Loads:
+    rng, operands, top = request.rng, request.case.operands, _largest(request, 12, 6)
+    (wanted, *others), planned = kinds(request, key, rng.integer(3, 4))
+    moved = rng.integer(max(1, request.answer - top + top // 6), min(top // 3, request.answer - 1))
+    source = [wanted] * moved + rng.covering(others, rng.integer(top // 6, top // 3))
     # The destination already has some of that kind, which a reader who ignores the belts would count twice.
     existing = rng.covering([wanted, *others], request.answer - moved)
     loads = {operands["source"]: list(map(planned, source)), operands["destination"]: list(map(planned, existing))}
-    return _plan(request, loads, key), {key: wanted}
+    return Loads(loads, {key: wanted}, spare=request.answers[-1] - request.answer)
 
 
-def pairs(key: str, request: SceneRequest) -> Populated:
-    rng, belt = request.rng, request.case.operands["belt"]
-    (first, second, *others), planned = _kinds(request, key, 4)
+def pairs(key: str, request: SceneRequest) -> Loads:
+    rng, belt, top = request.rng, request.case.operands["belt"], _largest(request, 4, 2)
+    (first, second, *others), planned = kinds(request, key, 4, least=3)
+
+    # A fixed answer may be that of a pair's larger half, and the reversed pairs must not give the other half's either.
+    answers = {request.answer, request.answer - (ANSWER.name in request.options.values)}
+    reversals = 3 if answers == {1, 2} else 1
 
     def occurrences(ring: list[str], one: str, then: str) -> int:
         return list(zip(ring, ring[1:] + ring[:1], strict=True)).count((one, then))
 
     def ring_with(wanted: int, length: int, *, decoys: bool) -> list[str]:
         while True:
-            blocks = [[first, second]] * wanted + [[rng.choice(others)]] + ([[second, first]] if decoys else [])
+            blocks = [[first, second]] * wanted + [[rng.choice(others)]] + [[second, first]] * reversals * decoys
             singles = rng.choices((first, second, *others), length - sum(map(len, blocks)))
             ring = [each for block in rng.shuffled(blocks + [[single] for single in singles]) for each in block]
-            if occurrences(ring, first, second) == wanted and not (
-                decoys and wanted in (occurrences(ring, second, first), ring.count(first), ring.count(second))
-            ):
+            giveaways = occurrences(ring, second, first) in answers or wanted in (ring.count(first), ring.count(second))
+            if occurrences(ring, first, second) == wanted and not (decoys and giveaways):
                 return ring
 
-    own = ring_with(request.answer, rng.integer(11, 12), decoys=True)
-    across = ring_with(rng.integer(1, 2), rng.integer(5, 7), decoys=False)
+    length = rng.integer(2 * top + 3, 2 * top + max(4, top - 2))
+    own = ring_with(request.answer, max(length, 2 * (request.answer + reversals) + 1), decoys=True)
+    across = ring_with(rng.integer(1, top // 2), rng.integer(top + 1, top + max(3, top - 1)), decoys=False)
     loads = {belt: list(map(planned, own)), other_belt(belt): list(map(planned, across))}
-    return _plan(request, loads, key, keep_order=True), {"first": first, "second": second}
+    return Loads(loads, {"first": first, "second": second}, is_ordered=True)
 
 
-def anchored(request: SceneRequest) -> Populated:
-    rng, belt = request.rng, request.case.operands["belt"]
-    types, planned = _kinds(request, "type", 6)
-    other_way = rng.choice([each for each in span(1, 5) if each != request.answer])
-    start, end = (replace(planned(name), marker=letter) for name, letter in zip(types, "AB", strict=False))
-    fillers = types[2:]
+def anchored(request: SceneRequest) -> Loads:
+    rng, belt, top = request.rng, request.case.operands["belt"], _largest(request, 5, 3)
+    types, planned = kinds(request, "type", 6, least=1)
+    other_way = rng.choice([each for each in span(1, top) if each != request.answer])
+    start, end = (replace(planned(name), marker=letter) for name, letter in zip(types * 2, "AB", strict=False))
+    fillers = types[2:] or types
     own = [
         start,
         *map(planned, rng.choices(fillers, request.answer)),
         end,
         *map(planned, rng.choices(fillers, other_way)),
     ]
-    across = list(map(planned, rng.choices(fillers, rng.integer(3, 7))))
+    across = list(map(planned, rng.choices(fillers, rng.integer(top - 2, top + 2))))
     start_id = 1 if belt == "inner" else 1 + len(across)
-    plan = _plan(request, {belt: own, other_belt(belt): across}, keep_order=True)
-    return plan, {"start_id": start_id, "end_id": start_id + request.answer + 1}
+    operands = {"start_id": start_id, "end_id": start_id + request.answer + 1}
+    return Loads({belt: own, other_belt(belt): across}, operands, is_ordered=True)

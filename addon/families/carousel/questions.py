@@ -1,34 +1,53 @@
 """The questions about a carousel."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ...scenes.objects import OBJECT_TYPES
+from ...tasks.options import CLUTTER, DISTRACTORS, OCCLUSION
 from ...tasks.program import Result, Selection, count, count_where, difference, total
-from ...tasks.question import Case, CountRange, Question, span
+from ...tasks.question import Case, CountRange, Operands, Plan, Question, SceneRequest, span
 from ...tasks.rules import needs, no_look_alikes, one_type
-from . import asset_plans, plans
+from . import asset_plans, levels, plans
 from .belt import BELT_KEYS, other_belt
 from .family import FAMILY, OTHER_COUNT
+from .kinds import ALL_TYPES, COLORED_TYPES
 from .order import between, count_pairs
+from .populating import populate
 from .sampler import CAPACITY
 from .variants import CAROUSEL_VARIANTS
 
-ANY_TYPE = {"variant": list(CAROUSEL_VARIANTS), "belt": BELT_KEYS, "object_type": list(OBJECT_TYPES)}
-COLORED = {**ANY_TYPE, "object_type": plans.COLORED_TYPES}
+ANY_TYPE = {"variant": list(CAROUSEL_VARIANTS), "belt": BELT_KEYS, "object_type": ALL_TYPES}
+COLORED = {**ANY_TYPE, "object_type": COLORED_TYPES}
 ID_WORDS = {"color": "color", "type": "object_type"}
 SUMMARY_WORDS = {"color": "colour", "type": "type"}
 
 
-def _on_each_belt(low: int, high: int) -> list[Case]:
-    return [Case(span(low, high), {"belt": belt}, selected_by={"belt": belt}) for belt in BELT_KEYS]
+DIALS = OCCLUSION, CLUTTER
+LOOK_ALIKES = {DISTRACTORS.name: CountRange(span(0, 0), span(0, 40))}
+# The most objects on a belt, when they lie in several rows.
+CROWDED = {"inner": 100, "outer": 150}
+
+
+def _on_each_belt(low: int, high: int, most: int, **more: Any) -> list[Case]:
+    return [
+        Case(span(low, high), {"belt": belt}, widened=span(low, most), selected_by={"belt": belt}, **more)
+        for belt in BELT_KEYS
+    ]
+
+
+def _planned(
+    load: Callable[[SceneRequest], plans.Loads], *keys: str
+) -> Callable[[SceneRequest], tuple[Plan, Operands]]:
+    """Make the `populate` function of a question that filters by these keys."""
+    return partial(populate, load, COLORED_TYPES if "color" in keys else ALL_TYPES)
 
 
 def _matching(name: str, id_ending: str, *keys: str) -> Question:
     """Make the question of how many objects on one belt have a given colour, type, or both."""
 
     def each_filter_matters(objects: Selection, **asked: Any) -> bool:
-        relaxed = ({key: value for key, value in asked.items() if key != dropped} for dropped in asked)
+        relaxed = ({key: value for key, value in asked.items() if key != dropped} for dropped in ("belt", *keys))
         return all(len(objects.where(**filters)) > len(objects.where(**asked)) for filters in relaxed)
 
     return Question(
@@ -36,8 +55,8 @@ def _matching(name: str, id_ending: str, *keys: str) -> Question:
         name,
         id_ending,
         f"How many of one {' and '.join(SUMMARY_WORDS[key] for key in keys)} on a belt",
-        _on_each_belt(0, 5),
-        partial(plans.matching, keys[0]) if len(keys) == 1 else plans.matching_both,
+        _on_each_belt(0, 5, 55, other_counts=LOOK_ALIKES),
+        _planned(partial(plans.matching, keys[0]) if len(keys) == 1 else plans.matching_both, *keys),
         count_where,
         (
             "How many {objects} are on the {belt} belt?",
@@ -49,6 +68,9 @@ def _matching(name: str, id_ending: str, *keys: str) -> Question:
         marks="{object} on the {belt} belt",
         choices=COLORED if "color" in keys else ANY_TYPE,
         assets=asset_plans.USES[keys],
+        options=DIALS,
+        levels=levels.MATCHING,
+        conventions="{look_alikes}",
         rules=[no_look_alikes(key) for key in keys],
         decoys=[needs("A filter makes no difference", each_filter_matters), *([] if "type" in keys else [one_type])],
     )
@@ -76,10 +98,16 @@ def _transfer(key: str) -> Question:
         f"{ID_WORDS[key]}_transfer_total_count",
         f"A belt's total if all of one {SUMMARY_WORDS[key]} moved to it",
         [
-            Case(span(2, most), {"source": other_belt(belt), "destination": belt}, selected_by={"belt": belt})
+            Case(
+                span(2, most),
+                {"source": other_belt(belt), "destination": belt},
+                widened=span(2, 80),
+                selected_by={"belt": belt},
+                other_counts=LOOK_ALIKES,
+            )
             for belt, most in (("inner", 8), ("outer", 12))
         ],
-        partial(plans.transfer, key),
+        _planned(partial(plans.transfer, key), key),
         _after_transfer,
         (
             "If all the {objects} on the {source} belt moved to the {destination} belt, how many objects would be "
@@ -97,7 +125,9 @@ def _transfer(key: str) -> Question:
         'belt under "destination_existing_objects"',
         choices=COLORED if key == "color" else ANY_TYPE,
         assets=asset_plans.USES[key,],
-        conventions="The total includes everything that is already there, of any type and color.",
+        options=DIALS,
+        levels=levels.TRANSFER,
+        conventions="The total includes everything that is already there, of any type and color. {look_alikes}",
         rules=[no_look_alikes(key)],
         decoys=[needs("Either nothing moves or nothing stays", some_move_some_stay)],
     )
@@ -117,8 +147,8 @@ def _pairs(key: str) -> Question:
         f"carousel.{key}_pairs",
         f"{ID_WORDS[key]}_ordered_adjacent_pair_count",
         f"How often one {SUMMARY_WORDS[key]} directly follows another",
-        _on_each_belt(0, 4),
-        partial(plans.pairs, key),
+        _on_each_belt(0, 4, 12),
+        _planned(partial(plans.pairs, key), key),
         program,
         (
             "On the {belt} belt, how many times is {first} directly followed by {second}?",
@@ -130,6 +160,8 @@ def _pairs(key: str) -> Question:
         marks="pair, from the center of its first object to the center of its second",
         choices=COLORED if key == "color" else ANY_TYPE,
         assets=asset_plans.USES[key,],
+        options=DIALS,
+        levels=levels.PAIRS,
         conventions="Read the belt in the direction in which its own arrows point: the next object is the one that an "
         "arrow would lead you to. The belt is a closed loop, and a pair in the opposite order does not count.",
         rules=[no_look_alikes(key, "first", "second")],
@@ -148,24 +180,32 @@ QUESTIONS = (
                 plans.USUAL_COUNTS[belt],
                 {"belt": belt},
                 limits=span(0, CAPACITY[belt]),
+                widened=span(0, CROWDED[belt]),
                 selected_by={"belt": belt},
-                other_counts={OTHER_COUNT.name: CountRange(plans.USUAL_COUNTS[other], span(0, CAPACITY[other]))},
+                other_counts={
+                    OTHER_COUNT.name: CountRange(
+                        plans.USUAL_COUNTS[other], span(0, CAPACITY[other]), span(0, CROWDED[other])
+                    ),
+                    **LOOK_ALIKES,
+                },
             )
             for belt, other in (BELT_KEYS, BELT_KEYS[::-1])
         ],
-        plans.one_type,
+        _planned(plans.one_type),
         count_where,
         (
-            "How many objects are on the {belt} belt?",
-            "Count the objects on the {belt} belt of the carousel.",
-            "The carousel has two belts. How many objects does the {belt} one carry?",
-            "What is the total number of objects on the {belt} belt?",
-            "Look only at the {belt} belt. How many objects rest on it?",
+            "How many {objects} are on the {belt} belt?",
+            "Count the {objects} on the {belt} belt of the carousel.",
+            "The carousel has two belts. How many {objects} does the {belt} one carry?",
+            "What is the total number of {objects} on the {belt} belt?",
+            "Look only at the {belt} belt. How many {objects} rest on it?",
         ),
-        marks="object on the {belt} belt",
+        marks="{object} on the {belt} belt",
         choices=ANY_TYPE,
         assets=asset_plans.ALONE,
-        conventions="The arrows painted on the belts are not objects.",
+        options=DIALS,
+        levels=levels.COUNT,
+        conventions="The arrows painted on the belts are not objects. {look_alikes}",
         decoys=[one_type],
     ),
     _matching("carousel.type_count", "scoped_belt_object_type_count", "type"),
@@ -177,10 +217,16 @@ QUESTIONS = (
         "belt_object_type_count_arithmetic_value",
         "The sum or difference of one type over both belts",
         [
-            Case(span(1, 12), {"operation": "total"}, "total_count"),
-            Case(span(1, 5), {"operation": "difference"}, "difference_count"),
+            Case(span(1, 12), {"operation": "total"}, "total_count", widened=span(1, 90), other_counts=LOOK_ALIKES),
+            Case(
+                span(1, 5),
+                {"operation": "difference"},
+                "difference_count",
+                widened=span(1, 45),
+                other_counts=LOOK_ALIKES,
+            ),
         ],
-        plans.on_both_belts,
+        _planned(plans.on_both_belts),
         _arithmetic,
         {
             "total_count": (
@@ -201,6 +247,9 @@ QUESTIONS = (
         marks='{object}, under "inner_objects" or "outer_objects" according to its belt',
         choices={option: values for option, values in ANY_TYPE.items() if option != "belt"},
         assets=asset_plans.AMONG_TYPES,
+        options=DIALS,
+        levels=levels.ARITHMETIC,
+        conventions="{look_alikes}",
         rules=[no_look_alikes("type")],
     ),
     _transfer("color"),
@@ -212,8 +261,8 @@ QUESTIONS = (
         "carousel.between",
         "between_object_type_anchors_count",
         "How many objects lie between the markers A and B",
-        _on_each_belt(1, 5),
-        plans.anchored,
+        _on_each_belt(1, 5, 16),
+        _planned(plans.anchored),
         lambda objects, belt, start_id, end_id: count(between(objects.where(belt=belt), start_id, end_id)),
         (
             "On the {belt} belt, how many objects lie between the one marked A and the one marked B?",
@@ -225,6 +274,8 @@ QUESTIONS = (
         marks="object between them",
         choices=ANY_TYPE,
         assets=asset_plans.AMONG_TYPES,
+        options=DIALS,
+        levels=levels.BETWEEN,
         conventions="Travel from A in the direction in which that belt's arrows point, even if it is the long way "
         "round. Each marker points at its object, and the two marked objects do not count.",
         rules=[

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import accumulate
 
@@ -80,6 +80,8 @@ class CarouselPlan:
     variant: CarouselVariant
     # For each belt, in order along its arrows. Ids follow this order, inner belt first.
     loads: dict[str, list[PlannedObject]]
+    # By how many degrees the camera is lower than usual, so that objects hide each other.
+    lowered: float = field(default=0, kw_only=True)
 
     def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
         """Lay out the scene. `ease` rises from 0 to 1 over the retries, giving a higher view and more even spacing."""
@@ -102,6 +104,7 @@ class CarouselPlan:
         ease: float,
     ) -> tuple[list[Item], Camera]:
         """Lay out both belts, and frame them with the points of `subject`."""
+        viewpoint = replace(viewpoint, elevation=viewpoint.elevation - self.lowered * (1 - ease))
         # One scale for both belts, so that an object's size says nothing about which it is on.
         scale = min(1, *(self._scale_that_fits(belt) for belt in belts))
         for _ in range(MARKER_TRIES):

@@ -1,6 +1,7 @@
 """The arrows painted on a belt, and the markers A and B."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -11,13 +12,17 @@ from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc
 from ...geometry.shapes import at_height, extrude, sheet, sweep
+from ...geometry.transform import translation
 from ...scenes.materials import BLACK, MATTE
-from ...scenes.scene import Item
+from ...scenes.scene import Item, Scene
 
 # The `sign` of an arrow. That of a marker is its letter.
 ARROW = "arrow"
 ARROW_COLOR = "#FFFFFF"
 ARROW_LENGTH = 0.4
+MIN_ARROWS = 2
+# A question with one of these operands follows its belt's arrows.
+ORDER_OPERANDS = {"first", "start_id"}
 MARKER_RADIUS = 0.17
 _EDGE = 0.02
 # From the middle of a marker to its tip.
@@ -58,6 +63,18 @@ def marker(letter: str) -> Mesh:
     face = pin(MARKER_RADIUS, _REACH - 2 * _EDGE, 0.014).of(Material("#FFFFFF", "lamp"))
     strokes = [sweep(at_height(stroke * MARKER_RADIUS, 0.014), 0.019, 6).of(BLACK) for stroke in _STROKES[letter]]
     return join(edge, face, *strokes).moved(y=_REACH)
+
+
+def with_raised_markers(scene: Scene) -> Scene:
+    """Raise each marker until it hides none of its object."""
+    objects, camera = {obj.id: obj for obj in scene.countable}, scene.camera
+
+    def raised(item: Item) -> Item:
+        top = camera.project(objects[item.marks].world_vertices)[:, 1].min()
+        tip, higher = camera.project(np.array([item.location, item.location + np.array((0, 0, 0.1))]))[:, 1]
+        return replace(item, matrix=translation(z=max(round(0.1 * (tip - top) / (tip - higher), 4), 0)) @ item.matrix)
+
+    return replace(scene, items=tuple(raised(item) if item.marks else item for item in scene.items))
 
 
 def covered_by_markers(items: Sequence[Item], camera: Camera) -> list[tuple[Item, Item]]:

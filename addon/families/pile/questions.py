@@ -67,7 +67,7 @@ def _how_many_more(objects: Selection, first: str, second: str) -> Result:
     return difference(first_objects=objects.where(type=first), second_objects=objects.where(type=second))
 
 
-def _count_type(objects: Selection, type: str, look_alike: str = "") -> Result:
+def _count_type(objects: Selection, type: str) -> Result:
     return count_where(objects, type=type)
 
 
@@ -146,7 +146,7 @@ QUESTIONS = (
         levels=levels.TYPE_COUNT,
         conventions=f"{{kinds}} {OVERLAP}",
         rules=[_only_named_types],
-        decoys=[needs("There is no look-alike", lambda objects, type, look_alike: objects.where(type=look_alike))],
+        decoys=[needs("There is no look-alike", lambda objects, type: len(objects.where(type=type)) < len(objects))],
     ),
     Question(
         FAMILY,

@@ -60,7 +60,13 @@ def recolorings(labelled: "Labelled", rng: RandomStream) -> Iterator[Edit]:
     """Give a counted object the colour of another of its type, so that the edit brings nothing new into the scene."""
     names_a_color = any(str(operand) in COLORS for operand in labelled.query.operands.values())
     for obj in targets_of(labelled, rng) if names_a_color or labelled.query.question.scenes_of else ():
-        others = [each for each in labelled.scene.countable if each.mesh is obj.mesh and each.color != obj.color]
+        # An asset takes another colour only as a mesh that is made to be painted.
+        alike = (
+            each
+            for each in labelled.scene.countable
+            if each.type == obj.type and (each.mesh is obj.mesh or not obj.asset)
+        )
+        others = [each for each in alike if each.color != obj.color]
         if others:
             yield Edit("recolor", obj, replace(obj, tint=rng.choice(others).tint))
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenetally.addon.families.carousel.plans import DEFAULT_TYPES
+from scenetally.addon.families.carousel.kinds import DEFAULT_TYPES
 from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.geometry.camera import Viewpoint, framing
