@@ -53,7 +53,7 @@ _PLAIN = {
     "wood": Finish(0.6, grain=0.16, grain_scale=(2.5, 45, 45)),
 }
 _NATURAL = {
-    "bare_metal": Finish(0.3, 1.0, pattern=Pattern("scuffs", 0.07, 0.5, 0.2, dulling=0.35, relief=0.25, dents=0.03)),
+    "bare_metal": Finish(0.35, 1.0, pattern=Pattern("scuffs", 0.07, 0.5, 0.2, dulling=0.35, relief=0.25, dents=0.03)),
     "brushed_metal": Finish(0.36, 1.0, pattern=Pattern("brushing", 0.4, 0.3, dulling=0.25, stains=0.15, dents=0.01)),
     "galvanized": Finish(0.46, 0.8, pattern=Pattern("spangle", 0.45, 0.35, dulling=0.25, stains=0.25, dents=0.02)),
     "anodized": Finish(0.36, 0.45, pattern=Pattern("scuffs", 0.4, 0.2, dulling=0.25, stains=0.08, wear=0.25)),
@@ -66,7 +66,12 @@ _NATURAL = {
     "card": Finish(0.72, pattern=Pattern("card", 0.6, 0.3, 0.2, relief=1, stains=0.14, dents=0.08, wear=0.35)),
     "sawn_wood": Finish(0.75, pattern=Pattern("wood", 0.9, 0.7, 0.25, relief=1.5, stains=0.3, wear=0.15)),
     "oiled_wood": Finish(0.42, pattern=Pattern("wood", 0.55, 0.75, 0.25, dulling=0.25, relief=0.5, stains=0.2)),
-    "cement": Finish(0.72, pattern=Pattern("cement", 2.4, 0.6, 0.1, dulling=-0.25, relief=1, stains=0.35, wear=0.2)),
+    "old_wood": Finish(0.58, pattern=Pattern("bench", 0.55, 0.9, 0.15, dulling=0.2, relief=1.6, stains=0.45)),
+    "old_paint": Finish(0.4, pattern=Pattern("grime", 0.4, 0.55, 0.2, 0.3, 0.3, stains=0.25, dents=0.02, wear=0.5)),
+    "old_metal": Finish(
+        0.42, 0.85, pattern=Pattern("grime", 0.4, 0.9, 0.3, 0.35, 0.3, stains=0.5, dents=0.03, wear=0.6)
+    ),
+    "cement": Finish(0.72, pattern=Pattern("cement", 2.4, 0.6, 0.1, dulling=-0.25, relief=1, stains=0.5, wear=0.2)),
     "aggregate": Finish(0.92, pattern=Pattern("aggregate", 0.8, 0.7, relief=3, stains=0.3, dents=0.05, wear=0.2)),
     "gravel": Finish(0.9, pattern=Pattern("gravel", 1.6, 0.95, 0.1, relief=9, stains=0.4)),
     "plaster": Finish(0.85, pattern=Pattern("render", 1.2, 0.16, 0.1, relief=1.5, stains=0.14, dents=0.02)),

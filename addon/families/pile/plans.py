@@ -17,6 +17,7 @@ from . import pools
 from .drop.heap import TOLERANCE, Aim, Load
 from .drop.solid import Solid, solid_of
 from .features import feature_of
+from .natural.dressing import natural_variant
 from .sampler import PilePlan, PlannedObject
 from .sizing import Demand, usual_occlusion
 from .variants import PILE_VARIANTS
@@ -247,11 +248,13 @@ def plan_of(
     variants = request.options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
     variant = request.rng.choice([each for each in variants if pools.suits(each, name)] or variants)
     scarcity = max(groups[0].numbers[-1], 1) / max(groups[0].number, 1) if len(groups) > 1 else 1
+    scale = demand.scale(len(objects), request.size, request.rng, scarcity)
     return PilePlan(
-        PILE_VARIANTS[variant],
+        natural_variant(PILE_VARIANTS[variant]) if request.look else PILE_VARIANTS[variant],
         objects,
         _aim(request, name, len(objects), decisive),
-        demand.scale(len(objects), request.size, request.rng, scarcity),
+        demand.farther(scale) if request.look else scale,
         pools.LOOK_ALIKE_SET[name].elevations if decisive else (LOWEST_CAMERA, 90),
         can_be_enlarged=name in pools.HARDWARE,
+        look=request.look,
     )

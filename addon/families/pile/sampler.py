@@ -12,6 +12,7 @@ from ...geometry.outlines import rectangle
 from ...geometry.shapes import at_height
 from ...scenes.assets.asset import Asset
 from ...scenes.lighting import random_lighting
+from ...scenes.look.look import NaturalLook
 from ...scenes.nouns import object_name
 from ...scenes.random_stream import RandomStream
 from ...scenes.scene import Item, Scene
@@ -19,6 +20,7 @@ from ...tasks.sampling import NoFairScene
 from .drop.exact import dot, moved, snapped, turned
 from .drop.heap import Aim, Load, Site, floor_needed, pour
 from .drop.lens import Lens, on_screen
+from .natural.dressing import dressed, natural_viewpoint
 from .stage import Holder
 from .variants.surfaces import ENDLESS
 from .variants.variant import Form, PileVariant, Room
@@ -63,6 +65,7 @@ class PilePlan:
     elevations: tuple[float, float]
     # Whether the objects are made in larger sizes too.
     can_be_enlarged: bool
+    look: NaturalLook | None = None
 
     def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
         """Pour the pile. Ids follow the order of the drop, which is random."""
@@ -83,7 +86,9 @@ class PilePlan:
 
         tints = sorted({each.seen_color for each in objects})
         parts = self.variant.furnish(Room(width, depth, form, holder.scale, tints, rng.stream("look")))
-        items = [Item(name, mesh.with_vertices(mesh.vertices * holder.metres), tint=tint) for name, mesh, tint in parts]
+        items = [
+            Item(name, replace(mesh, vertices=mesh.vertices * holder.metres), tint=tint) for name, mesh, tint in parts
+        ]
         holder = replace(holder, name=items[0].name, dimensions=rounded(items[0].dimensions))
         for number, (each, pose) in enumerate(zip(objects, poses, strict=True), 1):
             matrix = np.eye(4)
@@ -92,7 +97,8 @@ class PilePlan:
         in_metres = camera.world_to_camera.copy()
         in_metres[:3, 3] *= holder.metres
         lighting = random_lighting(rng.stream("light"), viewpoint.azimuth, upright=False)
-        return Scene(tuple(items), replace(camera, world_to_camera=in_metres), lighting, holder)
+        scene = Scene(tuple(items), replace(camera, world_to_camera=in_metres), lighting, holder)
+        return dressed(scene, self.look, rng) if self.look else scene
 
     def _viewpoint(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Viewpoint:
         """Easing lowers the camera where much is to be hidden, and raises it otherwise."""
@@ -108,7 +114,8 @@ class PilePlan:
         field_of_view = rng.uniform(30, 42) - 10 * min(share / 0.5, 1)
         needed = math.sqrt(share * (1.05 + 0.5 * ease) / self.variant.usable)
         fill = max(rng.uniform(0.84, 0.96) - self.variant.margin, needed)
-        return Viewpoint(rng.around(7), elevation, field_of_view, fill=fill)
+        viewpoint = Viewpoint(rng.around(7), elevation, field_of_view, fill=fill)
+        return natural_viewpoint(viewpoint, rng, ease, needed) if self.look else viewpoint
 
     def _room(self, size: tuple[int, int], viewpoint: Viewpoint) -> tuple[float, float, Camera]:
         """The room's width and depth, which suit the image's shape, and the camera, all in millimetres."""

@@ -18,6 +18,8 @@ PERSPECTIVE = 1.14
 COMFORT = 1.75
 # An object is no longer than this share of the image's shorter side.
 LONGEST = 0.29
+# In the natural look, objects keep this share of their size beyond what is comfortable.
+FARTHER = 0.55
 # The occlusion that a pile of so many objects aims at when none is asked for.
 USUAL_OCCLUSION = {1: 0.03, 10: 0.05, 28: 0.09, 70: 0.16, 160: 0.22, 250: 0.26}
 
@@ -69,6 +71,11 @@ class Demand:
         low = max(high / spread, min(COMFORT * self.least_scale, high / 1.35), self.least_scale)
         drawn = low * (high / low) ** rng.uniform(0, 1)
         return round(min(drawn * growth, self._largest_scale(size)), 4)
+
+    def farther(self, scale: float) -> float:
+        """A somewhat smaller scale where there is some to spare, which leaves room for the surroundings."""
+        comfortable = COMFORT * self.least_scale
+        return round(min(scale, comfortable + FARTHER * (scale - comfortable)), 4)
 
     def _largest_scale(self, size: tuple[int, int]) -> float:
         return LONGEST * min(size) / max(solid.length for solid in self.solids)

@@ -19,6 +19,8 @@ BOARD_PITCH, BOARD_GAP = 0.135, 0.022
 WOOD = Material(None, "wood")
 # Boards take these shades in turn.
 SHADES = (1, 0.82, 0.93, 0.76, 1.06, 0.87, 0.97)
+# The shade of the boards that run across those.
+BEARER_SHADE = 0.7
 
 
 @lru_cache(maxsize=64)
@@ -45,7 +47,7 @@ def _pallet(width: float, depth: float) -> Mesh:
         parts += [board.moved(0, y, -BOARD), nails.moved(0, y, 0.0004).of(DARK_STEEL)]
     return join(
         *parts,
-        box(side, depth, BOARD).repeated([(x, 0, -2 * BOARD) for x in xs]).of(WOOD.shaded(0.7)),
+        box(side, depth, BOARD).repeated([(x, 0, -2 * BOARD) for x in xs]).of(WOOD.shaded(BEARER_SHADE)),
         box(side - 0.006, side - 0.006, BLOCK)
         .repeated([(x, y, BOARD - PALLET_HEIGHT) for x in xs for y in ys])
         .of(WOOD.shaded(0.6)),

@@ -10,11 +10,14 @@ from ...geometry.camera import Camera, Viewpoint, framing
 from ...geometry.mesh import CUBE_CORNERS
 from ...geometry.transform import rotation, translation
 from ...scenes.lighting import direction, random_lighting
+from ...scenes.look.camera import hand_held
+from ...scenes.look.look import NaturalLook
 from ...scenes.nouns import object_name
 from ...scenes.random_stream import RandomStream
 from ...scenes.scene import Item, Lighting, Scene
 from .goods import Goods, goods_mesh
 from .heights import unload
+from .natural.dressing import dressed
 from .pallet import MARGIN, PALLET_HEIGHT, pallets
 from .sizes import StackSize
 from .stage import PALLET, Stack
@@ -37,6 +40,7 @@ class StackPlan:
     min_visible: float
     # The goods of an asset, which take the place of the variant's.
     own_goods: Goods | None = None
+    look: NaturalLook | None = None
 
     @property
     def stack(self) -> Stack:
@@ -48,7 +52,10 @@ class StackPlan:
         width, depth = (length + 2 * MARGIN for length in stack.footprint)
         # A large stack has few good views, so it starts near the easiest one, and retries reach that early.
         crowding = max(self.stack_size.rows, self.stack_size.columns, self.stack_size.height) / 16 - 0.25
-        viewpoint = random_viewpoint(stack.goods, rng.stream("camera"), min(max(crowding, 0) + 3 * ease, 1))
+        eased = min(max(crowding, 0) + 3 * ease, 1)
+        viewpoint = random_viewpoint(stack.goods, rng.stream("camera"), eased)
+        if self.look:
+            viewpoint = hand_held(viewpoint, rng.stream("hand"), eased, roll=2.5)
         side = look.choice((-1, 1))
         camera = self._camera(replace(viewpoint, azimuth=side * viewpoint.azimuth), size)
 
@@ -57,8 +64,13 @@ class StackPlan:
         least_shown = min(self.min_visible + SHOWN_MARGIN + 0.5 * ease, 1)
         heights = unload(self.stack_size, eye, least_shown, rng.stream("heights"))[:, ::-side]
 
+        foot, above = camera.project(np.array([(0, 0, 0), (0, 0, stack.goods.size[2])]))
+        seam = next((each for each in SEAM_SHARES if each * float(foot[1] - above[1]) >= SEAM_PX), SEAM_SHARES[-1])
+        objects = self._objects(heights, seam, rng.stream("objects"))
+        if self.look:
+            return dressed(stack, objects, seam, camera, side, self.look, look)
         items = (
-            *self._objects(heights, camera, rng.stream("objects")),
+            *objects,
             Item(PALLET, pallets(width, depth), translation(z=PALLET_HEIGHT), look.choice(PALLET_TINTS)),
             *surroundings(width, depth, side, look, outdoors=stack.goods.outdoors),
         )
@@ -72,11 +84,9 @@ class StackPlan:
         pallet = corners * (width + 2 * MARGIN, depth + 2 * MARGIN, PALLET_HEIGHT)
         return framing(np.concatenate([block, pallet]), viewpoint, *size)
 
-    def _objects(self, heights: Ints, camera: Camera, rng: RandomStream) -> list[Item]:
+    def _objects(self, heights: Ints, seam: float, rng: RandomStream) -> list[Item]:
         stack, goods = self.stack, self.own_goods or self.stack.goods
-        foot, above = camera.project(np.array([(0, 0, 0), (0, 0, goods.size[2])]))
-        layer_px = float(foot[1] - above[1])
-        mesh = goods_mesh(goods, next((each for each in SEAM_SHARES if each * layer_px >= SEAM_PX), SEAM_SHARES[-1]))
+        mesh = goods_mesh(goods, seam)
         palette, objects = rng.choice(goods.palettes), []
         # A shift and a turn together use up less than half of the gap, so neighbours never touch.
         shift, turn = 0.26 * goods.gap, 180 if goods.round else np.degrees(0.4 * goods.gap / goods.size[0])

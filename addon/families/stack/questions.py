@@ -78,8 +78,8 @@ def _question(
             goods = goods_of(rng.stream("asset").choice(request.assets))
             if options.get(VARIANT):
                 goods = replace(goods, outdoors=GOODS[rng.stream("variant").choice(variants_of(options))].outdoors)
-            return StackPlan(ASSET_VARIANT, size, min_visible, own_goods=goods), {}
-        return StackPlan(rng.stream("variant").choice(variants_of(options)), size, min_visible), {}
+            return StackPlan(ASSET_VARIANT, size, min_visible, own_goods=goods, look=request.look), {}
+        return StackPlan(rng.stream("variant").choice(variants_of(options)), size, min_visible, look=request.look), {}
 
     return Question(
         FAMILY,

@@ -26,14 +26,14 @@ FENCES = ("#3F6350", "#43586F", "#9A7E5C")
 GRAVEL = Material(None, "masonry")
 
 
-def _in_line(mesh: Mesh, pitch: float, reach: float) -> Mesh:
+def in_line(mesh: Mesh, pitch: float, reach: float) -> Mesh:
     """Repeat a mesh along X, as far as `reach` to either side."""
     return mesh.repeated([(pitch * step, 0, 0) for step in range(-int(reach / pitch), int(reach / pitch) + 1)])
 
 
 @cache
 def _floor() -> Mesh:
-    joints = _in_line(quad(0.014, 2 * REACH), 2.5, 20).of(CONCRETE.shaded(0.55))
+    joints = in_line(quad(0.014, 2 * REACH), 2.5, 20).of(CONCRETE.shaded(0.55))
     return join(quad(2 * REACH, 2 * REACH).of(CONCRETE), joints.moved(z=COAT), joints.turned(z=90).moved(z=1.5 * COAT))
 
 
@@ -43,9 +43,9 @@ def _wall() -> Mesh:
     yellow = Material("#E7B824", "paint")
     return join(
         box(2 * REACH, 0.1, 9).moved(y=0.1).of(PAINT),
-        _in_line(box(0.07, 0.03, 8.7).moved(0, 0.04, 0.3), 0.28, 16).of(PAINT.shaded(0.85)),
+        in_line(box(0.07, 0.03, 8.7).moved(0, 0.04, 0.3), 0.28, 16).of(PAINT.shaded(0.85)),
         box(2 * REACH, 0.16, 0.3, 0.02).moved(y=0.03).of(Material("#96968F", "concrete")),
-        _in_line(box(0.07, 0.07, 0.42, 0.01).moved(y=-0.2), 1.4, 16).of(BLACK),
+        in_line(box(0.07, 0.07, 0.42, 0.01).moved(y=-0.2), 1.4, 16).of(BLACK),
         box(2 * REACH, 0.04, 0.11, 0.01).moved(0, -0.25, 0.26).of(yellow),
     )
 
@@ -54,7 +54,7 @@ def _wall() -> Mesh:
 def _fence() -> Mesh:
     """Upright boards on a kerb. It faces -Y."""
     boards = [
-        _in_line(box(0.135, 0.02, 2.2).moved(0.15 * step, 0, 0.1), 0.45, 12).of(WOOD.shaded(shade))
+        in_line(box(0.135, 0.02, 2.2).moved(0.15 * step, 0, 0.1), 0.45, 12).of(WOOD.shaded(shade))
         for step, shade in enumerate((1, 0.8, 0.9))
     ]
     backing = box(2 * REACH, 0.02, 6).moved(y=0.03).of(WOOD.shaded(0.35))

@@ -29,6 +29,7 @@ class NaturalLook:
         outdoors: bool = False,
         ground: str = "#8A8782",
         key: Vector | None = None,
+        exposure: float = 1,
     ) -> Scene:
         """Give a scene natural finishes, natural light and a camera's faults. Its labels stay as they are.
 
@@ -47,6 +48,7 @@ class NaturalLook:
             outdoors=outdoors,
             ground=ground,
             key=key,
+            exposure=exposure,
         )
         camera = replace(scene.camera, film=random_film(rng.stream("film")))
         return replace(scene, items=items, camera=camera, lighting=lighting)

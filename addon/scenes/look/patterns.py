@@ -29,7 +29,7 @@ AXES = ((0, 1, 2), (1, 0, 2), (2, 1, 0))
 def _wood() -> Field:
     """Growth rings, cut at a slant so that they close into arches, with fibres, pores and a few knots."""
     rng, place = generator(1), np.arange(SIZE, dtype=np.float32)
-    rings = place[:, None] * (44 / SIZE) + 3.4 * noise(1, 520, 260, 2, 3.5) + 0.1 * noise(2, 60, 9, 1.5, 9)
+    rings = place[:, None] * (44 / SIZE) + 2.6 * noise(1, 520, 190, 2, 5) + 0.1 * noise(2, 60, 9, 1.5, 9)
     knots = np.zeros((SIZE, SIZE), np.float32)
     for x, y, radius in rng.random_sample((3, 3)).tolist():
         across, down = ((place - each * SIZE + SIZE / 2) % SIZE - SIZE / 2 for each in (x, y))
@@ -49,6 +49,23 @@ def _scuffs() -> Field:
     specks = above(noise(8, 9, 4, 0) + 0.35 * smudges, 3.1, 0.6)
     lines = 0.55 * scratches(2, 260, 190, 0.8) - 0.5 * scratches(3, 900, 45)
     return 0.08 * noise(9, 400, 20) - 0.2 * above(smudges, 0.3, 2) - 0.6 * specks + lines + 0.045 * noise(10, 5, 2, 0)
+
+
+def _grime() -> Field:
+    """Years of use: rubbed patches, ground-in dirt, dust, chips and a web of scratches."""
+    dirt = noise(40, 260, 2, 1.1)
+    chips, dust = above(noise(41, 14, 4, 0.8) + 0.4 * dirt, 2.9, 0.3), above(noise(42, 4, 2.5, 0) - 0.4 * dirt, 3, 0.6)
+    lines = 0.75 * scratches(9, 700, 150, 1.4) + 0.5 * scratches(10, 2200, 30) - 0.6 * scratches(11, 500, 90, 1)
+    return 0.07 * noise(43, 300, 4) - 0.3 * above(dirt, 0.2, 2.2) - 0.8 * chips + 0.8 * dust + lines
+
+
+def _bench() -> Field:
+    """Wood that has been worked on: cuts, dents, drips and dirt in the grain."""
+    dirt = above(noise(44, 200, 3, 1.15, 3), 0.2, 2)
+    dents, drips = above(noise(45, 12, 6, 0.3), 3, 0.5), above(noise(46, 30, 5, 1.2), 3, 0.15)
+    cuts = 0.5 * scratches(12, 240, 120) - 0.9 * scratches(13, 260, 90, 0.1)
+    checks = above(noise(47, 6, 2, 0, 60), 2.6, 0.6)
+    return tile("wood") / 150 - 0.3 * dirt - 0.5 * dents + 0.6 * drips + cuts - 0.6 * checks
 
 
 def _brushing() -> Field:
@@ -114,7 +131,7 @@ def _stains() -> Field:
 PAINTERS: dict[str, Callable[[], Field]] = {
     painter.__name__[1:]: painter
     for painter in (
-        *(_wood, _scuffs, _brushing, _spangle, _render, _clay),
+        *(_wood, _bench, _scuffs, _grime, _brushing, _spangle, _render, _clay),
         *(_card, _cement, _aggregate, _gravel, _weave, _stains),
     )
 }

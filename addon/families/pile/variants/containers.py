@@ -13,7 +13,7 @@ from .surfaces import CARD_TINTS, ENDLESS, STONE_TINTS, WOOD_TINTS, table_below
 from .variant import Form, Part, PileVariant, Room
 
 
-def _shell(form: Form, wall: float, lip: float, material: Material, floor: Material | None = None) -> Mesh:
+def shell(form: Form, wall: float, lip: float, material: Material, floor: Material | None = None) -> Mesh:
     """A container whose walls and floor are `wall` thick. Its lip reaches `lip` further out."""
 
     def ring(heights: Floats, out: float, drop: float = 0) -> Floats:
@@ -29,29 +29,29 @@ def _shell(form: Form, wall: float, lip: float, material: Material, floor: Mater
     return join(walls.of(material), underside.of(material), inside.of(floor or material))
 
 
-def _even(outline: Floats, height: float, flare: float = 0) -> Form:
+def even(outline: Floats, height: float, flare: float = 0) -> Form:
     return Form(outline, np.full(len(outline), height), flare)
 
 
 def _tray_form(width: float, depth: float) -> Form:
     side = min(width, depth)
-    return _even(rectangle(width, depth, 0.08 * side, 5), 0.07 * side, 0.45)
+    return even(rectangle(width, depth, 0.08 * side, 5), 0.07 * side, 0.45)
 
 
 def _tray(room: Room) -> list[Part]:
     tint, wall = room.backing(("#33363B", "#E9E7E0", "#3C5163", "#5A3B38", "#80858C")), room.span / 130
-    return [Part("Tray", _shell(room.form, wall, 2.2 * wall, PAINT), tint), table_below(room, tint, -wall)]
+    return [Part("Tray", shell(room.form, wall, 2.2 * wall, PAINT), tint), table_below(room, tint, -wall)]
 
 
 def _dish_form(width: float, depth: float) -> Form:
     angles = np.arange(36) * np.pi / 18
     outline = np.column_stack([width * np.cos(angles), depth * np.sin(angles)]) / 2
-    return _even(outline, 0.09 * min(width, depth), 0.9)
+    return even(outline, 0.09 * min(width, depth), 0.9)
 
 
 def _dish(room: Room) -> list[Part]:
     tint, wall = room.backing(("#EFEDE6", "#2F3B4A", "#3A3532", "#4E6660")), room.span / 70
-    return [Part("Dish", _shell(room.form, wall, wall, PLASTIC), tint), table_below(room, tint, -wall)]
+    return [Part("Dish", shell(room.form, wall, wall, PLASTIC), tint), table_below(room, tint, -wall)]
 
 
 def _bin_form(width: float, depth: float) -> Form:
@@ -63,10 +63,10 @@ def _bin_form(width: float, depth: float) -> Form:
 
 def _bin(room: Room) -> list[Part]:
     tint, wall = room.backing(("#2C4B7C", "#3B3E44", "#6E2F2C", "#2F5B45", "#B9BCBF")), room.span / 110
-    shell, front = _shell(room.form, wall, 1.5 * wall, PLASTIC), float(room.form.heights.min())
+    body, front = shell(room.form, wall, 1.5 * wall, PLASTIC), float(room.form.heights.min())
     label = box(0.3 * room.width, wall, 0.6 * front).moved(0, -room.depth / 2 - 0.08 * front - 1.5 * wall, 0.1 * front)
-    pitch = 2 * float(shell.bounds[1, 0]) + 2 * wall
-    labelled = join(shell, label.of(WHITE))
+    pitch = 2 * float(body.bounds[1, 0]) + 2 * wall
+    labelled = join(body, label.of(WHITE))
     shelf = quad(*[ENDLESS * room.span] * 2).moved(z=-wall).of(CONCRETE)
     return [
         Part("Bin", labelled, tint),
@@ -76,7 +76,7 @@ def _bin(room: Room) -> list[Part]:
 
 
 def _drawer_form(width: float, depth: float) -> Form:
-    return _even(rectangle(width, depth), 0.15 * min(width, depth))
+    return even(rectangle(width, depth), 0.15 * min(width, depth))
 
 
 def _drawer(room: Room) -> list[Part]:
@@ -89,7 +89,7 @@ def _drawer(room: Room) -> list[Part]:
     handle = sweep(
         curve([(-x, face, z), (-x, y, z), (-0.8 * x, y, z), (0.8 * x, y, z), (x, y, z), (x, face, z)]), 0.4 * wall
     )
-    drawer = join(_shell(room.form, wall, 0, WOOD, lining), front.of(WOOD.shaded(0.8)), handle.of(STEEL))
+    drawer = join(shell(room.form, wall, 0, WOOD, lining), front.of(WOOD.shaded(0.8)), handle.of(STEEL))
     fall, back = 0.9 * room.span, room.depth / 2 + 1.2 * wall
     cabinet = box(3 * room.span, room.span, fall + height + wall, wall / 4).moved(0, back + room.span / 2, -fall)
     return [
@@ -100,7 +100,7 @@ def _drawer(room: Room) -> list[Part]:
 
 
 def _carton_form(width: float, depth: float) -> Form:
-    return _even(rectangle(width, depth), 0.19 * min(width, depth))
+    return even(rectangle(width, depth), 0.19 * min(width, depth))
 
 
 def _carton(room: Room) -> list[Part]:
@@ -109,7 +109,7 @@ def _carton(room: Room) -> list[Part]:
     for side, (length, distance) in enumerate([(room.width, room.depth), (room.depth, room.width)] * 2):
         flap = box(0.98 * length, 1.3 * height, wall).moved(0, 0.65 * height, -wall).turned(x=-room.rng.uniform(8, 40))
         flaps.append(flap.moved(0, distance / 2 + wall, height).turned(z=90 * side).of(MATTE.shaded(0.92)))
-    carton = join(_shell(room.form, wall, 0, MATTE), *flaps)
+    carton = join(shell(room.form, wall, 0, MATTE), *flaps)
     return [Part("Carton", carton, tint), table_below(room, tint, -wall)]
 
 

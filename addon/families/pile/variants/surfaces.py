@@ -56,7 +56,7 @@ def _ground(room: Room) -> list[Part]:
     ]
 
 
-def _pallet(room: Room) -> list[Part]:
+def pallet(room: Room) -> list[Part]:
     """A sheet of card on the deck keeps objects from falling between the boards."""
     width, depth = 1.14 * room.width, 1.14 * room.depth
     if room.span * room.scale < 500:
@@ -85,5 +85,5 @@ VARIANTS = (
     PileVariant("table", "on the table", _flat, _table, usable=0.85, endless=True),
     PileVariant("mat", "on the mat", _flat, _mat),
     PileVariant("ground", "on the ground", _flat, _ground, usable=0.85, endless=True),
-    PileVariant("pallet", "on the pallet", _flat, _pallet, (45, 72), margin=0.16, usual_width=1050),
+    PileVariant("pallet", "on the pallet", _flat, pallet, (45, 72), margin=0.16, usual_width=1050),
 )
