@@ -45,20 +45,18 @@ class Outcome:
 
 def find_sources(paths: Iterable[Path]) -> list[Source]:
     """List the given files, and the models and environment maps in the given folders and below them."""
-    files: list[Path] = []
+    sources: dict[Path, Source] = {}
     for path in paths:
+        files = [path]
         if path.is_dir():
             inside = (each for each in sorted(path.rglob("*")) if each.suffix.lower() in SUFFIXES and each.is_file())
-            found = [each for each in inside if not any(part[0] == "." for part in each.relative_to(path).parts)]
-            if not found:
+            files = [each for each in inside if not any(part[0] == "." for part in each.relative_to(path).parts)]
+            if not files:
                 raise InputError(f"{path} holds no model. These are read: {', '.join(SUFFIXES)}.")
-            files += found
-        else:
-            files.append(path)
-    return [
-        Source(str(each), each.parent.name if each.stem.lower() in GENERIC_STEMS and each.parent.name else each.stem)
-        for each in dict.fromkeys(Path(os.path.abspath(each)) for each in files)
-    ]
+        for file in map(Path, map(os.path.abspath, files)):
+            stem = file.parent.name if file.stem.lower() in GENERIC_STEMS and file.parent.name else file.stem
+            sources.setdefault(file, Source(str(file), stem, is_found=path.is_dir()))
+    return list(sources.values())
 
 
 def add_sources(
@@ -88,6 +86,8 @@ def add_sources(
                     outcome = _store(library, source, converted, content, values, taken)
             outcomes.append(outcome)
             tell(outcome)
+    if not outcomes:
+        raise InputError("No model was found, and no image that is twice as wide as it is high.")
     return outcomes
 
 

@@ -12,13 +12,14 @@ from mathutils import Matrix
 
 from ...errors import InputError
 from ...files import write_whole
+from ...geometry.material import linear_rgb
 from ...scenes.assets.environment import encode_environment
 from ...scenes.assets.manifest import LARGEST, SMALLEST
 from ...scenes.assets.model import content_hash, encode_model
 from ...scenes.environment import summarize
 from ..blendfile import open_blend
 from .geometry import gather, normalized, open_scene, show_as_rendered, simplified
-from .importers import BLEND, credit_in, load
+from .importers import BLEND, credit_in, load, missing_materials
 from .measuring import measure
 from .texture_crop import with_small_textures
 
@@ -26,6 +27,8 @@ MAP_SUFFIXES = (".hdr", ".exr")
 MAP_SIZE = 1024, 512
 # The size of a model whose file gives no believable one, in metres.
 USUAL_SIZE = 0.1
+# About the linear brightness of a belt.
+DARKEST = 0.04
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Source:
 
     path: str
     stem: str
+    # Whether it was found in a folder, and not named by the user.
+    is_found: bool = False
     groups: dict[str, list[str]] = field(default_factory=dict)
     # The objects whose place is to be left out.
     unplaced: list[str] = field(default_factory=list)
@@ -66,8 +71,9 @@ def serve(folder: Path) -> None:
             source = Source(**given)
             try:
                 converted = list(_convert(source, job["max_triangles"], folder))
-            except (InputError, OSError, RuntimeError) as error:
-                converted = [Converted(source.stem, str(error).strip())]
+            except Exception as error:
+                cause = error if isinstance(error, InputError) else f"Reading it failed: {error!r}."
+                converted = [Converted(source.stem, str(cause))]
             write_whole(result, json.dumps([asdict(each) for each in converted]), durable=False)
 
 
@@ -78,10 +84,18 @@ def _convert(source: Source, max_triangles: int, folder: Path) -> Iterator[Conve
 
     path = Path(source.path)
     if path.suffix.lower() in MAP_SUFFIXES:
-        yield Converted(source.stem, code=stored(_environment(path, folder)), is_map=True)
+        image: Any = bpy.data.images.load(source.path)
+        width, height = image.size
+        if not width:
+            raise InputError("Blender cannot read it as an image.")
+        if abs(width / height - 2) < 0.02:
+            yield Converted(source.stem, code=stored(_environment(image, folder)), is_map=True)
+        # Models' own textures come in these formats too.
+        elif not source.is_found:
+            raise InputError(f"It is {width}x{height} pixels, and an environment map is twice as wide as it is high.")
         return
     for stem, objects in (_open_selection(source) if source.groups else _open_file(path, source.stem)).items():
-        warnings: list[str] = []
+        warnings = [f"Its materials, {name}, are missing." for name in missing_materials(path)]
         try:
             whole, before = gather(objects, max_triangles, warnings.append)
             mesh, length = normalized(whole)
@@ -92,6 +106,8 @@ def _convert(source: Source, max_triangles: int, folder: Path) -> Iterator[Conve
         measures = measure(mesh, _size(length * open_scene().unit_settings.scale_length, warnings))
         if measures.pieces > 1:
             warnings.append(f"It lies in {measures.pieces:,} separate pieces, which count as one object.")
+        if linear_rgb(measures.mean).max() < DARKEST:
+            warnings.append("It is nearly black, so it will be hard to see on a carousel's belts.")
         code, triangles = stored(encode_model(mesh, measures)), [before, len(mesh.triangles)]
         yield Converted(stem, "", code, False, measures.size, credit_in(path), triangles, list(dict.fromkeys(warnings)))
 
@@ -146,18 +162,13 @@ def _size(length: float, warnings: list[str]) -> float:
     return size
 
 
-def _environment(path: Path, folder: Path) -> bytes:
-    image: Any = bpy.data.images.load(str(path))
-    width, height = image.size
-    if not width:
-        raise InputError("Blender cannot read it as an image.")
-    if abs(width / height - 2) > 0.02:
-        raise InputError(f"It is {width}x{height} pixels, and an environment map is twice as wide as it is high.")
-    if width > MAP_SIZE[0]:
+def _environment(image: Any, folder: Path) -> bytes:
+    name = image.name
+    if image.size[0] > MAP_SIZE[0]:
         image.scale(*MAP_SIZE)
     pixels = np.empty((image.size[1], image.size[0], image.channels), np.float32)
     image.pixels.foreach_get(pixels.ravel())
     image.filepath_raw, image.file_format = str(folder / "map.hdr"), "HDR"
     image.save()
     bpy.data.images.remove(image)
-    return encode_environment(summarize(path.name, pixels[::-1], (folder / "map.hdr").read_bytes()))
+    return encode_environment(summarize(name, pixels[::-1], (folder / "map.hdr").read_bytes()))

@@ -1,6 +1,8 @@
 """Read a model's file into an empty Blender file, through Blender's own importers."""
 
 import json
+import os
+import re
 import struct
 from contextlib import suppress
 from pathlib import Path
@@ -45,6 +47,15 @@ def load(path: Path) -> None:
     except RuntimeError as error:
         lines = [line for line in str(error).strip().splitlines() if not line.startswith("Location")]
         raise InputError(f"Blender cannot read it: {lines[-1].removeprefix('Error: ').rstrip('.')}.") from error
+
+
+def missing_materials(path: Path) -> list[str]:
+    """List the material files that an OBJ file names and that are not there. Its importer only prints that."""
+    if path.suffix.lower() != ".obj":
+        return []
+    with path.open("rb") as file:
+        names = (os.fsdecode(name).strip('"') for name in re.findall(rb"(?m)^mtllib\s+(.*\S)", file.read(1 << 16)))
+    return [name for name in names if not ((path.parent / name).exists() or path.with_suffix(".mtl").exists())]
 
 
 def credit_in(path: Path) -> str:

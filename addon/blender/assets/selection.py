@@ -45,11 +45,11 @@ def add_objects(objects: Iterable[Any], library: Path, values: dict[str, Any]) -
         source = Source(
             str(path),
             Path(bpy.data.filepath).name or "Untitled",
-            {stem: [obj.name for obj in group] for stem, group in groups.items()},
-            [obj.name for obj in roots if is_swapped(obj)],
-            scene.frame_current,
-            scene.unit_settings.scale_length,
-            _unsaved_images(Path(folder)),
+            groups={stem: [obj.name for obj in group] for stem, group in groups.items()},
+            unplaced=[obj.name for obj in roots if is_swapped(obj)],
+            frame=scene.frame_current,
+            metres_a_unit=scene.unit_settings.scale_length,
+            unsaved=_unsaved_images(Path(folder)),
         )
         return add_sources([source], library, values)
 

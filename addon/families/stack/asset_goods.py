@@ -22,7 +22,7 @@ FLATTEST, TALLEST = 0.15, 1.7
 LONGEST = 4
 GAP_SHARE = 0.045
 # Goods count as dark below this linear brightness, and then their seams are light.
-DARK = 0.05
+DARK = 0.15
 
 
 def _extents(asset: Asset) -> tuple[float, float, float]:

@@ -15,6 +15,8 @@ from .names import as_name
 from .poses import find_rests, surface_centre
 
 AUTO, NO_COLOR = "auto", "none"
+# A "white box" cannot be asked about as a red one.
+COLOR_WORDS = {*COLORS, "white", "black", "grey", "gray", "pink", "gold", "silver"}
 # The tint of an object that has no named colour.
 NEUTRAL = "#FFFFFF"
 # How long an asset must be in the picture of a pile, in pixels.
@@ -88,7 +90,8 @@ class Asset:
 
     @property
     def can_be_painted(self) -> bool:
-        return self.entry.repaint and self.entry.color != NO_COLOR and self.measures.paint_slot is not None
+        names_a_color = not COLOR_WORDS.isdisjoint(as_name(self.noun).split("_"))
+        return self.entry.repaint and not names_a_color and self.entry.color != NO_COLOR and self.measures.paint_slot is not None
 
     @property
     def colors(self) -> tuple[str, ...]:

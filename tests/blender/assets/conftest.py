@@ -17,6 +17,7 @@ def imported(extension, tmp_path_factory):
     formats = models.write_all(folder)
     (folder / "broken.glb").write_bytes(b"glTF" + bytes(40))
     (folder / "empty.stl").touch()
+    (folder / "apart.mtl").unlink()
     gltf = json.loads((folder / "tower_gltf.gltf").read_text())
     gltf["images"][0]["uri"], gltf["asset"]["copyright"] = "gone.png", "Made up, CC0"
     (folder / "untextured.gltf").write_text(json.dumps(gltf))

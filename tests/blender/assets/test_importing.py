@@ -84,7 +84,12 @@ def test_shapes_are_told_apart(imported):
 
 def test_faults_are_named_and_spoil_nothing_else(imported):
     assert imported.status == 1
-    for words in ("broken.glb was not added", "empty.stl was not added. It is empty", "gone.png is missing"):
+    for words in (
+        "broken.glb was not added",
+        "empty.stl was not added. It is empty",
+        "gone.png is missing",
+        "apart.mtl, are missing",
+    ):
         assert words in imported.errors
     assert imported.assets["untextured"].entry.credit == "Made up, CC0"
     assert not imported.assets.keys() & {"broken", "empty"}

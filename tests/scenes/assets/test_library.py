@@ -95,6 +95,12 @@ def test_setting_a_key_keeps_the_users_comments():
     )
 
 
+def test_a_noun_that_names_a_colour_is_not_repainted(folder):
+    assert open_library(folder).by_name["dish"].can_be_painted
+    edit(folder, 'noun = "dish"', 'noun = "white dish"')
+    assert not open_library(folder).by_name["dish"].colors
+
+
 def test_a_damaged_model_is_named(folder, cli):
     victim = next((folder / "models").iterdir())
     victim.write_bytes(victim.read_bytes()[:-1])
