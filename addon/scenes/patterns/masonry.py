@@ -21,8 +21,8 @@ from .drawing import (
 )
 
 CLAYS = {
-    "red": ("#5E4038", "#8A5543", "#9C6650", "#94604A", "#AD8064"),
-    "buff": ("#8B7B66", "#B9A583", "#C6B593", "#BFAA88", "#D2C5A8"),
+    "red": ("#66504A", "#835A4C", "#916756", "#8A6250", "#9F7D68"),
+    "buff": ("#A3937C", "#B5A488", "#BDAF94", "#B8A68A", "#C4B9A2"),
     "painted": ("#D9D8D4", "#E6E5E1", "#ECEBE7"),
 }
 
@@ -50,23 +50,23 @@ def roughcast(metres: float) -> Pattern:
     """A rendered wall: trowel marks, sand, and faint runs of dirt."""
     relief = noise(7, 9, 2.5) * (0.6 + 0.4 * ramp(noise(5, 300), -1, 1)) + 2.2 * ramp(noise(8, 70, 6, 2), 0.2, 0.5)
     runs = ramp(noise(9, 30, 2, 0.08) + noise(5, 300), 0.5, 3.5)
-    return pattern(0.93 + 0.022 * embossed(relief) + 0.012 * noise(5, 300) - 0.05 * runs, metres)
+    return pattern(0.92 + 0.022 * embossed(relief) + 0.018 * noise(5, 300) - 0.09 * runs, metres)
 
 
 @cache
-def concrete(metres: float) -> Pattern:
-    """Cast concrete, with clouds, pores, stains and scuffs."""
+def cast_stone() -> Pattern:
+    """The face of a paver, with clouds, pores, stains and scuffs."""
     stains = ramp(noise(10, 120, 3), 1.0, 2.6)
     pores = ramp(noise(11, 2, 2), 2.3, 3.2)
     marks = 0.1 * stains + 0.18 * pores + 0.07 * scratches(12, 160, 160)
-    return pattern(0.89 + 0.028 * noise(5, 300) + 0.02 * noise(1, 4) - marks, metres)
+    return pattern(0.93 + 0.035 * noise(5, 300) + 0.045 * noise(1, 4) - marks, 0.7)
 
 
 @cache
 def fired_clay() -> Pattern:
     """The face of one brick: sand, creases and pits."""
     relief = 0.5 * noise(1, 4) - 3 * ramp(noise(13, 14, 3, 3), 1.5, 2.4) - 3 * ramp(noise(11, 2, 2), 2.1, 3)
-    return pattern(0.92 + 0.04 * noise(14, 160, 2, 1.6) + 0.045 * relief + 0.03 * embossed(relief), 0.36)
+    return pattern(0.92 + 0.05 * noise(14, 160, 2, 1.6) + 0.05 * relief + 0.04 * embossed(relief), 0.55)
 
 
 @cache
@@ -109,7 +109,7 @@ def gravel(metres: float) -> Pattern:
 @cache
 def sand() -> Pattern:
     """A screeded bed, damp in places."""
-    relief = noise(25, 30, 5, 7) + 1.3 * noise(26, 24, 6)
+    relief = 0.7 * noise(25, 30, 6, 4) + 2.2 * noise(26, 40, 9)
     grit = 0.04 * noise(27, 1) - 0.2 * ramp(noise(11, 2, 2), 2.5, 3.2)
     return pattern(0.89 + 0.04 * embossed(relief) + grit - 0.07 * ramp(noise(10, 120, 3), 0, 2), 0.9)
 

@@ -1,4 +1,4 @@
-"""Patterns of sheet metal, paint, rubber and glass."""
+"""Patterns of sheet metal, mats, glaze and glass."""
 
 from functools import cache
 
@@ -13,38 +13,10 @@ from .drawing import (
     embossed,
     noise,
     pattern,
-    pebbles,
     ramp,
     rgb,
     scratches,
 )
-
-
-@cache
-def scuffed(metres: float) -> Pattern:
-    """Paint or plastic in use: smudges, scratches and chips."""
-    smudges = 0.06 * ramp(noise(10, 120, 3), 0, 3) + 0.012 * noise(5, 300)
-    chips = ramp(noise(40, 5, 3) + 0.6 * noise(10, 120, 3), 3.2, 3.7)
-    return pattern(0.975 - smudges - 0.13 * scratches(41, 150, 70) - 0.35 * chips + 0.005 * noise(1, 4), metres)
-
-
-@cache
-def brushed(metres: float) -> Pattern:
-    lines = 0.022 * noise(42, 3, 1, 60) + 0.014 * noise(43, 100, 8, 5)
-    return pattern(0.92 + lines - 0.12 * scratches(41, 150, 70) - 0.07 * ramp(noise(10, 120, 3), 0.4, 3), metres)
-
-
-@cache
-def galvanised(metres: float) -> Pattern:
-    crystals = dice(44).normal(0, 0.022, 40 * 40)[pebbles(45, 40)[1]]
-    return pattern(0.9 + crystals + 0.018 * noise(5, 300) - 0.12 * scratches(41, 150, 70), metres)
-
-
-@cache
-def used_rubber(metres: float) -> Pattern:
-    """Dust and drag marks, which are paler than the rubber."""
-    marks = 0.2 * scratches(46, 500, 110) + 0.13 * ramp(noise(10, 120, 3), -0.5, 3)
-    return pattern(0.7 + marks + 0.022 * noise(1, 4) + 0.02 * noise(5, 300), metres)
 
 
 @cache
@@ -74,21 +46,9 @@ def cutting_mat() -> Pattern:
 
 
 @cache
-def cloth(metres: float) -> Pattern:
-    weave = 0.03 * noise(47, 2, 1, 6) + 0.03 * noise(47, 2, 1, 6).T
-    return pattern(0.92 + weave + 0.015 * noise(5, 300), metres)
-
-
-@cache
 def glaze() -> Pattern:
     """A hand-dipped glaze, pooled here and thin there, with specks."""
-    return pattern(0.94 + 0.026 * noise(48, 200, 14) - 0.16 * ramp(noise(11, 2, 2), 2.7, 3.4), 0.5)
-
-
-@cache
-def peel() -> Pattern:
-    """The streaks and freckles on fruit."""
-    return pattern(0.9 + 0.05 * noise(9, 30, 2, 0.08) + 0.03 * noise(48, 200, 14) + 0.02 * noise(1, 4), 1)
+    return pattern(0.93 + 0.04 * noise(48, 200, 8) - 0.16 * ramp(noise(11, 2, 2), 2.7, 3.4), 0.5)
 
 
 @cache

@@ -6,9 +6,9 @@ from ...geometry.material import hex_color, linear_rgb
 from ..palette import color_name
 from ..random_stream import RandomStream
 
-SHADES = (0.84, 0.92, 1.0)
+SHADES = (0.8, 0.87, 0.94)
 # The share of grey in a named colour, which at full strength is brighter than any pigment.
-FADING = 0.1
+FADING = 0.16
 
 
 def weathered(tint: str, rng: RandomStream) -> str:
