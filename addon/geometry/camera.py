@@ -18,6 +18,8 @@ class Film:
 
     # What multiplies the sRGB red, green and blue: exposure and white balance.
     gain: Vector
+    # The share of its colour that a pixel keeps. The tone curve gives some back.
+    saturation: float
     # How much steeper the tone curve is in its middle.
     contrast: float
     # The share by which the corners are darker, and the brightest place, from -1 to 1 across and down.

@@ -1,4 +1,4 @@
-"""Apply a camera's faults to a picture: blur, vignette, exposure, white balance, tone curve and noise."""
+"""Apply a camera's faults to a picture: blur, vignette, exposure, colour, tone curve and noise."""
 
 from functools import cache
 
@@ -18,6 +18,8 @@ SHOULDER, PIVOT = 0.74, 0.62
 # Each row takes its noise from another place in a table, which is this much longer than a row.
 NOISE_PLACES = 1 << 15
 STRIP_ROWS = 32
+# Whether the values two and one to the left, and one and two to the right, are in the pixel of a red, green or blue.
+SAME_PIXEL = ((0, 0, 1), (0, 1, 1), (1, 1, 0), (1, 0, 0))
 
 
 def develop(image: Pixels, film: Film, headroom: float = HEADROOM) -> Pixels:
@@ -33,8 +35,9 @@ def develop(image: Pixels, film: Film, headroom: float = HEADROOM) -> Pixels:
     )
     source, result = np.ascontiguousarray(image).reshape(height, -1), np.empty((height, 3 * width), np.uint8)
     rows, noise, settings = down.astype(F), _noise(width), (F(film.blur), F(film.contrast), F(film.noise))
+    shares = F((1 - film.saturation) / 3) * np.tile(np.array(SAME_PIXEL, F), width)
     if use_numba():
-        _develop_each(source, columns, rows, noise, starts, settings, np.empty(3 * width + 6, F), result)
+        _develop_each(source, columns, rows, shares, noise, starts, settings, np.empty(3 * width + 6, F), result)
         return result.reshape(image.shape)
     windows = np.lib.stride_tricks.sliding_window_view(noise, 3 * width)
     for top in range(0, height, STRIP_ROWS):
@@ -42,7 +45,7 @@ def develop(image: Pixels, film: Film, headroom: float = HEADROOM) -> Pixels:
         strip = F(source[np.arange(top - 1, min(y.stop, height) + 1).clip(0, height - 1)])
         line = _blurred(strip[:-2], strip[1:-1], strip[2:], settings[0])
         line = np.hstack([line[:, :3], line, line[:, -3:]])
-        value = _blurred(line[:, :-6], line[:, 3:-3], line[:, 6:], settings[0])
+        value = _mixed(tuple(line[:, at : at + 3 * width] for at in range(7)), tuple(shares), settings[0])
         result[y] = _toned(value, columns * rows[y, None], windows[starts[y]], settings)
     return result.reshape(image.shape)
 
@@ -63,6 +66,7 @@ def _develop_each(
     source: Pixels,
     columns: Floats,
     rows: Floats,
+    shares: Floats,
     noise: Floats,
     starts: Value,
     settings: tuple[Value, Value, Value],
@@ -78,13 +82,23 @@ def _develop_each(
             line[x], line[size + 3 + x] = line[x + 3], line[size + x]
         grain, target, gain = noise[starts[y] :], result[y], rows[y]
         for x in range(size):
-            value = _blurred(line[x], line[x + 3], line[x + 6], settings[0])
+            around = line[x], line[x + 1], line[x + 2], line[x + 3], line[x + 4], line[x + 5], line[x + 6]
+            value = _mixed(around, (shares[0, x], shares[1, x], shares[2, x], shares[3, x]), settings[0])
             target[x] = _toned(value, columns[x] * gain, grain[x], settings)
 
 
 @formula
 def _blurred(before: Value, own: Value, after: Value, share: Value) -> Value:
     return own + (before + after - own - own) * share
+
+
+@formula
+def _mixed(around: tuple[Value, ...], shares: tuple[Value, ...], blur: Value) -> Value:
+    """Mix the middle of seven values in a row with the next pixels, and with its own pixel's other channels."""
+    own = around[3]
+    left = (around[1] - own) * shares[0] + (around[2] - own) * shares[1]
+    right = (around[4] - own) * shares[2] + (around[5] - own) * shares[3]
+    return _blurred(around[0], own, around[6], blur) + left + right
 
 
 @formula

@@ -16,7 +16,6 @@ LAY_KEY = "scenetally_lay"
 UNPAINTED = Material("#E7E7E7", "matte")
 # Below Blender's 0.5, since the even sky's reflection washes colours out.
 SPECULAR = 0.25
-NATURAL_SPECULAR = 0.35
 ONE_COLOR_SHADERS = ("BSDF_DIFFUSE", "BSDF_GLOSSY", "BSDF_TOON", "BSDF_SHEEN", "EMISSION")
 
 
@@ -36,7 +35,7 @@ def write_material(
         "Base Color": color,
         "Roughness": finish.roughness,
         "Metallic": finish.metallic,
-        "Specular IOR Level": NATURAL_SPECULAR if finish.pattern else SPECULAR * (1.2 - finish.roughness),
+        "Specular IOR Level": SPECULAR * (1.2 - finish.roughness),
         "Emission Color": color,
         "Emission Strength": finish.glow / 2,
     }

@@ -15,11 +15,12 @@ BEVEL_PIXELS = 2.0
 # The focal length, in pixels, at which that holds.
 USUAL_FOCAL = 1700
 BEVEL_SAMPLES = 2
+SPECULAR = 0.35
 # How many dents lie along a side of the pattern's tile.
 DENTS = 6
 SOCKETS = {
     "INPUT": {"Color": "Color", "Shift": "Float", "Zoom": "Float"},
-    "OUTPUT": {"Base Color": "Color", "Roughness": "Float", "Normal": "Vector"},
+    "OUTPUT": {"Base Color": "Color", "Roughness": "Float", "Specular IOR Level": "Float", "Normal": "Vector"},
 }
 
 
@@ -73,6 +74,8 @@ def write_surface(finish_name: str, along: int, tile: Any, stains: Any) -> Any:
         color = graph.vector("MULTIPLY", color, graph.spread(stain, pattern.stains, patterns.STAIN_WARMTH))
         roughness = graph.math("MULTIPLY_ADD", graph.math("SUBTRACT", stain, 0.5), -pattern.dulling, roughness)
 
+    # Dirt does not shine. Without this, the sheen of a dark surface would hide its pattern.
+    specular = graph.math("MULTIPLY", graph.math("MULTIPLY", grey, grey), 4 * SPECULAR, clamp=True)
     radius = graph.math("MULTIPLY", graph.node("CameraData")["View Distance"], BEVEL_PIXELS / USUAL_FOCAL)
     normal = graph.node("Bevel", {"Radius": radius}, samples=BEVEL_SAMPLES)[0]
     if pattern.wear:
@@ -86,7 +89,7 @@ def write_surface(finish_name: str, along: int, tile: Any, stains: Any) -> Any:
     if pattern.relief:
         height = graph.math("MULTIPLY", size, pattern.relief / SIZE)
         normal = graph.node("Bump", {"Height": grey, "Distance": height, "Normal": normal})[0]
-    for socket, source in zip(result.inputs, (color, roughness, normal), strict=False):
+    for socket, source in zip(result.inputs, (color, roughness, specular, normal), strict=False):
         tree.links.new(source, socket)
     arrange(result)
     return tree

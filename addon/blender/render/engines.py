@@ -15,6 +15,8 @@ from ...errors import InputError
 # Samples for each quality. Without a denoiser, Cycles needs many more for a clean image.
 CYCLES_SAMPLES = {"fast": 4, "best": 64}
 UNDENOISED_SAMPLES = {"fast": 64, "best": 512}
+# Bare metal and fine patterns need more. A narrower filter keeps them sharp, since the film adds its own blur.
+NATURAL_SAMPLES, NATURAL_FILTER_WIDTH = {"fast": 8, "best": 64}, 1.25
 EEVEE_SAMPLES = {"fast": 4, "best": 64}
 GPU_BACKENDS = ("OPTIX", "CUDA", "HIP", "ONEAPI", "METAL")
 GL_PROBE_SECONDS = 120
@@ -40,7 +42,7 @@ def check_engine(engine: Engine) -> None:
         )
 
 
-def engine_settings(engine: Engine) -> dict[str, Any]:
+def engine_settings(engine: Engine, *, natural: bool = False) -> dict[str, Any]:
     """Return an engine's render settings, keyed by their property paths from a Blender scene."""
     if engine.name == "workbench":
         return {
@@ -62,10 +64,12 @@ def engine_settings(engine: Engine) -> dict[str, Any]:
         raise InputError("Cycles is switched off. Enable Cycles Render Engine under Add-ons in the Preferences.")
     fast = engine.quality == "fast"
     denoised = bool(importlib.import_module("_cycles").with_openimagedenoise)
+    samples = (NATURAL_SAMPLES if natural else CYCLES_SAMPLES) if denoised else UNDENOISED_SAMPLES
     settings = {
         "render.engine": "CYCLES",
         "cycles.device": "GPU" if engine.device != "cpu" and gpu_backend() else "CPU",
-        "cycles.samples": (CYCLES_SAMPLES if denoised else UNDENOISED_SAMPLES)[engine.quality],
+        "cycles.samples": samples[engine.quality],
+        **({"cycles.filter_width": NATURAL_FILTER_WIDTH} if natural else {}),
         "cycles.use_adaptive_sampling": not (fast and denoised),
         "cycles.adaptive_threshold": 0.03 if fast else 0.01,
         "cycles.max_bounces": 3 if fast else 8,

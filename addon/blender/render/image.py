@@ -43,8 +43,9 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
     check_engine(engine)
     with tempfile.TemporaryDirectory(prefix="scenetally-") as folder:
         path = Path(folder, "image.png")
-        settings = {**engine_settings(engine), **OUTPUT_SETTINGS, "render.filepath": str(path)}
-        if film := read_film(scene):
+        film = read_film(scene)
+        settings = {**engine_settings(engine, natural=bool(film)), **OUTPUT_SETTINGS, "render.filepath": str(path)}
+        if film:
             exposure = settings.get("view_settings.exposure", scene.view_settings.exposure)  # type: ignore[union-attr]
             settings["view_settings.exposure"] = exposure - HEADROOM
         try:

@@ -26,10 +26,11 @@ def random_film(rng: RandomStream) -> Film:
     warmth, exposure = rng.uniform(-0.018, 0.028), rng.uniform(0.97, 1.1)
     return Film(
         gain=(exposure * (1 + warmth), exposure * (1 + rng.around(0.007)), exposure * (1 - warmth)),
-        contrast=rng.uniform(0.04, 0.24),
-        vignette=rng.uniform(0.05, 0.16),
-        vignette_center=(rng.around(0.5), rng.around(0.5)),
-        blur=rng.uniform(0.04, 0.13),
+        saturation=rng.uniform(0.8, 0.94),
+        contrast=rng.uniform(0.14, 0.34),
+        vignette=rng.uniform(0.1, 0.26),
+        vignette_center=(rng.around(0.7), rng.around(0.6)),
+        blur=rng.uniform(0.02, 0.1),
         noise=rng.uniform(0.7, 2.2),
         seed=rng.integer(0, 2**30),
     )

@@ -100,9 +100,9 @@ def _cement() -> Field:
     """A trowelled floor: clouds, patches with an edge, pits, scrapes and hairline cracks."""
     clouds = 0.1 * noise(25, 400, 2, 1.05) + 0.13 * above(noise(26, 260, 3, 1.35), 0.3, 0.35)
     spills = above(noise(27, 120, 4, 1.5), 2.1, 0.7)
-    pits = above(noise(28, 5, 2.5, 0), 2.8, 0.6)
-    lines = 0.35 * scratches(7, 240, 130, 0.9) - 0.9 * scratches(8, 6, 600, jitter=0.45)
-    return clouds + 0.055 * noise(29, 4, 1.5, 0) - 0.3 * spills - 0.45 * pits + lines
+    pits = above(noise(28, 7, 2.5, 0) + 2 * clouds, 2.6, 0.6)
+    lines = 0.6 * scratches(7, 300, 130, 0.9) - 0.5 * scratches(14, 160, 70, 1.2) - 0.9 * scratches(8, 6, 600, jitter=0.45)
+    return clouds + 0.08 * noise(29, 4, 1.5, 0) - 0.3 * spills - 0.45 * pits + lines
 
 
 def _aggregate() -> Field:
@@ -125,7 +125,7 @@ def _weave() -> Field:
 
 
 def _stains() -> Field:
-    return 0.24 * noise(38, 300, 14, 1.45) - 0.5 * above(noise(39, 160, 8, 1.4), 0.9, 1.1)
+    return 0.22 * noise(38, 400, 6, 1.4) - 0.45 * above(noise(39, 160, 3, 1.25), 0.9, 0.9)
 
 
 PAINTERS: dict[str, Callable[[], Field]] = {

@@ -82,7 +82,7 @@ def dressed(scene: Scene, look: NaturalLook, rng: RandomStream) -> Scene:
     if variant.name == "ground":
         floor.litter("Leaves", plants.dead_leaf(), 6, 0.04)
     scene = replace(scene, items=(*parts, *floor.items, *objects))
-    outdoors, holder = variant.name == "ground" or rng.chance(0.3), parts[0]
+    outdoors, holder = variant.name == "ground" or rng.chance(0.12), parts[0]
     ground = holder.materials[holder.mesh.slots[0]].color or holder.tint
     if not all(obj.mesh.materials[0].finish == "bare_metal" for obj in objects):
         return look.applied(scene, rng, outdoors=outdoors, ground=ground, exposure=1.05)

@@ -10,6 +10,7 @@ from ....geometry.transform import translation
 from ....scenes.lighting import direction
 from ....scenes.look.look import NaturalLook
 from ....scenes.look.strewing import Floor
+from ....scenes.palette import color_distance
 from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item, Lighting, Scene
 from ..pallet import MARGIN, PALLET_HEIGHT
@@ -18,7 +19,7 @@ from .goods import NATURAL_GOODS, STYLES, natural_forms
 from .places import warehouse, yard
 from .things import sawn_pallets
 
-PALLET_TINTS = ("#C9B28C", "#B8A386", "#D2BE9C", "#A0917C", "#8F8576")
+PALLET_TINTS = ("#C9B28C", "#B8A386", "#D2BE9C", "#8C7B65", "#7F776B", "#786653")
 HALF_TURN = np.diag((-1.0, -1, 1, 1))
 
 
@@ -39,7 +40,9 @@ def dressed(
             for obj in objects
         ]
     width, depth = (length + 2 * MARGIN for length in stack.footprint)
-    pallet = Item(PALLET, sawn_pallets(width, depth), translation(z=PALLET_HEIGHT), rng.choice(PALLET_TINTS))
+    # The deck shows in an empty cell, and must not pass for the top of an object.
+    tints = sorted(PALLET_TINTS, key=lambda tint: min((color_distance(tint, obj.tint) for obj in objects[:20]), default=0))
+    pallet = Item(PALLET, sawn_pallets(width, depth), translation(z=PALLET_HEIGHT), rng.choice(tints[-3:]))
     # The key light is nearly square to one of the two sides in view, so that those and the tops differ in tone.
     key = direction(side * (rng.uniform(-58, -15) if rng.chance(0.7) else rng.uniform(76, 86)), rng.uniform(42, 58))
     floor, outdoors = Floor(camera, 0, pallet.mesh.corners, rng.stream("props")), stack.goods.outdoors

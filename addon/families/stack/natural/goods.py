@@ -23,6 +23,8 @@ from ..goods import COAT, GOODS
 
 # How many meshes the objects of one stack share, and how many styles each kind of goods has.
 FORMS, STYLES = 5, 3
+# The shade of the edge round a top. It parts a top from the next in flat light, and from a lower one behind it.
+SOILED = 0.52
 GAP = real.MATTE.shaded(0.06)
 
 
@@ -51,19 +53,20 @@ def _block(wanted: Wanted, material: Material, edge: float, chips: float) -> tup
     def ring(inset: Floats | float, z: Floats | float) -> Floats:
         return np.column_stack([outline - inward * np.reshape(inset, (-1, 1)), np.broadcast_to(z, len(outline))])
 
-    low, high, top = knocks(), knocks(), half - 2 * edge - 1.2 * chips
+    low, high, soiled = knocks(), knocks(), 0.8 * edge + 0.22 * seam
+    top = half - soiled - edge - chips
     rings = [
         ring(0.06 * seam + 0.5 * low, 0),
         ring(0.5 * low, 0.48 * seam + 0.5 * low),
         ring(0.4 * high, height - edge - high),
-        ring(0.8 * edge + high, height - 0.25 * high),
+        ring(soiled + high, height - 0.2 * high),
         at_height(signs * top, height),
     ]
     skin = loft(rings)
     first, second, third = skin.vertices[skin.triangles.T]
     kept = np.abs(np.cross(second - first, third - first)).sum(axis=1) > 1e-12
-    slots = (np.arange(len(kept)) < 2 * len(outline)).astype(np.intp)
-    walls = Mesh(skin.vertices, skin.triangles[kept], slots[kept], (material, GAP), smooth=False)
+    slots = np.array((1, 0, 2, 0), np.intp).repeat(2 * len(outline))
+    walls = Mesh(skin.vertices, skin.triangles[kept], slots[kept], (material, GAP, material.shaded(SOILED)), smooth=False)
     return join(walls, quad(width - seam, depth - seam).inside_out().of(GAP)), (2 * top[0], 2 * top[1])
 
 
@@ -71,7 +74,7 @@ def _hollowed(wanted: Wanted, material: Material, holes: list[Floats], depth: fl
     height = wanted.size[2]
     sides, top = _block(wanted, material, 0.0022, 0.007)
     floors = [hole.mean(axis=0) + taper * (hole - hole.mean(axis=0)) for hole in holes]
-    inside = material.shaded(0.85 if taper < 1 else 0.6)
+    inside = material.shaded(0.72 if taper < 1 else 0.6)
     parts = [loft([at_height(a, height), at_height(b, height - depth)]) for a, b in zip(holes, floors, strict=True)]
     parts += [sheet(floor).moved(z=height - depth) for floor in floors]
     lid = plate(*top, holes).moved(z=height).of(material)
@@ -80,7 +83,7 @@ def _hollowed(wanted: Wanted, material: Material, holes: list[Floats], depth: fl
 
 def _brick(wanted: Wanted) -> Mesh:
     if wanted.style == 0:
-        return _hollowed(wanted, real.CLAY, [rectangle(0.15, 0.052, 0.008, 2)], 0.012, taper=0.72)
+        return _hollowed(wanted, real.CLAY, [rectangle(0.15, 0.052, 0.008, 2)], 0.016, taper=0.75)
     hole = circle(0.0165, 12) if wanted.style == 1 else rectangle(0.03, 0.038, 0.007, 3)
     return _hollowed(wanted, real.CLAY, [hole + np.array((x, 0)) for x in (-0.057, 0, 0.057)], 0.055)
 
@@ -105,8 +108,8 @@ def _printed(material: Material, lines: int, letters: int, width: float) -> Mesh
 def _carton(wanted: Wanted) -> Mesh:
     rng, style = wanted.rng, wanted.style
     width, depth, height = body = (wanted.size[0] - 4 * COAT, wanted.size[1] - 4 * COAT, wanted.size[2] - COAT)
-    sides, top = _block(wanted._replace(size=body), real.CARD, 0.003, 0.009)
-    tape = (real.GLAZE.shaded(0.72), real.GLAZE.colored("#8F6536"), real.PLASTIC.shaded(1.15))[style]
+    sides, top = _block(wanted._replace(size=body), real.CARD, 0.003, 0.014)
+    tape = (real.GLAZE.shaded(0.72), real.GLAZE.colored("#9A7549"), real.PLASTIC.shaded(1.15))[style]
     aside, skew, drop = rng.around(0.008), rng.around(1.2), rng.uniform(0.05, 0.09)
     arrow = sheet(
         [(-0.003, 0), (0.003, 0), (0.003, 0.022), (0.009, 0.022), (0, 0.04), (-0.009, 0.022), (-0.003, 0.022)]
@@ -114,7 +117,7 @@ def _carton(wanted: Wanted) -> Mesh:
     arrows = arrow.repeated([(-0.4 * width + x, 0.66 * height, COAT / 3) for x in (0, 0.022)]).of(
         real.CARD.shaded(0.12)
     )
-    words = _printed(real.CARD, 1 + style, 7 + 4 * style, 0.19).moved(-0.13 * width, 0.33 * height)
+    words = _printed(real.CARD, 2 + style, 5 + 5 * style, 0.2).moved(-0.13 * width, 0.38 * height)
     label = sticker(printed.barcode(), 0.105).turned(z=rng.around(4))
     parts = [
         sides,
@@ -147,9 +150,10 @@ def _crate(wanted: Wanted) -> Mesh:
         return [((step + 0.5) * length / count - length / 2, length / count - 0.004) for step in range(count)]
 
     core = width - 2.4 * thick, depth - 2.4 * thick
-    parts = [box(*core, height - 0.5 * thick).of(GAP), box(width - 0.004, depth - 0.004, foot).of(GAP)]
-    for y, breadth in boards(depth, 3 + style):
-        parts.append(box(width - rng.uniform(0, 0.005), breadth, thick).moved(0, y, height - thick).of(timber(0)))
+    parts = [box(*core, height - 0.8 * thick).of(GAP), box(width - 0.004, depth - 0.004, foot).of(GAP)]
+    parts.append(box(width, depth, 0.5 * thick).moved(z=height - thick).of(real.SAWN_WOOD.shaded(0.6 * SOILED)))
+    for y, breadth in boards(depth - 0.4 * seam, 3 + style):
+        parts.append(box(width - 0.4 * seam - rng.uniform(0, 0.005), breadth, 0.6 * thick).moved(0, y, height - 0.6 * thick).of(timber(0)))
     for side in range(4):
         length = (width, depth)[side % 2] - 2 * thick * (side % 2) - 0.002
         flat = [quad(w, tall).moved(x, foot + tall / 2, -thick).of(timber(2)) for x, w in boards(length, 5 - side % 2)]
@@ -199,7 +203,7 @@ NATURAL_GOODS = {
     ),
     "cartons": NaturalGoods(
         _carton,
-        (("#BC9B72", "#B39268", "#C3A47C", "#B79770", "#AB8A63"), ("#B39069", "#A98660", "#BB9A74", "#AE8E6B")),
+        (("#BC9B72", "#B08F68", "#C6A982", "#B79770", "#A48560"), ("#B39069", "#A3815D", "#BD9E79", "#AA8D6E")),
     ),
     "concrete_blocks": NaturalGoods(
         _concrete_block,

@@ -74,13 +74,13 @@ def _sheet_wall() -> Mesh:
 @cache
 def _rack() -> Mesh:
     """Three bays of pallet racking, with loads on the floor and on the first beams."""
-    blue, orange = real.PAINTED_METAL.colored("#384E6C"), real.PAINTED_METAL.colored("#A95F36")
+    blue, orange = (real.OLD_PAINT.colored(color).laid(zoom=3) for color in ("#384E6C", "#A95F36"))
     slots = (
         quad(0.012, 0.026).turned(x=90).repeated([(x, -0.0005, 0.075 * z) for x in both(0.02) for z in range(2, 26)])
     )
     post = join(box(0.09, 0.07, 5).moved(y=0.035).of(blue), box(0.16, 0.13, 0.008).moved(y=0.035).of(real.ZINC))
     zigzag = [(0, 0.05 + 0.9 * (step % 2), 0.15 + 0.6 * step) for step in range(8)]
-    braces = [tube(real.ZINC, ends, 0.016, sides=4) for ends in pairwise(zigzag)]
+    braces = [tube(blue, ends, 0.016, sides=6) for ends in pairwise(zigzag)]
     frame = join(post.repeated([(0, 0, 0), (0, 0.95, 0)]), slots.of(things.IRON), *braces)
     beams = box(3 * BAY, 0.05, 0.11, 0.005).repeated([(0, y, z) for y in (0.03, 0.98) for z in (0.95, 2.2, 3.45)])
     tag = sticker(printed.barcode(), 0.13).turned(x=90).moved(0, 0.004, 1.005)
@@ -130,9 +130,10 @@ def warehouse(floor: Floor, depth: float) -> list[Item]:
         matrix = translation(0, -depth / 2 - rng.uniform(0.2, 0.45), 2 * COAT) @ rotation(z=rng.around(1))
         items.append(Item("Line", line, matrix, rng.choice(("#C4A545", "#C4A545", "#CFCDC4"))))
     floor.put("Pallet truck", things.pallet_truck(), 0.5, rng.choice(("#8F3A31", "#B58F35", "#38547C")), 12)
-    props = {"Spare pallet": things.spare_pallet, "Sacks": things.sacks, "Broom": things.broom, "Strap": things.strap}
+    props = {"Spare pallet": things.spare_pallet, "Sacks": things.sacks, "Broom": things.broom, "Planks": things.planks}
     for name in rng.sample(props, 3):
         floor.put(name, props[name](), 0.7)
+    floor.litter("Scraps", things.scrap(), 9, 0.1)
     floor.litter("Splinters", things.splinter(), 22, 0.06)
     floor.litter("Grit", things.stone(), 40, 0.03, "#6C675F", 0.35)
     return items + floor.items

@@ -7,11 +7,11 @@ import numpy as np
 
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import arc
-from ....geometry.shapes import box, curve, cylinder, extrude, lathe, sphere, stroke
+from ....geometry.shapes import box, curve, cylinder, extrude, lathe, sphere
 from ....scenes.look import materials as real
 from ....scenes.patterns.drawing import noise
 from ....scenes.props.parts import about, assembled, both, lattice, slab, tube, turned
-from ....scenes.props.stock import BLACK_PLASTIC, CHROME
+from ....scenes.props.stock import CHROME
 from ....scenes.random_stream import RandomStream
 from ..pallet import BEARER_SHADE, PALLET_HEIGHT, pallets
 
@@ -144,7 +144,9 @@ def splinter() -> Mesh:
 
 
 @cache
-def strap() -> Mesh:
-    """A cut length of strapping."""
-    path = curve([(-0.4, 0.05), (-0.15, -0.12), (0.2, -0.05), (0.25, 0.14), (0.05, 0.16)], 3)
-    return stroke(path, 0.012).moved(z=0.003).of(BLACK_PLASTIC)
+def scrap() -> Mesh:
+    """A crumpled piece of paper."""
+    y, x = np.mgrid[-1:1:4j, -1:1:5j]
+    folds = np.sin(9 * x + 17 * y * y + 5 * x * y)
+    points = np.dstack([0.06 * x + 0.008 * folds, 0.04 * y - 0.008 * folds[::-1], 0.009 + 0.008 * folds])
+    return replace(lattice(real.MATTE.colored("#C4BFB3"), points), smooth=False, two_sided=True)
