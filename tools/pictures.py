@@ -169,13 +169,27 @@ def engines():
     return sheet([(name, rendered(each, name)) for each in scenes for name in ("draft", "cycles")], 2, (720, 480))
 
 
+def look():
+    """A pile and a stack: plain in Cycles, natural in Cycles, and natural in the draft engine."""
+    requests = (
+        ("pile.count", 11, {"variant": "tray", "object_type": "hex_nut", "count": 70}),
+        ("stack.count", 6, {"variant": "cartons"}),
+    )
+    pictures = [
+        (f"{name}, {engine}", rendered(sampled(task, seed, "900x600", look=name, **options), engine))
+        for task, seed, options in requests
+        for name, engine in (("plain", "cycles"), ("natural", "cycles"), ("natural", "draft"))
+    ]
+    return sheet(pictures, 3, (600, 400))
+
+
 def questions():
     tasks = ("fixture.line_color_count", "carousel.color_type_count", "carousel.type_pairs", "carousel.between")
     return sheet([with_answer(sampled(task, 2, "900x600", count=3)) for task in tasks], 2, (720, 480), 13)
 
 
 if __name__ == "__main__":
-    for picture in (front_page, fixtures, carousels, stacks, objects, loose_objects, engines, questions):
+    for picture in (front_page, fixtures, carousels, stacks, objects, loose_objects, engines, look, questions):
         if picture.__name__ in sys.argv or len(sys.argv) == 1:
             path = IMAGES / f"{picture.__name__.replace('_', '-')}.jpg"
             picture().save(path, quality=82, optimize=True)

@@ -9,7 +9,7 @@ from mathutils import Matrix
 from ...geometry.material import Material
 from ...scenes.scene import Item, Scene
 from .cameras import write_camera
-from .lights import write_sky, write_sun
+from .lights import check_lighting, write_sky, write_sun
 from .materials import write_material
 from .meshes import write_mesh
 from .stored_assets import ASSET_KEY, store_library
@@ -40,6 +40,7 @@ MADE_KINDS = (
 
 def build_scene(scene: Scene, target: Any) -> None:
     """Replace what was built in `target` before."""
+    check_lighting(scene.lighting)
     clear(target)
     countable, setting = (_own(bpy.data.collections.new(name)) for name in ("Countable", "Setting"))
     for collection in (countable, setting):

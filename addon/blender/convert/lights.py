@@ -30,6 +30,13 @@ def bundled_map(name: str) -> Path:
     return Path(utils.system_resource("DATAFILES", path="studiolights/world"), f"{name}.exr")
 
 
+def check_lighting(lighting: Lighting) -> None:
+    """Refuse a map that has no file here."""
+    environment = lighting.sky.environment if lighting.sky else None
+    if environment and not (environment.file or bundled_map(environment.name).is_file()):
+        raise InputError(f"The natural look needs {bundled_map(environment.name)}, which this Blender lacks.")
+
+
 def write_sun(name: str, sun: Sun, height: float) -> bpy.types.Object:
     light: Any = bpy.data.lights.new(name, "SUN")
     light.energy, light.angle = sun.strength * math.pi, math.radians(sun.softness)
@@ -56,8 +63,6 @@ def write_sky(lighting: Lighting, made: Callable[[Any], Any] = lambda image: ima
 def _add_map(world: Any, sky: Sky, made: Callable[[Any], Any]) -> None:
     """Light a world by a map, which is packed so that the file opens with it anywhere."""
     environment, tree, background = sky.environment, world.node_tree, _background(world)
-    if not (environment.file or bundled_map(environment.name).is_file()):
-        raise InputError(f"The natural look needs {bundled_map(environment.name)}, which this Blender lacks.")
     image = made(packed_image(environment.name.title(), environment.file or bundled_map(environment.name).read_bytes()))
 
     def vector(operation: str, *inputs: Any) -> Any:

@@ -222,7 +222,7 @@ def _prepare(
     faces.words[triangle, COLOR] = pack_color((F(base[0] * red), F(base[1] * green), F(base[2] * blue)))
     is_flat = dot(first, second) + dot(first, third) > 1.9995
     metallic, glow = table[material, METALLIC], table[material, GLOW]
-    roughness = larger(table[material, ROUGHNESS], FLAT_ROUGHNESS * is_flat * choose(metallic < 1, 1.0, 0.75))
+    roughness = larger(table[material, ROUGHNESS], FLAT_ROUGHNESS * is_flat * choose(metallic < 1, 1.0, 0.6))
     faces.words[triangle, FINISH] = whole(roughness * 255) | whole(metallic * 255) << 8 | whole(glow * 255) << 16
     faces.words[triangle, OBJECT] = looks.ids[item]
     painted = faces.words[triangle, PAINTED] = (looks.level[material] != NO_TEXTURE) | (looks.first_color[mesh] >= 0)

@@ -20,6 +20,8 @@ from .segments import CHUNK, SCRATCH, Segments, normal_at
 SHEEN = 0.03
 # The square of the angular radius of a map's lights, halved as a highlight's width is.
 LIGHT_SIZE = 0.02
+# A surface mirrors the ground next to it, which it shades.
+MIRRORED_GROUND = 0.55
 # Directions at which a sum of harmonics is fitted by a polynomial.
 _PROBES = unit(np.array([each for each in np.ndindex(3, 3, 3) if each != (1, 1, 1)]) - 1.0)
 _FIT = np.linalg.pinv(np.hstack([_PROBES, _PROBES**2, _PROBES * np.roll(_PROBES, -1, axis=1)]))
@@ -123,7 +125,7 @@ def _terms(light: Light, sky: SkyLight, x: Value, y: Value, normal: Triple, fini
         F(0.5) - F(0.5) * dot(normal, light.up),
         key,
         above * even + dot(lobes, sky.strengths),
-        F(1) - above,
+        F(MIRRORED_GROUND) * (F(1) - above),
         smaller(_lobe(dot(mirror, light.key), width + light.key_size), F(30)) * smaller(F(4) * key, F(1)),
         F(SHEEN) + F(0.5) * gloss * grazing * grazing,
     )

@@ -91,7 +91,12 @@ class Asset:
     @property
     def can_be_painted(self) -> bool:
         names_a_color = not COLOR_WORDS.isdisjoint(as_name(self.noun).split("_"))
-        return self.entry.repaint and not names_a_color and self.entry.color != NO_COLOR and self.measures.paint_slot is not None
+        return (
+            self.entry.repaint
+            and not names_a_color
+            and self.entry.color != NO_COLOR
+            and self.measures.paint_slot is not None
+        )
 
     @property
     def colors(self) -> tuple[str, ...]:

@@ -101,7 +101,9 @@ def _cement() -> Field:
     clouds = 0.1 * noise(25, 400, 2, 1.05) + 0.13 * above(noise(26, 260, 3, 1.35), 0.3, 0.35)
     spills = above(noise(27, 120, 4, 1.5), 2.1, 0.7)
     pits = above(noise(28, 7, 2.5, 0) + 2 * clouds, 2.6, 0.6)
-    lines = 0.6 * scratches(7, 300, 130, 0.9) - 0.5 * scratches(14, 160, 70, 1.2) - 0.9 * scratches(8, 6, 600, jitter=0.45)
+    lines = (
+        0.6 * scratches(7, 300, 130, 0.9) - 0.5 * scratches(14, 160, 70, 1.2) - 0.9 * scratches(8, 6, 600, jitter=0.45)
+    )
     return clouds + 0.08 * noise(29, 4, 1.5, 0) - 0.3 * spills - 0.45 * pits + lines
 
 

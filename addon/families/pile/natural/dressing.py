@@ -87,7 +87,8 @@ def dressed(scene: Scene, look: NaturalLook, rng: RandomStream) -> Scene:
     if not all(obj.mesh.materials[0].finish == "bare_metal" for obj in objects):
         return look.applied(scene, rng, outdoors=outdoors, ground=ground, exposure=1.05)
     # A camera opens up for a dark floor, and bare metal has no pale colour that would then wash out.
-    exposure = min(max(MIDDLE_GREY / float(linear_rgb(ground).mean()), 1) ** 0.45, 1.9)
+    brightness = float(linear_rgb(ground).mean() + linear_rgb(parts[-1].tint).mean()) / 2
+    exposure = min(max(MIDDLE_GREY / brightness, 1) ** 0.45, 1.9)
     key = _backlight(scene.camera, rng.stream("key"))
     return look.applied(scene, rng, outdoors=outdoors, ground=ground, key=key, exposure=exposure)
 

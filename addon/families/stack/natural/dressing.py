@@ -41,7 +41,9 @@ def dressed(
         ]
     width, depth = (length + 2 * MARGIN for length in stack.footprint)
     # The deck shows in an empty cell, and must not pass for the top of an object.
-    tints = sorted(PALLET_TINTS, key=lambda tint: min((color_distance(tint, obj.tint) for obj in objects[:20]), default=0))
+    tints = sorted(
+        PALLET_TINTS, key=lambda tint: min((color_distance(tint, obj.tint) for obj in objects[:20]), default=0)
+    )
     pallet = Item(PALLET, sawn_pallets(width, depth), translation(z=PALLET_HEIGHT), rng.choice(tints[-3:]))
     # The key light is nearly square to one of the two sides in view, so that those and the tops differ in tone.
     key = direction(side * (rng.uniform(-58, -15) if rng.chance(0.7) else rng.uniform(76, 86)), rng.uniform(42, 58))

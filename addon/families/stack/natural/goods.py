@@ -66,7 +66,9 @@ def _block(wanted: Wanted, material: Material, edge: float, chips: float) -> tup
     first, second, third = skin.vertices[skin.triangles.T]
     kept = np.abs(np.cross(second - first, third - first)).sum(axis=1) > 1e-12
     slots = np.array((1, 0, 2, 0), np.intp).repeat(2 * len(outline))
-    walls = Mesh(skin.vertices, skin.triangles[kept], slots[kept], (material, GAP, material.shaded(SOILED)), smooth=False)
+    walls = Mesh(
+        skin.vertices, skin.triangles[kept], slots[kept], (material, GAP, material.shaded(SOILED)), smooth=False
+    )
     return join(walls, quad(width - seam, depth - seam).inside_out().of(GAP)), (2 * top[0], 2 * top[1])
 
 
@@ -153,7 +155,11 @@ def _crate(wanted: Wanted) -> Mesh:
     parts = [box(*core, height - 0.8 * thick).of(GAP), box(width - 0.004, depth - 0.004, foot).of(GAP)]
     parts.append(box(width, depth, 0.5 * thick).moved(z=height - thick).of(real.SAWN_WOOD.shaded(0.6 * SOILED)))
     for y, breadth in boards(depth - 0.4 * seam, 3 + style):
-        parts.append(box(width - 0.4 * seam - rng.uniform(0, 0.005), breadth, 0.6 * thick).moved(0, y, height - 0.6 * thick).of(timber(0)))
+        parts.append(
+            box(width - 0.4 * seam - rng.uniform(0, 0.005), breadth, 0.6 * thick)
+            .moved(0, y, height - 0.6 * thick)
+            .of(timber(0))
+        )
     for side in range(4):
         length = (width, depth)[side % 2] - 2 * thick * (side % 2) - 0.002
         flat = [quad(w, tall).moved(x, foot + tall / 2, -thick).of(timber(2)) for x, w in boards(length, 5 - side % 2)]
@@ -167,7 +173,7 @@ def _crate(wanted: Wanted) -> Mesh:
 
 
 def _drum(wanted: Wanted) -> Mesh:
-    """A small steel drum. It has no rolling hoops, which would pass for seams."""
+    """A small steel drum. A pale rim parts it from the next. It has no rolling hoops, which would pass for seams."""
     (width, _, height), seam, style, _ = wanted
     rim, segments, paint = width / 2, 28 if seam < 0.1 * height else 16, real.OLD_PAINT.laid(zoom=2)
     wall, lid, foot = rim - 0.005, height - 0.018, 0.75 * seam
@@ -178,7 +184,7 @@ def _drum(wanted: Wanted) -> Mesh:
     return join(
         lathe([(0, 0), (wall - 0.001, 0), (wall - 0.001, foot)], segments).of(GAP),
         lathe([(wall - 0.001, foot), (wall, foot + 0.001), (wall, height - 0.012)], segments).of(paint),
-        lathe(chime, segments).of(paint if style else real.STEEL),
+        lathe(chime, segments).of(real.OLD_PAINT.colored(("#C9CBCD", "#B9B7B0", "#D5D3CC")[style])),
         lathe([(rim - 0.011, lid), (rim - 0.02, lid)], segments).of(paint.shaded(0.45)),
         lathe([(rim - 0.02, lid), (0, lid + 0.002)], segments).of(paint),
         bung.moved(x=0.62 * rim).of(real.STEEL),
@@ -217,7 +223,6 @@ NATURAL_GOODS = {
             ("#963C34", "#893730", "#9E473D"),
             ("#3C7358", "#356950", "#467D60"),
             ("#C9A23E", "#BF9838", "#CFAA4C"),
-            ("#9DA1A4", "#92979B", "#A8ABAC"),
         ),
     ),
 }
