@@ -8,13 +8,16 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...geometry.arrays import Floats, Ints
+from ...geometry.arrays import Floats, Ints, unit
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
-from ...geometry.shapes import curve, lathe, quad, sweep
+from ...geometry.outlines import circle
+from ...geometry.shapes import curve, lathe, loft
 from ..patterns.drawing import Pattern, mapped, stretched
 
 Span = Sequence[float]
+
+_ASIDES = unit(np.array([(1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1), (1, -1, 1), (1, 1, -1), (-1, 1, 1)], float))
 
 
 def about(middle: float, size: float) -> tuple[float, float]:
@@ -55,18 +58,39 @@ def face(material: Material, x: Span, y: Span, z: float) -> Mesh:
     """A rectangle that faces +Z."""
     (left, right), (bottom, top) = sorted(x), sorted(y)
     vertices = np.array([(left, bottom, z), (right, bottom, z), (right, top, z), (left, top, z)], float)
-    return Mesh(vertices, np.array([(0, 1, 2), (0, 2, 3)]), np.zeros(2, np.intp), (material,), smooth=False)
+    return level(Mesh(vertices, np.array([(0, 1, 2), (0, 2, 3)]), np.zeros(2, np.intp), (material,)))
+
+
+def level(mesh: Mesh) -> Mesh:
+    """Give a mesh that faces +Z its normals, which spares working them out."""
+    return replace(mesh, normals=np.broadcast_to((0.0, 0.0, 1.0), (len(mesh.triangles), 3, 3)))
 
 
 def sticker(picture: Pattern, width: float, height: float | None = None, finish: str = "dull") -> Mesh:
     """A rectangle that faces +Z and shows one picture, by default in its own proportions."""
-    shape = quad(width, height or width * picture.metres[1] / picture.metres[0])
-    return stretched(shape).of(Material("#FFFFFF", finish, texture=picture))
+    up = (height or width * picture.metres[1] / picture.metres[0]) / 2
+    return stretched(face(Material("#FFFFFF", finish, texture=picture), both(width / 2), both(up), 0))
 
 
 def tube(material: Material, path: ArrayLike, radius: float, bends: int = 0, sides: int = 10) -> Mesh:
     """A round bar along (x, y, z) points, whose corners are rounded off `bends` times."""
-    return sweep(curve(path, bends), radius, sides).of(material)
+    points = curve(path, bends)
+    steps = unit(np.diff(points, axis=0))
+    along = unit(np.concatenate([steps[:1], steps[:-1] + steps[1:], steps[-1:]]))
+    # Unlike `sweep`, it squares every ring to one direction, which is quick enough for a cable in each scene.
+    aside = _ASIDES[np.abs(along @ _ASIDES.T).max(axis=0).round(6).argmin()]
+    across = unit(aside - along * (along @ aside)[:, None])
+    third = along[:, (1, 2, 0)] * across[:, (2, 0, 1)] - along[:, (2, 0, 1)] * across[:, (1, 2, 0)]
+    outward = _section(sides) @ np.stack([across, third], axis=1)
+    bar = loft(points[:, None] + radius * outward, caps=np.array([(0, side, side + 1) for side in range(1, sides - 1)]))
+    normals = outward.reshape(-1, 3)[bar.triangles]
+    normals[2 * (2 - sides) : 2 - sides], normals[2 - sides :] = -along[0], along[-1]
+    return Mesh(bar.vertices, bar.triangles, bar.slots, (material,), normals=normals)
+
+
+@cache
+def _section(sides: int) -> Floats:
+    return circle(1, sides)
 
 
 def turned(material: Material, profile: ArrayLike, segments: int = 20) -> Mesh:

@@ -43,7 +43,7 @@ _FORMS: dict[str, tuple[Callable[[], Mesh], float, tuple[str, ...], float]] = {
     "star_prism": (solids.star_prism, 0.08, WOODEN_TOYS, ANY_WAY),
     "heart": (solids.flat_heart, 0.07, ("#B8454A", "#E39AA6", "#D9B98A"), 110),
     "puzzle_piece": (sundries.puzzle_piece, 0.05, WOODEN_TOYS, ANY_WAY),
-    "dice": (solids.dice, 0.035, ("#B03A3A", "#3F6FA8", "#3F8A62"), ANY_WAY),
+    "dice": (sundries.die, 0.035, ("#B03A3A", "#3F6FA8", "#3F8A62"), ANY_WAY),
     "chess_piece": (sundries.knight, 0.07, ("#E3CFA4", "#B9885A"), 35),
     "card": (sundries.playing_card, 0.09, ("#B03A3A", "#3F6498"), ANY_WAY),
     "cup": (kitchen.cup, 0.12, CROCKERY, ANY_WAY),

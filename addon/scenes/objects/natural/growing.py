@@ -1,5 +1,7 @@
 """Fruit, vegetables, flowers and leaves."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ....geometry.material import Material
@@ -54,7 +56,7 @@ def leaf() -> Mesh:
     top = lattice(Material(None, "enamel"), np.dstack([x, y, z + 0.001]))
     veins = np.where(across == 0, 1, 0.68 + 0.24 * odd)
     stalk = tube(SKIN, [(0.004, -0.024, 0.002), (0, -0.008, 0.006), (0, 0.004, 0.0065)], 0.0013, 1, 5)
-    return assembled(shaded(top, veins), top.inside_out().moved(z=-0.0004), stalk)
+    return replace(assembled(shaded(top, veins), stalk), two_sided=True)
 
 
 def flower() -> Mesh:

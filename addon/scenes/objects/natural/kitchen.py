@@ -1,5 +1,7 @@
 """Crockery, glass and candles."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ....geometry.material import Material
@@ -53,21 +55,23 @@ def tray() -> Mesh:
 
 
 def _label(radius: float, bottom: float, top: float) -> Mesh:
-    return wrapped_label(np.array([at_height(arc(radius, -200, 20, 16), z) for z in (bottom, top)]))
+    """A label most of the way round a wall of 24 sides."""
+    label = wrapped_label(np.array([at_height(arc(1.012 * radius, -210, 30, 17), z) for z in (bottom, top)]))
+    return replace(label, two_sided=True)
 
 
 def bottle() -> Mesh:
     shoulder = curve([(0.035, 0.115), (0.035, 0.14), (0.014, 0.165), (0.0125, 0.2)])
-    glass = turned(glazed(), [(0.03, 0), (0.035, 0.006), *shoulder], 22)
-    cap = turned(CHROME, [(0.0145, 0.198), (0.0145, 0.213), (0.013, 0.215), (0, 0.215)], 16)
-    return assembled(glass, cap, _label(0.0358, 0.035, 0.09))
+    glass = turned(glazed(), [(0.03, 0), (0.035, 0.006), *shoulder], 24)
+    cap = turned(CHROME, [(0.012, 0.198), (0.0145, 0.198), (0.0145, 0.213), (0.013, 0.215), (0, 0.215)], 16)
+    return assembled(glass, cap, _label(0.035, 0.035, 0.09))
 
 
 def jar() -> Mesh:
     wall = [(0.034, 0), (0.041, 0.006), (0.042, 0.016), (0.042, 0.075), (0.04, 0.085), (0.034, 0.093), (0.034, 0.098)]
-    lid = [(0.0365, 0.097), (0.0365, 0.108), (0.035, 0.11), (0.03, 0.11), (0.028, 0.1085), (0, 0.109)]
+    lid = [(0.033, 0.097), (0.0365, 0.097), (0.0365, 0.108), (0.035, 0.11), (0.03, 0.11), (0.028, 0.1085), (0, 0.109)]
     return assembled(
-        turned(glazed(), wall, 26), turned(CHROME.colored("#D2BC82"), lid, 26), _label(0.0428, 0.022, 0.062)
+        turned(glazed(), wall, 24), turned(CHROME.colored("#D2BC82"), lid, 26), _label(0.042, 0.022, 0.062)
     )
 
 

@@ -12,7 +12,7 @@ from ...patterns import printed
 from ...props.parts import assembled, both, lattice, shaded, slab, tube, turned
 from ...props.stock import SHADOW, enamel, fabric, moulded, plated, wood
 from ..modelling import mirrored, pair
-from ..solids import chess_piece, flat_puzzle_piece
+from ..solids import chess_piece, dice, flat_puzzle_piece
 
 PAPER, WHITE_PAPER = Material(None, "card"), Material("#ECE9E0", "card")
 
@@ -23,6 +23,11 @@ def ball() -> Mesh:
 
 def block() -> Mesh:
     return slab(enamel(), both(0.5), both(0.5), (0, 1), 0.03)
+
+
+def die() -> Mesh:
+    # A pip on a side that is turned away may stand just clear of the outline.
+    return replace(dice(), two_sided=True)
 
 
 def rod() -> Mesh:
@@ -118,5 +123,7 @@ def trophy() -> Mesh:
 def hand_bell() -> Mesh:
     waist = curve([(1, 0.08), (0.74, 0.3), (0.62, 0.8), (0.58, 1.25), (0.3, 1.46), (0.12, 1.47)], 1)
     handle = curve([(0.15, 1.45), (0.09, 1.7), (0.2, 2.2), (0.2, 2.5), (0, 2.56)], 1)
-    band = turned(plated().shaded(0.6), arc(0.03, -80, 100, 4, (0.76, 0.33)), 26)
-    return assembled(turned(plated(), [(0.98, 0), *waist], 26), band, turned(wood("#8F7A66"), handle, 12))
+    band = turned(plated().shaded(0.6), arc(0.04, -135, 180, 5, (0.75, 0.33)), 26)
+    return assembled(
+        turned(plated(), [(0, 0), (0.98, 0), *waist], 26), band, turned(wood("#8F7A66"), [(0, 1.45), *handle], 12)
+    )
