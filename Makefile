@@ -14,7 +14,7 @@ LINT_BIN = .venvs/lint/bin
 NUMPY2_BIN = .venvs/numpy-2/bin
 DEMO = out/demo
 
-.PHONY: help demo test sweep test-blender test-install test-gui lint format build bench pictures sidebar-pictures clean env test-env lint-env
+.PHONY: help demo test sweep test-blender test-install test-gui test-models lint format build bench pictures sidebar-pictures clean env test-env lint-env
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -42,6 +42,10 @@ test-install: test-env ## Install the zip, the wheel and a git URL, and use each
 test-gui: test-env ## Click through the sidebar in a real Blender under Xvfb
 	@command -v Xvfb >/dev/null || { echo "This needs Xvfb. On Debian or Ubuntu, run: apt-get install xvfb xauth" >&2; exit 1; }
 	$(FIND_BLENDER) && SCENETALLY_BLENDER="$$blender" $(BIN)/python -m pytest tests/gui $(ARGS)
+
+test-models: ## Evaluate and train SmolVLM-256M, with torch in an environment of its own
+	@$(SET_UP) models --tests
+	.venvs/models/bin/python -m pytest tests/models $(ARGS)
 
 lint: lint-env ## Check style, format, types and layers
 	$(LINT_BIN)/ruff check

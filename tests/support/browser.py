@@ -1,5 +1,6 @@
 """Drive headless Chromium over its DevTools pipe, which needs no port and no library."""
 
+import base64
 import json
 import os
 import select
@@ -55,8 +56,13 @@ class Browser:
     def heard(self, method):
         return [event["params"] for event in self.events if event.get("method") == method]
 
-    def resize(self, width, height):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+    def resize(self, width, height, *, phone=False):
+        size = {"width": width, "height": height, "deviceScaleFactor": 2 if phone else 1}
+        self.call("Emulation.setDeviceMetricsOverride", mobile=phone, **size)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=phone)
+
+    def screenshot(self):
+        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
 
     def prefer(self, scheme):
         self.call("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": scheme}])
@@ -84,12 +90,20 @@ class Browser:
             assert time.monotonic() < deadline, f"{found!r} never became {expected!r}"
             time.sleep(0.01)
 
+    def box(self, selector):
+        return self.each(selector, "each.getBoundingClientRect().toJSON()")[0]
+
+    def mouse(self, kind, x, y, **more):
+        self.call("Input.dispatchMouseEvent", type=kind, x=float(x), y=float(y), **more)
+
     def click(self, selector):
         self.value(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'center'}})")
-        box = self.each(selector, "each.getBoundingClientRect().toJSON()")[0]
-        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+        box = self.box(selector)
+        self.drag(*[(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)] * 2)
+
+    def drag(self, start, end):
+        for kind, place in (("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)):
+            self.mouse(kind, *place, button="left", clickCount=1)
 
     def press(self, key, code=0):
         for kind in ("rawKeyDown", "keyUp"):

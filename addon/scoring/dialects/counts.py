@@ -27,7 +27,9 @@ _NO_COUNT = re.compile(
 )
 _LISTED = re.compile(r"^[ \t*]*+\d++[.)](?=[ \t]|$)", re.MULTILINE)
 _DECORATION = re.compile(r"[*`$]|\\[()\[\],;!]|\\(?:text|mathrm|mathbf|textbf)\s*+\{([^{}]*+)\}")
-_NUMBER = re.compile(r"(?<![\w.])(?:(?<![\d)] )-)?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d{1,15}+)(?:\.\d{1,15}+)?(?!\w)")
+_NUMBER = re.compile(
+    r"(?<![\w.])(?:(?<![\d)] )-)?(?:\d{1,3}(?:,\d{3})++(?!\d)|\d{1,15}+)(?:\.\d{1,15}+)?(?!\w)", re.ASCII
+)
 
 _STATEMENT = re.compile(
     r"""["'](?:final[_ ])?(?:answer|count|total|total[_ ]count|number)["']\s*+:\s*+(\[[^]]*+\]|"[^"]*+"|[^,}\n]*+)"""
@@ -40,15 +42,22 @@ _OTHER_GUESS = re.compile(rf"[\s,;.(]*+(?:(?:but )?{_DOUBT}[\s,]*+)++(?:even |th
 _HEDGE = re.compile(
     rf"\d(?:\s*+[a-z-]++){{0,3}}?[\s,;.(]*+(?:\b(?:but )?{_DOUBT}[\s,]++)++(?:even |there are )?\d"
     r"|\d\s*+(?:to|[-–—~/]|\.\.|±)\s*+\d++(?![\d\s+-]*+=)|\bbetween \d++ and \d"
-    r"|\b(?:at least|at most|(?:more|less|fewer) than|up to|over|not) \d|\d\+(?!\s*+\d)|\d or (?:more|fewer|less)"
+    r"|\b(?:at least|at most|(?:more|less|fewer) than|up to|over) \d|\d\+(?!\s*+\d)|\d or (?:more|fewer|less)"
 )
 _CONCLUSION = re.compile(
-    r"(?:=|\btotal(?:l?ing| of| is|s| count is|(?: count)?:)?|\b(?:count|number)(?: of [^.\d\n]{1,80}?)?(?: is|:))\s*+@"
+    r"(?:=|\btotal(?:l?ing| of| is|s| count is|(?: count)?:)?|\b(?:count|number|difference|sum|result)(?: of [^.\d\n]{1,80}?)?(?: is|:))\s*+@"
     r"|@(?=[^.\d\n]{0,60}?\b(?:in total|in all|altogether))"
-    r"|\b(?:so|therefore|thus|in total|altogether|overall|actually)\b[^.\d\n]{0,60}?@".replace("@", r"(\d[\d,]*+)")
+    r"|\b(?:so|therefore|thus|in total|altogether|overall|actually)\b[^.\d\n]{0,60}?@(?![^.\d\n]{0,60}\d)".replace(
+        "@", r"(\d[\d,]*+)"
+    )
 )
 _LEAD = re.compile(r"\b(?:there (?:are|is|would be|will be)|i (?:can )?(?:count|see))\s++(?:[a-z]++ )?(\d[\d,]*+)")
-_ARRANGEMENT = re.compile(r"\b\d++ (?:rows?|columns?|layers?|belts?|colou?rs)\b(?: of \d++)?")
+# Numbers that are not offered as the answer.
+_ASIDE = re.compile(
+    r"\b\d++ (?:rows?|columns?|layers?|belts?|colou?rs)\b(?: of \d++)?|\b\d++ (?:per|in each|each)\b|\bnot \d++"
+)
+_WHOLE_FIRST = re.compile(r"\D*+\d++ [a-z](?:(?! and )\D)*+\d")
+_ONE_OF_SEVERAL = re.compile(r"\d(?:,\s*+\d{1,2}\b|\s[^.\d]{0,40}\band \d| and \d)")
 _NOTHING = re.compile(
     r"^\W*+none\b|\bthere (?:are|is|would be) (?:no|none)\b|\b(?:see|shows?|contains?) no\b"
     r"|(?:not|n't) (?:see )?any\b"
@@ -101,7 +110,7 @@ def _in_digits(prose: str) -> str:
 
 
 def _settled(text: str) -> Count:
-    text = _ARRANGEMENT.sub(" ", text)
+    text = _ASIDE.sub(" ", text)
     numbers = [_value(each) for each in _NUMBER.findall(text)]
     if not numbers:
         return Count(0) if _NOTHING.search(text) and not _REFUSAL.search(text) else _UNSTATED
@@ -116,9 +125,9 @@ def _settled(text: str) -> Count:
         return Count(_number_at(text, start))
     leads = [_number_at(text, match.start(1)) for match in _LEAD.finditer(text)]
     # A whole and its parts, as in "7 bolts: 3 on the left and 4 on the right".
-    if numbers[0] == sum(numbers[1:]) and re.search(r"\d [a-z]", text):
+    if numbers[0] == sum(numbers[1:]) and _WHOLE_FIRST.match(text):
         return Count(numbers[0])
-    is_only_lead = len(set(leads)) == 1 and not re.search(r"\d\s*+(?:,|and)\s++\d|\d [^.\d]{0,40}\band \d", text)
+    is_only_lead = len(set(leads)) == 1 and not _ONE_OF_SEVERAL.search(text)
     return Count(leads[0]) if is_only_lead else _UNSETTLED
 
 

@@ -14,6 +14,8 @@ _POINT_TAG = re.compile(r"<points?\b([^<>]*+)>(?:[^<>]*+</points?>)?")
 _ATTRIBUTES = re.compile(rf"""\bx(\d{{0,9}})=["']\s*+({_NUMBER})["']\s++y\1=["']\s*+({_NUMBER})["']""")
 _COORDS = re.compile(r"""\bcoords=["']([^"']*+)""")
 _EMPTY_LIST = re.compile(r"\[\s*+\]")
+# One bare bracket, such as [6, 7], may be two guesses. A list of marks is nested, keyed or tagged.
+_LISTED = re.compile(r"""[\[>]\s*+[\[(]|(?:box|point)(?:_2d)?["']\s*+:|<point""")
 _FENCED = re.compile(r"```(.*?)(?:```|\Z)", re.DOTALL)
 # What names a mark may hold numbers, such as "bolt 3", which are no answer.
 _NAMES = re.compile(
@@ -28,13 +30,13 @@ class Marks:
 
     boxes: Floats | None
     points: Floats | None
-    # False if a list or a tag is left open, so that its length says nothing.
+    # Whether their number can be trusted. It cannot if a list or a tag is left open.
     is_complete: bool
     prose: str
 
 
 def read_marks(text: str) -> Marks:
-    text = _NAMES.sub(" ", text)
+    is_listed, text = bool(_LISTED.search(text)), _NAMES.sub(" ", text)
     # A later fence corrects an earlier one.
     fences = [block for block in _FENCED.findall(text) if _TUPLE.search(block) or _EMPTY_LIST.search(block)]
     listing = fences[-1] if len(fences) > 1 else text
@@ -43,10 +45,11 @@ def read_marks(text: str) -> Marks:
     is_empty = not rows and bool(_EMPTY_LIST.search(listing))
     boxes, points = (np.array([row for row in rows if len(row) == size]).reshape(-1, size) for size in (4, 2))
     prose = _TUPLE.sub(" ", _POINT_TAG.sub(" ", text))
-    prose, open_tag, _ = prose.partition("<point")
-    is_complete = not open_tag and all(listing.count(left) <= listing.count(right) for left, right in ("[]", "{}"))
-    if not is_complete:
+    prose, open_tags = re.subn(r"<points?\b[^<>]*+", " ", prose)
+    is_closed = not open_tags and all(listing.count(left) <= listing.count(right) for left, right in ("[]", "{}"))
+    if not is_closed:
         prose = re.sub(r"\[[\d\s.,]*+\Z", "", prose)
+    is_complete = is_closed and (is_listed or len(rows) != 1)
     return Marks(
         boxes if len(boxes) or is_empty else None, points if len(points) or is_empty else None, is_complete, prose
     )

@@ -36,9 +36,7 @@ def copy(pile, tmp_path):
 
 def open_viewer(browser, folder, layer="image"):
     browser.open(folder / "index.html", f"#sample=0&layer={layer}")
-    browser.wait_for(
-        "halves[0]?.ids && halves[0].amodal && document.querySelector('#viewer .frame').style.getPropertyValue('--type')"
-    )
+    browser.wait_for("halves[0]?.ids && halves[0].amodal && halves[0].frame.style.getPropertyValue('--type')")
 
 
 def on_screen(browser, points):
