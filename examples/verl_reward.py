@@ -1,11 +1,11 @@
 """A reward function for verl, which also logs the parts of each score.
 
-    scenetally export DIR --format verl -o OUT_DIR
+    scenetally export DIR --format verl --max-pixels 400000 -o OUT_DIR
 
 Then give the trainer:
 
-    data.train_files=OUT_DIR/train.parquet data.val_files=OUT_DIR/val.parquet
-    custom_reward_function.path=examples/verl_reward.py
+    data.train_files=OUT_DIR/train.parquet data.val_files=OUT_DIR/val.parquet data.max_prompt_length=1024
+    reward.custom_reward_function.path=examples/verl_reward.py
 
 Run as `python examples/verl_reward.py`, it scores three replies to a fresh sample.
 """
@@ -17,12 +17,13 @@ import scenetally
 
 
 def compute_score(
-    data_source: str, solution_str: str, ground_truth: str, extra_info: Any = None, **unused: Any
+    data_source: str, solution_str: str, ground_truth: str, extra_info: Any = None, graded: bool = False, **unused: Any
 ) -> dict[str, float]:
     """verl trains on `score`, and logs the other values."""
     truth = json.loads(ground_truth)
-    score = scenetally.score_reply(solution_str, truth, truth["mode"])
-    return {"score": score.overall, "acc": score.answer, "annotation": score.annotation, "format": score.format}
+    score = scenetally.score_reply(solution_str, truth, truth["mode"], truth.get("dialect", "trace"))
+    reward = score.graded if graded else score.overall
+    return {"score": reward, "acc": score.answer, "annotation": score.annotation, "format": score.format}
 
 
 if __name__ == "__main__":

@@ -85,8 +85,8 @@ def _check_outputs(arguments: argparse.Namespace) -> None:
     for flag, path in outputs.items():
         if path and path.is_file() and path.stat().st_size:
             with path.open("rb") as file:
-                start = file.readline(1 << 20)
-            is_own = start.startswith(REPORT_START.encode()) if flag == "--report" else _is_row(start)
+                start = file.read(1 << 20)
+            is_own = start.startswith(REPORT_START.encode()) if flag == "--report" else _is_row(start.split(b"\n")[0])
             if not is_own:
                 raise InputError(f"Cannot write {path}: that file is not from {flag}. Choose another name.")
 

@@ -24,7 +24,7 @@ class Ranges:
         place = bisect_left(self.ends, round(value * self.factor))
         least = self.ends[place - 1] + 1 if place else 0
         if place == len(self.ends):
-            return place, f"{least}+{self.unit}"
+            return place, f"{least}{self.unit}+"
         return place, f"{least}-{self.ends[place]}{self.unit}" if least < self.ends[place] else f"{least}{self.unit}"
 
 

@@ -3,7 +3,6 @@
 // KIND_OF gives each sample's place in that list.
 
 const MOST_BARS = 48;
-const MOST_BAR_LABELS = 24;
 const MENUS = FACETS.map(([name]) => name);
 const FILTERS = [...MENUS, "answer"];
 
@@ -38,17 +37,29 @@ function showChoices(key, wanted) {
   byId(key).value = wanted[key] ?? "";
 }
 
-function showHistogram(wanted) {
-  const shown = kinds.filter(passing({ ...wanted, answer: "" }));
+// Give the least answer of each bar, and one more than the greatest. Where most answers are small, the bars of larger
+// ones cover more, as the levels do.
+function barEdges(shown, mostBars) {
   const least = shown.reduce((value, kind) => Math.min(value, kind.answer), Infinity);
   const span = shown.reduce((value, kind) => Math.max(value, kind.answer - least + 1), 0);
-  const step = Math.ceil(span / MOST_BARS) || 1;
-  const counts = new Array(Math.ceil(span / step)).fill(0);
-  for (const kind of shown) counts[Math.floor((kind.answer - least) / step)] += kind.count;
-  const labelStep = Math.ceil(counts.length / MOST_BAR_LABELS);
+  const isSkewed = span > mostBars && total(shown.filter((kind) => kind.answer - least < span / 4)) > total(shown) / 2;
+  const edges = [0];
+  while (edges.at(-1) < span) {
+    const width = isSkewed ? (span ** (1 / mostBars) - 1) * edges.at(-1) : span / mostBars;
+    edges.push(edges.at(-1) + Math.max(1, Math.ceil(width)));
+  }
+  return edges.map((edge) => least + edge);
+}
+
+function showHistogram(wanted) {
+  const [shown, room] = [kinds.filter(passing({ ...wanted, answer: "" })), byId("histogram").clientWidth];
+  const edges = barEdges(shown, Math.max(12, Math.min(MOST_BARS, Math.floor(room / 14))));
+  const counts = new Array(edges.length - 1).fill(0);
+  for (const kind of shown) counts[edges.findLastIndex((edge) => edge <= kind.answer)] += kind.count;
+  const labelStep = Math.ceil((counts.length * (8 * String(edges.at(-1)).length + 8)) / room);
   const bars = counts.map((count, place) => {
-    const first = least + place * step;
-    const answer = step === 1 ? `${first}` : `${first}..${first + step - 1}`;
+    const [first, last] = [edges[place], edges[place + 1] - 1];
+    const answer = first === last ? `${first}` : `${first}..${last}`;
     const isChosen = wanted.answer === answer;
     const title = `${answer}: ${counted(count, "sample")}`;
     const [fill, label] = [element("i"), element("span", {}, place % labelStep ? "" : first)];
@@ -77,4 +88,4 @@ for (const [name, choices] of FACETS) {
   byId("filters").append(element("label", { hidden }, name[0].toUpperCase() + name.slice(1), menu));
 }
 byId("clear").onclick = () => filterBy(Object.fromEntries(FILTERS.map((name) => [name, ""])));
-document.body.style.setProperty("--total-width", `${170 + 36 * spell(KIND_OF.length).length}px`);
+document.body.style.setProperty("--total-width", `${190 + 42 * spell(KIND_OF.length).length}px`);

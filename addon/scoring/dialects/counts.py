@@ -45,7 +45,8 @@ _HEDGE = re.compile(
     r"|\b(?:at least|at most|(?:more|less|fewer) than|up to|over) \d|\d\+(?!\s*+\d)|\d or (?:more|fewer|less)"
 )
 _CONCLUSION = re.compile(
-    r"(?:=|\btotal(?:l?ing| of| is|s| count is|(?: count)?:)?|\b(?:count|number|difference|sum|result)(?: of [^.\d\n]{1,80}?)?(?: is|:))\s*+@"
+    r"(?:=|\btotal(?:l?ing| of| is|s| count is|(?: count)?:)?"
+    r"|\b(?:count|number|difference|sum|result)(?: of [^.\d\n]{1,80}?)?(?: is|:))\s*+@"
     r"|@(?=[^.\d\n]{0,60}?\b(?:in total|in all|altogether))"
     r"|\b(?:so|therefore|thus|in total|altogether|overall|actually)\b[^.\d\n]{0,60}?@(?![^.\d\n]{0,60}\d)".replace(
         "@", r"(\d[\d,]*+)"

@@ -45,7 +45,8 @@ def _curves(results: Sequence[Result], grouping: str, groups: list[str], axis: s
     for percent in range(0, 101, 25):
         y = y_of(percent / 100)
         parts += [_line(LEFT, y, WIDTH - RIGHT, y, _GRID), _text(LEFT - 7, y + 4, percent, "end")]
-    parts += [_text(LEFT + (rank + 0.5) * step, HEIGHT - BOTTOM + 17, name) for rank, name in enumerate(groups)]
+    names = (_text(LEFT + (rank + 0.5) * step, HEIGHT - BOTTOM + 17, name) for rank, name in enumerate(groups))
+    parts.append(f'<g font-size="{11.5 if len(groups) < 7 else 10}">{"".join(names)}</g>')
     for place, result in enumerate(results):
         shift = (place - (len(results) - 1) / 2) * min(6, step / 2 / len(results))
         found = [(rank, name, result.summary[f"by_{grouping}"].get(name)) for rank, name in enumerate(groups)]
@@ -60,7 +61,7 @@ def _curves(results: Sequence[Result], grouping: str, groups: list[str], axis: s
 
 
 def _rows(results: Sequence[Result], tasks: list[str]) -> str:
-    left, step = 168, max(_ROW + 2, 7 * len(results) + 4)
+    left, step = 168, max(_ROW + 2, 7 * len(results) + 4, (HEIGHT - TOP - BOTTOM) // len(tasks))
     bottom = TOP + step * len(tasks)
 
     def x_of(share: float) -> float:

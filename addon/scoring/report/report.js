@@ -56,6 +56,7 @@ function pictureOf(failure) {
     : element("p", { className: "missing" }, "This sample's image could not be read.");
   const frame = element("div", { className: "frame" }, picture, overlayOf(failure));
   frame.classList.toggle("crowded", targets.length > CROWD);
+  frame.classList.toggle("faded", failure.reply.isMarked && chipsOf(failure.reply).hasChildNodes());
   frame.style.setProperty("--aspect", size[0] / size[1]);
   return frame;
 }

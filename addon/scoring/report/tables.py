@@ -34,7 +34,7 @@ COLUMNS = (
     ACCURACY,
     Column("off_by_one_accuracy", "Within one (%)", ".1f", 100),
     Column("pair_accuracy", "Pairs (%)", ".1f", 100),
-    Column("mean_absolute_error", "Mean error", ".2f"),
+    Column("mean_absolute_error", "Mean abs. error", ".2f"),
     Column("bias", "Bias", "+.2f"),
     Column("closeness", "Closeness", ".3f"),
     Column("annotation", "Annotation", ".3f"),

@@ -58,8 +58,10 @@ def settled(asked: dict[str, str], defaults: dict[str, str]) -> tuple[str, Diale
 
 def score_entry(entry: Entry, sample: Sample, mode: str, dialect: Dialect, mask: Ints | None) -> Score:
     """Score a reply. One that was cut off has no answer, as its last number may be from the middle of a thought."""
+    if entry.cut_off:
+        return Score(0.0, 0.0, 0.0, 0.0)
     try:
-        return score_against("" if entry.cut_off else entry.response, sample.truth, mode, dialect, mask)
+        return score_against(entry.response, sample.truth, mode, dialect, mask)
     except ShapeError as error:
         raise sample.damaged(error) from error
 

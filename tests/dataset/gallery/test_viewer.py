@@ -1,6 +1,5 @@
 """Layers and crowded pictures in the gallery, judged by what Chromium puts on the screen."""
 
-import base64
 import io
 import os
 import shutil
@@ -49,7 +48,7 @@ def colors_at(browser, points):
     browser.value("chooseLabels(false)")
     browser.wait_for("[...document.querySelectorAll('#viewer img')].every((each) => each.naturalWidth)")
     browser.wait_for("!document.querySelector('#viewer canvas:not(.painted)')")
-    screen = Image.open(io.BytesIO(base64.b64decode(browser.call("Page.captureScreenshot")["data"]))).convert("RGB")
+    screen = Image.open(io.BytesIO(browser.screenshot())).convert("RGB")
     x, y = on_screen(browser, points).astype(int).T
     return np.asarray(screen)[y, x].astype(int)
 
@@ -57,10 +56,6 @@ def colors_at(browser, points):
 def points_of(sample):
     """A pixel well inside each object that shows enough."""
     return np.array([obj["point"] for obj in sample.record["trace"]["objects"] if obj["visible_fraction"] > 0.7])
-
-
-def mouse(browser, kind, place, **more):
-    browser.call("Input.dispatchMouseEvent", type=kind, x=float(place[0]), y=float(place[1]), **more)
 
 
 def test_the_switch_shows_each_layer_in_color(browser, pile):
@@ -141,17 +136,17 @@ def test_zoom_pan_and_the_object_under_the_pointer(browser, pile):
     )
     (place,), (fitted,) = on_screen(browser, [obj["point"]]), browser.each("#viewer .frame", EDGES)
     for _ in range(3):
-        mouse(browser, "mouseWheel", place, deltaX=0, deltaY=-120)
+        browser.mouse("mouseWheel", *place, deltaX=0, deltaY=-120)
     browser.wait_for("zoom.factor > 3")
     assert on_screen(browser, [obj["point"]])[0] == pytest.approx(place, abs=4)
     (place,) = on_screen(browser, [obj["point"]])
     moved = np.add(place, (60, -40))
     for kind, where in (("mousePressed", place), ("mouseMoved", moved), ("mouseReleased", moved)):
-        mouse(browser, kind, where, button="left", clickCount=1)
+        browser.mouse(kind, *where, button="left", clickCount=1)
     assert on_screen(browser, [obj["point"]])[0] == pytest.approx(moved, abs=1)
-    mouse(browser, "mouseMoved", (1200, 400))
+    browser.mouse("mouseMoved", 1200, 400)
     browser.wait_for("!document.querySelector('.highlight')")
-    mouse(browser, "mouseMoved", moved)
+    browser.mouse("mouseMoved", *moved)
     browser.wait_for("document.querySelector('.highlight')")
     rank = sample.record["trace"]["target_ids"].index(obj["id"]) + 1
     assert browser.each("#pointed")[0].startswith(f"No. {rank} · id {obj['id']}:")

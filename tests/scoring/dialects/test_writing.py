@@ -38,8 +38,8 @@ def test_the_prompts():
     assert {mode: prompt_for(record, mode) for mode in record["prompt_variants"]} == record["prompt_variants"]
     assert prompt_for(record, dialect="plain") == record["prompt_variants"]["answer_only"].split("\n")[0]
     assert prompt_for(record, dialect="gemini").split("\n")[1] == (
-        'Locate each key, and output a JSON list of entries like {"box_2d": [ymin, xmin, ymax, xmax], "label": "name"}. '
-        'Coordinates run from 0 to 1000. End your reply with "Answer: N", where N is an integer.'
+        'Locate each key, and output a JSON list of entries like {"box_2d": [ymin, xmin, ymax, xmax], "label": "name"}.'
+        ' Coordinates run from 0 to 1000. End your reply with "Answer: N", where N is an integer.'
     )
     for sample in samples()[:-1]:
         assert not re.search('under "|object that counts|segment', prompt_for(sample.record, dialect="molmo"))

@@ -45,7 +45,8 @@ def test_inspect_runs_the_task(tmp_path):
     (info / "METADATA").write_text("Name: scenetally\nVersion: 0\n")
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["entry-points"]["inspect_ai"]
     (info / "entry_points.txt").write_text(f"[inspect_ai]\nscenetally = {declared['scenetally']}\n")
-    flags = "eval scenetally/counting -T dataset=set -T dialect=molmo --model mockllm/model --log-format json --display none"
+    flags = "eval scenetally/counting -T dataset=set -T dialect=molmo --model mockllm/model"
+    flags += " --log-format json --display none"
     settings = {**os.environ, "PYTHONPATH": str(tmp_path), "XDG_DATA_HOME": str(tmp_path / "data")}
     subprocess.run([sys.executable, "-c", PROGRAM, *flags.split()], cwd=tmp_path, env=settings, check=True, timeout=300)
     log = json.loads(next(tmp_path.glob("logs/*counting*.json")).read_text())

@@ -1,3 +1,5 @@
+"""Fixtures for the tests of pages. Each test also checks that its page raised no error and used no network."""
+
 import os
 import shutil
 
@@ -18,6 +20,7 @@ def chromium(tmp_path_factory):
 @pytest.fixture
 def browser(chromium):
     yield chromium
+    chromium.resize(1280, 900)
     assert chromium.heard("Runtime.exceptionThrown") == []
     requests = chromium.heard("Network.requestWillBeSent")
-    assert all(event["request"]["url"].startswith(("file:", "data:")) for event in requests)
+    assert all(event["request"]["url"].startswith(("file:", "data:", "blob:")) for event in requests)
