@@ -54,7 +54,7 @@ def finish(
     for some, own, other in ((down > 0.5, upper + width, upper), (down < 0.5, upper, upper + width)):
         own, other = own[some], other[some]
         base = np.where(state[own] & SMOOTHED, pixels[own], centre[own])
-        pixels[own] = _blend(base, centre[other], whole(np.abs(down[some] - F(0.5)) * F(256)))
+        pixels[own] = blend_pixels(base, centre[other], whole(np.abs(down[some] - F(0.5)) * F(256)))
         state[own] |= SMOOTHED
 
     left = np.flatnonzero(_are_two(ids[:-1], ids[1:]))
@@ -111,7 +111,7 @@ def _finish_each(
                 if down != F(0.5):
                     own, other = choose(down > F(0.5), after, before), choose(down > F(0.5), before, after)
                     base = choose(state[own] & SMOOTHED, pixels[own], centre[own])
-                    pixels[own] = _blend(base, centre[other], whole(np.abs(down - F(0.5)) * F(256)))
+                    pixels[own] = blend_pixels(base, centre[other], whole(np.abs(down - F(0.5)) * F(256)))
                     state[own] |= SMOOTHED
                 if mark & SEAM_BELOW:
                     has_seams = _mark_seam(seams, before, after, down)
@@ -174,11 +174,11 @@ def _with_sample(pixel: Value, centre: Value, sample: Value) -> Value:
 
 
 @formula
-def _blend(own: Value, other: Value, share: Value) -> Value:
+def blend_pixels(own: Value, other: Value, share: Value) -> Value:
     """Mix two packed pixels, with `share` out of 256 of the `other`."""
-    kept = 256 - np.int64(share)
-    red_and_blue = (own & RED_AND_BLUE) * kept + (other & RED_AND_BLUE) * (256 - kept) + 0x800080
-    green = (own & GREEN) * kept + (other & GREEN) * (256 - kept) + 0x8000
+    kept, taken = np.uint32(256 - share), np.uint32(share)
+    red_and_blue = np.uint32(np.uint32(own & RED_AND_BLUE) * kept + np.uint32(other & RED_AND_BLUE) * taken + 0x800080)
+    green = np.uint32(np.uint32(own & GREEN) * kept + np.uint32(other & GREEN) * taken + 0x8000)
     return np.int32(red_and_blue >> 8 & RED_AND_BLUE | green >> 8 & GREEN)
 
 

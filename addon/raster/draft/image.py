@@ -12,7 +12,8 @@ from .grid import sample_surface
 from .light import light_of
 from .occlusion import occlude
 from .outlines import outlines_of
-from .paint import has_paint, paint
+from .overprint import overprint, overprint_of
+from .paint import has_paint, paint, without_paint
 from .segments import cut_band, light_segments
 from .shading import WIDEST, shade
 from .shadows import cast_shadows
@@ -41,6 +42,9 @@ def _drawn(view: View, exposure: float) -> Pixels:
         image[:] = [light.background >> shift & 255 for shift in (0, 8, 16)]
         return image
     looks, seen = looks_of(view), seen_triangles(view)
+    prints = overprint_of(view, looks, seen) if view.scene.lighting.sky and has_paint(looks) else None
+    if prints:
+        looks = without_paint(looks)
     faces, painted = prepare_faces(view, looks, seen), has_paint(looks)
     grid = sample_surface(view, faces, light)
     cast_shadows(view, grid)
@@ -58,6 +62,8 @@ def _drawn(view: View, exposure: float) -> Pixels:
         else:
             light_segments(band.segments, faces, light, compiled=view.compiled)
         shaded = shade(band, faces, grid, light, compiled=view.compiled)
+        if prints:
+            overprint(band, shaded, prints, compiled=view.compiled)
         if surfaces:
             lay_patterns(band, shaded, surfaces, compiled=view.compiled)
         finish(band, shaded, outlines, faces.words, image[top : top + rows], top - band.top, compiled=view.compiled)

@@ -28,6 +28,10 @@ def has_paint(looks: Looks) -> bool:
     return bool((looks.level != NO_TEXTURE).any() or (looks.first_color >= 0).any())
 
 
+def without_paint(looks: Looks) -> Looks:
+    return looks._replace(level=np.full_like(looks.level, NO_TEXTURE), first_color=np.full_like(looks.first_color, -1))
+
+
 def paint(view: View, looks: Looks, faces: Faces, segments: Segments) -> None:
     """Set the colour of each segment, allowing for textures and vertex colours."""
     scene = view.instances.geometry, view.matrices, view.lens, view.screen, looks, view.instances.atlas
@@ -36,7 +40,7 @@ def paint(view: View, looks: Looks, faces: Faces, segments: Segments) -> None:
         return
     which = np.flatnonzero(faces.words[segments.triangle, PAINTED])
     triangles, owner = np.unique(segments.triangle[which], return_inverse=True)
-    mapping = tuple(part[owner] for part in _mapping(triangles, *scene))
+    mapping = tuple(part[owner] for part in mapping_of(triangles, *scene))
     x, y, color = segments.x[which], segments.y[which], segments.color[which]
     segments.color[which] = _painted(mapping, x, y, color, looks, view.instances.atlas)
 
@@ -82,18 +86,18 @@ def _paint_each(
     looks: Looks,
     atlas: Atlas,
 ) -> None:
-    mapped, mapping = np.int32(0), _mapping(np.int32(0), geometry, matrices, lens, screen, looks, atlas)
+    mapped, mapping = np.int32(0), mapping_of(np.int32(0), geometry, matrices, lens, screen, looks, atlas)
     for index in range(len(segments.triangle)):
         triangle = segments.triangle[index]
         if faces.words[triangle, PAINTED]:
             if triangle != mapped:
-                mapped, mapping = triangle, _mapping(triangle, geometry, matrices, lens, screen, looks, atlas)
+                mapped, mapping = triangle, mapping_of(triangle, geometry, matrices, lens, screen, looks, atlas)
             x, y = segments.x[index], segments.y[index]
             segments.color[index] = _painted(mapping, x, y, segments.color[index], looks, atlas)
 
 
 @formula
-def _mapping(
+def mapping_of(
     triangle: Value, geometry: Geometry, matrices: Floats, lens: Lens, screen: Screen, looks: Looks, atlas: Atlas
 ) -> tuple[Value, ...]:
     """Return a triangle's three planes of weights, its rows of UVs and colours, its texture, and that one's scale."""

@@ -1,6 +1,7 @@
 """Strew props on the floor round a subject: in the picture, apart from each other, and never hiding it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -9,11 +10,13 @@ from ...geometry.arrays import Floats
 from ...geometry.camera import Camera
 from ...geometry.mesh import Mesh
 from ...geometry.outlines import circle
-from ...geometry.transform import rotation, scaling, transform, translation
+from ...geometry.shapes import at_height
+from ...geometry.transform import rotation, transform
 from ..random_stream import RandomStream
 from ..scene import Item
+from .noise import generator
 
-TRIES = 8
+TRIES = 6
 # Two things are apart if there is a gap between them along one of these directions.
 _DIRECTIONS = circle(1, 48)[:24].T
 # Points of a prop's box, from 0 to 1 along each side, and the share of them that must be in the picture.
@@ -57,19 +60,23 @@ class Floor:
 
     def litter(self, name: str, mesh: Mesh, count: int, gap: float, tint: str = "#CCCCCC", size: float = 1) -> None:
         """Scatter up to `count` copies of a low thing, in drifts. They keep clear of the subject by `gap`."""
-        rng, camera, matrices = self.rng, self.camera, []
-        eye, (low, high) = camera.position, self._taken[0]
-        drifts = [(rng.uniform(0, 1), rng.uniform(0, 1)) for _ in range(5)]
-        for _ in range(count):
-            spread = rng.choice((0.06, 0.15, 0.6))
-            pixel = np.add(rng.choice(drifts), (rng.around(spread), rng.around(spread))) * (camera.width, camera.height)
-            ray = np.append((pixel - camera.principal) / camera.focal, 1) @ camera.world_to_camera[:3, :3]
-            x, y, _ = eye + ray * (eye[2] - self.z) / max(-ray[2], 0.1)
-            reach, scale = np.array((x, y)) @ _DIRECTIONS, size * (0.3 + 0.7 * rng.uniform(0, 1) ** 2)
-            if ((reach < low - gap) | (reach > high + gap)).any():
-                matrices.append(translation(x, y, self.z) @ rotation(z=rng.around(180)) @ scaling(scale, scale, scale))
-        if matrices:
-            self.items.append(Item(name, mesh.placed(matrices), tint=tint))
+        rng, camera, eye = generator(self.rng.integer(0, 2**31 - 1)), self.camera, self.camera.position
+        drifts, spread = rng.rand(5, 2), np.resize((0.06, 0.15, 0.6), (count, 1))
+        pixels = (np.resize(drifts, (count, 2)) + spread * rng.uniform(-1, 1, (count, 2))) * (
+            camera.width,
+            camera.height,
+        )
+        rays = at_height((pixels - camera.principal) / camera.focal, 1) @ camera.world_to_camera[:3, :3]
+        places = (eye + rays * (eye[2] - self.z) / np.maximum(-rays[:, 2:], 0.1))[:, :2]
+        reach, (low, high) = places @ _DIRECTIONS, self._taken[0]
+        places = at_height(places[((reach < low - gap) | (reach > high + gap)).any(axis=1)], self.z)
+        if len(places):
+            scale = size * (0.3 + 0.7 * rng.rand(len(places), 1) ** 2)
+            x, y, z = mesh.vertices.T
+            turned = (x + 1j * y) * scale * np.exp(2j * np.pi * rng.rand(len(places), 1))
+            vertices = np.dstack([turned.real, turned.imag, z * scale]) + places[:, None]
+            copies = replace(mesh.repeated(places).with_vertices(vertices.reshape(-1, 3)), smooth=False)
+            self.items.append(Item(name, copies, tint=tint))
 
     def _shows(self, points: Floats) -> bool:
         pixels = self.camera.project(points)
