@@ -19,9 +19,10 @@ RAYS = 24
 ACROSS, ALONG = (each.ravel() for each in np.meshgrid(*[(np.arange(RAYS) + 0.5) / RAYS * 2 - 1] * 2))
 # A model has one colour if this share has it, and at most the second share has any other hue.
 MAIN_SHARE, OTHER_SHARE = 0.8, 0.08
-# In CIE Lab: how near a colour is to the one that names it, how much nearer than to
-# the next, and how far from grey it must be to have a hue.
-NEAR, NEARER, LEAST_CHROMA = 26, 8, 18
+# In CIE Lab: how near a model's mean colour is to the one that names it, and how much nearer than to the next.
+NEAR, NEARER = 20, 10
+# How far a point may be from that colour, and how far from grey it must be to have a hue.
+SHADING, LEAST_CHROMA = 30, 18
 # Parts belong together if their boxes are within this share of the model's length.
 TOUCHING = 0.02
 # A side is flat if this share of it lies within this share of the model's depth from the bounding box.
@@ -108,13 +109,13 @@ def _side(mesh: Mesh, tree: BVHTree, name: str) -> Side:
 
 def _named_color(shades: Floats, shares: Floats, has_hue: Bools) -> tuple[str | None, float]:
     named = lab(np.array([linear_rgb(each) for each in COLORS.values()]))
-    distances = np.linalg.norm(shades[:, None] - named, axis=2)
-    nearest, (first, second) = distances.argmin(axis=1), np.sort(distances, axis=1)[:, :2].T
-    is_clear = has_hue & (first < NEAR) & (second - first > NEARER)
-    totals = np.bincount(nearest[is_clear], shares[is_clear], 1)
-    main = int(totals.argmax())
-    is_one = totals[main] >= MAIN_SHARE and shares[has_hue & (nearest != main)].sum() <= OTHER_SHARE
-    return (list(COLORS)[main], float(totals[main])) if is_one else (None, 0.0)
+    weights = shares * has_hue
+    distances = np.linalg.norm(named - weights @ shades / max(weights.sum(), 1e-12), axis=1)
+    main, rival = np.argsort(distances)[:2]
+    is_main = np.linalg.norm(shades - named[main], axis=1) < SHADING
+    is_clear = distances[main] < min(NEAR, distances[rival] - NEARER)
+    is_one = weights[is_main].sum() >= MAIN_SHARE and weights[~is_main].sum() <= OTHER_SHARE
+    return (list(COLORS)[main], float(weights[is_main].sum())) if is_clear and is_one else (None, 0.0)
 
 
 def _pieces(mesh: Mesh) -> int:
