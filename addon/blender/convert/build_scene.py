@@ -150,7 +150,12 @@ class MeshCache:
                 for _ in item.materials:
                     data.materials.append(None)
             for slot, material in enumerate(item.materials):
-                data.materials[slot] = self._material(material, item.mesh.colors is not None)
+                made = self._material(material, item.mesh.colors is not None)
+                if item.asset and item.mesh.colors is not None:
+                    # The viewport and Workbench show no vertex colours beside materials, so they get the mean.
+                    made, own = _own(made.copy()), item.mesh.colors[item.mesh.slots == slot]
+                    made.diffuse_color = [*(material.albedo() * own.mean(axis=(0, 1))).tolist(), 1]
+                data.materials[slot] = made
             self._with_materials[key] = data
         return self._with_materials[key]
 

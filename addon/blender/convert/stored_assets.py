@@ -34,6 +34,10 @@ def store_library(scene: Scene, target: Any) -> None:
         target[LIBRARY_KEY] = {"manifest": library.manifest, "models": models}
 
 
+def shows_assets(scene: Any) -> bool:
+    return LIBRARY_KEY in scene and bool(scene[LIBRARY_KEY]["models"])
+
+
 def stored_library(scene: Any) -> Library:
     """Give the library that a scene was made with. Models that are not in the scene are looked for in its folder."""
     if LIBRARY_KEY not in scene:

@@ -18,6 +18,7 @@ from ...png import BrokenPng, encode_image, png_size, without_metadata
 from ...raster.film import HEADROOM, develop
 from ..convert.cameras import read_film
 from ..convert.materials import UNPAINTED, read_material
+from ..convert.stored_assets import shows_assets
 from .engines import check_engine, cycles_preferences, engine_settings, gpu_backend
 
 # Whatever could move, crop or cover a pixel is off, so that the image lines up with its labels.
@@ -45,6 +46,8 @@ def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
         path = Path(folder, "image.png")
         film = read_film(scene)
         settings = {**engine_settings(engine, natural=bool(film)), **OUTPUT_SETTINGS, "render.filepath": str(path)}
+        if engine.name == "workbench" and shows_assets(scene):
+            settings["display.shading.color_type"] = "TEXTURE"
         if film:
             exposure = settings.get("view_settings.exposure", scene.view_settings.exposure)  # type: ignore[union-attr]
             settings["view_settings.exposure"] = exposure - HEADROOM

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...geometry.arrays import Floats
+from ..convert.stored_assets import shows_assets
 
 # The share of the free part of the viewport that the camera's frame, or a finding, takes up.
 FRAME_FILL = 0.94
@@ -42,6 +43,8 @@ def look_through_camera(context: Any) -> None:
         shading.type = "SOLID"
     if shading.type == "SOLID" and shading.color_type not in ("MATERIAL", "TEXTURE"):
         shading.color_type = "MATERIAL"
+    if shading.type == "SOLID" and shows_assets(scene):
+        shading.color_type = "TEXTURE"
     space.camera, view.view_perspective = scene.camera, "CAMERA"
 
     whole, free, shift = _free_part(area)
