@@ -11,7 +11,7 @@ import bpy
 
 from .addon.blender.ui import overlay, reports, staleness, thumbnails
 from .addon.cli.main import main
-from .operators import assets, controls, generate, plugins, settings
+from .operators import assets, controls, generate, plugins, settings, wall_export, wall_properties
 from .operators import dataset as dataset_operators
 from .operators import label as label_operators
 from .operators import scene as scene_operators
@@ -25,7 +25,8 @@ from .panels import wall as wall_panel
 
 MODULES: tuple[object, ...] = (
     *(controls, settings, reports, staleness, thumbnails, overlay),
-    *(wall_operators, generate, assets, plugins, scene_operators, label_operators, dataset_operators),
+    *(wall_properties, wall_operators, wall_export),
+    *(generate, assets, plugins, scene_operators, label_operators, dataset_operators),
     *(panel_base, wall_panel, scene_panel, checks_panel, dataset_panel, assets_panel),
 )
 

@@ -19,8 +19,9 @@ from mathutils import Euler, Vector, kdtree
 from scenetally.addon.blender.blendfile import open_empty
 from scenetally.addon.blender.ui.reports import report_of
 from scenetally.addon.console import quiet_stdout
+from scenetally.addon.wall.bricks import Bricks
 from scenetally.addon.wall.cuboids import SIDES
-from scenetally.addon.wall.table.write import write_table
+from scenetally.addon.wall.export.write import write_table
 
 BRICKS = 100_000
 CORNERS = list(itertools.product((-0.5, 0.5), repeat=3))
@@ -34,6 +35,10 @@ def turned_wall(count: int) -> np.ndarray:
     centers = [radius * np.cos(bearing), radius * np.sin(bearing), 0.075 * course]
     angles = np.random.default_rng(0).uniform(-1, 1, (3, count)) * [[0.02], [0.02], [np.pi]]
     return np.round([*centers, *angles, *(np.full(count, size) for size in (0.215, 0.1025, 0.065))], 6)
+
+
+def write(values: np.ndarray, path: Path) -> None:
+    write_table(Bricks(values, np.arange(values.shape[1])), path)
 
 
 def plain_rows(table: Path) -> list[list[float]]:
@@ -126,9 +131,9 @@ def main() -> int:
     scenetally.register()
     with tempfile.TemporaryDirectory() as folder:
         table, million, heap = (Path(folder, f"{name}.csv") for name in ("table", "million", "heap"))
-        write_table(turned_wall(BRICKS), table)
-        write_table(turned_wall(10 * BRICKS), million)
-        write_table(np.repeat(turned_wall(200)[:, :1], BRICKS, axis=1), heap)
+        write(turned_wall(BRICKS), table)
+        write(turned_wall(10 * BRICKS), million)
+        write(np.repeat(turned_wall(200)[:, :1], BRICKS, axis=1), heap)
 
         slow_import, slow_check = best_times(lambda: plain_import(table), lambda: plain_check(table), repeats=3)
         importing, checking = import_and_check(table, [], repeats=3)

@@ -3,31 +3,102 @@
 from typing import Any
 
 import bpy
+from bpy.props import FloatProperty, StringProperty
 
-from ..addon.blender.wall.build import REMARKS_PROPERTY, wall_source
+from ..addon.blender.wall.build import REMARKS_PROPERTY
+from ..addon.blender.wall.preview import laid_bricks, legend, remove_preview, show_preview
 from ..addon.blender.wall.read import find_wall
+from ..addon.blender.wall.source import scale_warnings, wall_source
+from ..addon.errors import InputError
 from ..addon.wall.bricks import counted
-from ..operators import wall as operators
+from ..operators import wall_properties as properties
 from ..operators.base import PATH_OPTIONS
+from ..operators.wall import CheckWall, ImportWall, ReloadWall
+from ..operators.wall_export import ExportWall, ScheduleWall
+from ..operators.wall_properties import TABLE_OPTIONS, copy_properties
 from .base import SidebarPanel, greyed_button
 from .text import paragraph
 
+_DESIGN_OPTIONS = ("evaluated", "collection")
 
-class WallSettings(bpy.types.PropertyGroup):
-    filepath: bpy.props.StringProperty(
-        name="Table", description="A CSV file with a row for each brick", subtype="FILE_PATH", options=PATH_OPTIONS
+
+def _on_table(settings: Any, context: Any) -> None:
+    """Forget the line numbers, which mean nothing in another table."""
+    settings.skip_lines = settings.keep_lines = ""
+
+
+def _on_name(settings: Any, context: Any) -> None:
+    """Show how the wall of that name was read, so that Check and Reload do not use another wall's table."""
+    if source := wall_source(find_wall(settings.id_data, settings.wall_name)):
+        settings.filepath = source.shown_path()
+        properties.set_table_options(settings, source.options)
+    _on_preview(settings, context)
+
+
+def _on_preview(settings: Any, context: Any) -> None:
+    scene, settings.preview_problem = settings.id_data, ""
+    wall = find_wall(scene, settings.wall_name)
+    try:
+        show_preview(scene, wall, settings.color_by, settings.laid / 100 if wall_source(wall) else 1)
+    except InputError as error:
+        remove_preview(scene)
+        settings.preview_problem = str(error).replace("Cannot export", "Cannot colour")
+
+
+class WallSettings(
+    bpy.types.PropertyGroup,
+    properties.TableProperties,
+    properties.CheckProperties,
+    properties.DesignProperties,
+    properties.ScheduleProperties,
+):
+    filepath: StringProperty(
+        name="Table",
+        description="A CSV file with a row for each brick",
+        subtype="FILE_PATH",
+        options=PATH_OPTIONS,
+        update=_on_table,
     )
-    wall_name: operators.name_property()
-    length_unit: operators.length_unit_property()
-    angle_unit: operators.angle_unit_property()
-    tolerance: operators.tolerance_property()
-    literal: operators.literal_property()
+    wall_name: properties.name_property(update=_on_name)
+    all_columns: properties.all_columns_property()
+    export_length_unit: properties.export_unit_property("Lengths")
+    export_angle_unit: properties.export_unit_property("Angles")
+    color_by: StringProperty(
+        name="Colour By",
+        description="Colour the bricks in the viewport by size, course or any column",
+        search=properties.search_columns,
+        update=_on_preview,
+    )
+    laid: FloatProperty(
+        name="Build Order",
+        description="Show only the bricks up to this point in the table",
+        subtype="PERCENTAGE",
+        default=100,
+        min=0,
+        max=100,
+        precision=0,
+        options=set(),
+        update=_on_preview,
+    )
+    preview_problem: StringProperty()
 
 
 def _table_button(layout: Any, operator: str, settings: Any, text: str, icon: str) -> Any:
     button = layout.operator(operator, text=text, icon=icon)
     button.filepath, button.name = settings.filepath, settings.wall_name
-    button.length_unit, button.angle_unit = settings.length_unit, settings.angle_unit
+    copy_properties(settings, button, TABLE_OPTIONS)
+    return button
+
+
+def _design_button(layout: Any, operator: str, scene: Any, text: str, icon: str) -> Any:
+    """Draw a button that reads bricks from the scene. Return its properties, or None if there is nothing to read."""
+    settings = scene.scenetally_wall
+    if not (settings.collection or settings.wall_name in scene.objects):
+        greyed_button(layout, f"This scene has no mesh named {settings.wall_name}", text, icon)
+        return None
+    button = layout.operator(operator, text=text, icon=icon)
+    button.name = settings.wall_name
+    copy_properties(settings, button, _DESIGN_OPTIONS)
     return button
 
 
@@ -37,8 +108,9 @@ def draw_check_button(layout: bpy.types.UILayout, scene: Any) -> None:
     if not (settings.filepath or wall_source(find_wall(scene, settings.wall_name))):
         greyed_button(layout, "Import a wall, or choose its table, in the Wall panel", "Check Wall")
         return
-    button = _table_button(layout, operators.CheckWall.bl_idname, settings, "Check Wall", "NONE")
-    button.tolerance, button.literal, button.strict = settings.tolerance, settings.literal, False
+    button = _table_button(layout, CheckWall.bl_idname, settings, "Check Wall", "NONE")
+    copy_properties(settings, button, ("tolerance", "literal", "buildable"))
+    button.strict = False
 
 
 class WallPanel(SidebarPanel):
@@ -49,7 +121,6 @@ class WallPanel(SidebarPanel):
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally_wall, self.split_layout()
         wall = find_wall(context.scene, settings.wall_name)
-        source = wall_source(wall)
 
         layout.prop(settings, "filepath", text="", placeholder="Brick table")
         column = layout.column()
@@ -57,41 +128,95 @@ class WallPanel(SidebarPanel):
             column.prop(settings, setting)
 
         buttons = layout.column(align=True)
-        _table_button(buttons, operators.ImportWall.bl_idname, settings, "Import", "IMPORT")
+        _table_button(buttons, ImportWall.bl_idname, settings, "Import", "IMPORT")
         row = buttons.row(align=True)
-        if source:
-            button = _table_button(row, operators.ImportWall.bl_idname, settings, "Reload", "FILE_REFRESH")
-            button.filepath = source.path
-            if not settings.filepath:
-                # The wall was built on the command line, so the panel's units do not apply to it.
-                button.length_unit, button.angle_unit = source.length_unit, source.angle_unit
+        if source := wall_source(wall):
+            button = row.operator(ReloadWall.bl_idname, text="Reload", icon="FILE_REFRESH")
+            button.name = settings.wall_name
+            # If another table is chosen above, the options are meant for that one.
+            if settings.filepath in ("", source.path, source.relative):
+                copy_properties(settings, button, TABLE_OPTIONS)
         else:
             greyed_button(row, f"This scene has no imported wall named {settings.wall_name}", "Reload", "FILE_REFRESH")
-        if wall is not None:
-            row.operator(operators.ExportWall.bl_idname, text="Export", icon="EXPORT").name = settings.wall_name
-        else:
-            greyed_button(row, f"This scene has no mesh named {settings.wall_name}", "Export", "EXPORT")
+        if button := _design_button(row, ExportWall.bl_idname, context.scene, "Export", "EXPORT"):
+            button.all_columns = settings.all_columns
+            button.length_unit, button.angle_unit = settings.export_length_unit, settings.export_angle_unit
 
         if wall is not None:
             bricks, odd_vertices = divmod(len(wall.data.vertices), 8)
             layout.label(text=("About " if odd_vertices else "") + counted(bricks, "brick"), icon="MOD_BUILD")
-            for remark in wall.get(REMARKS_PROPERTY, "").splitlines():
+            for remark in (*scale_warnings(context.scene, wall), *wall.get(REMARKS_PROPERTY, "").splitlines()):
                 paragraph(layout, context, remark, "INFO")
 
 
-class WallCheckOptionsPanel(SidebarPanel):
-    bl_idname = "SCENETALLY_PT_wall_check_options"
+class _WallSubpanel(SidebarPanel):
     bl_parent_id = WallPanel.bl_idname
-    bl_label = "Check Options"
     bl_options = {"DEFAULT_CLOSED"}
+    settings: tuple[str, ...] = ()
 
     def draw(self, context: Any) -> None:
-        layout = self.split_layout()
-        layout.prop(context.scene.scenetally_wall, "tolerance")
-        layout.prop(context.scene.scenetally_wall, "literal")
+        column = self.split_layout().column()
+        for setting in self.settings:
+            column.prop(context.scene.scenetally_wall, setting)
 
 
-CLASSES = (WallSettings, WallPanel, WallCheckOptionsPanel)
+class WallTableOptionsPanel(_WallSubpanel):
+    bl_idname = "SCENETALLY_PT_wall_table_options"
+    bl_label = "Table Options"
+    settings = ("rotation", "brick_size", "decimal", "encoding", "skip_lines", "keep_lines")
+
+
+class WallCheckOptionsPanel(_WallSubpanel):
+    bl_idname = "SCENETALLY_PT_wall_check_options"
+    bl_label = "Check Options"
+    settings = ("tolerance", "literal", "buildable")
+
+
+class WallExportOptionsPanel(_WallSubpanel):
+    bl_idname = "SCENETALLY_PT_wall_export_options"
+    bl_label = "Export Options"
+    settings = ("export_length_unit", "export_angle_unit", "all_columns", "evaluated")
+
+    def draw(self, context: Any) -> None:
+        super().draw(context)
+        self.split_layout().prop_search(context.scene.scenetally_wall, "collection", bpy.data, "collections")
+
+
+class WallViewPanel(_WallSubpanel):
+    bl_idname = "SCENETALLY_PT_wall_view"
+    bl_label = "View and Schedule"
+
+    def draw(self, context: Any) -> None:
+        settings, layout = context.scene.scenetally_wall, self.split_layout()
+        wall = find_wall(context.scene, settings.wall_name)
+        row = layout.row()
+        row.enabled = bool(wall_source(wall))
+        row.prop(settings, "laid", slider=True)
+        if row.enabled and settings.laid < 100:
+            layout.label(text=f"{counted(laid_bricks(wall, settings.laid / 100), 'brick')} laid", icon="MOD_BUILD")
+        layout.prop(settings, "color_by")
+        if settings.preview_problem:
+            paragraph(layout, context, settings.preview_problem, "ERROR")
+        key = layout.grid_flow(columns=0, even_columns=True, align=True)
+        key.use_property_split = False
+        for label, material in legend(context.scene):
+            entry = key.row(align=True)
+            swatch = entry.row()
+            swatch.ui_units_x = 1
+            swatch.prop(material, "diffuse_color", text="")
+            entry.label(text=f" {label}", translate=False)
+
+        layout.separator()
+        column = layout.column()
+        column.prop(settings, "by", text="Count By")
+        column.prop(settings, "density")
+        row = layout.row(align=True)
+        for text, icon, save in (("Schedule", "SPREADSHEET", False), ("Save", "FILE_TICK", True)):
+            if button := _design_button(row, ScheduleWall.bl_idname, context.scene, text, icon):
+                button.by, button.density, button.save = settings.by, settings.density, save
+
+
+CLASSES = (WallSettings, WallPanel, WallTableOptionsPanel, WallCheckOptionsPanel, WallExportOptionsPanel, WallViewPanel)
 
 
 def register() -> None:

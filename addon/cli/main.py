@@ -36,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     survive_broken_pipes()
     try:
         arguments = build_parser().parse_args(argv)
+        arguments.argv = list(sys.argv[1:] if argv is None else argv)
         status: int = arguments.run(arguments)
         sys.stdout.flush()
     except SystemExit as stop:

@@ -76,6 +76,9 @@ class Cuboids:
     def __getitem__(self, which: slice | Ints) -> "Cuboids":
         return Cuboids(pick(self.centers, which), pick(self.axes, which), pick(self.sizes, which))
 
+    def scaled(self, factor: float) -> "Cuboids":
+        return self if factor == 1 else Cuboids(self.centers * factor, self.axes, self.sizes * factor)
+
     def euler_angles(self) -> Floats:
         x_axis, y_axis, z_axis = self.axes
         level = np.hypot(x_axis[0], x_axis[1])

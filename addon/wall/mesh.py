@@ -1,6 +1,6 @@
 """A wall's mesh as the flat arrays that Blender stores."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,9 @@ class WallMesh:
     face_starts: Ints  # where each face begins in `corner_vertices`
     # Under a mirroring transform, Blender shows the other side of each face as its front.
     mirrored: bool = False
+
+    def scaled(self, factor: float) -> "WallMesh":
+        return self if factor == 1 else replace(self, positions=self.positions.astype(np.float64) * factor)
 
     def is_damaged(self) -> bool:
         """Whether any index is out of range. Blender opens a file with corrupt arrays without checking them."""

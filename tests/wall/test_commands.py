@@ -8,6 +8,7 @@ import pytest
 from wall_samples import EXAMPLES, HEADER
 
 TABLE = EXAMPLES / "bricks.csv"
+pytestmark = pytest.mark.usefixtures("in_one_process")
 
 
 @pytest.fixture
@@ -82,7 +83,7 @@ def test_the_earlier_blend_is_kept_as_blend1(cli, blend):
     ("content", "message"),
     [
         (f"{HEADER},Colour,load\n0,0,0,0,0,0,1,1,1,red,2", "would lose the columns 'Colour', 'load'"),
-        ("PK\x03\x04 a workbook under another name", "no text table"),
+        ("PK\x03\x04 a workbook under another name", "no brick table"),
     ],
 )
 def test_export_keeps_a_file_that_holds_more(cli, blend, tmp_path, content, message):
@@ -163,3 +164,9 @@ def test_scripts_in_a_file_never_run(bpy, cli, blend, tmp_path, monkeypatch):
     monkeypatch.setattr(bpy.context.preferences.filepaths, "use_scripts_auto_execute", True)
     assert cli("wall", "check", blend, TABLE)[0] == 0
     assert not (tmp_path / "ran").exists()
+
+
+def test_buildable_adds_four_checks(cli, blend, tmp_path):
+    status, output, _ = cli("wall", "check", blend, TABLE, "--json", "--buildable")
+    assert (status, [*statuses(output).values()][10:]) == (1, ["pass", "pass", "pass", "fail", "pass"])
+    assert len(statuses(cli("wall", "check", tmp_path / "none.blend", TABLE, "--json", "--buildable")[1])) == 15

@@ -12,7 +12,7 @@ from ..samples.sample_scene import SNAPSHOT_KEY, snapshot_or_none
 from . import pen
 from .marks import Group, Marks, marks_of
 from .numbers import spread
-from .reports import followed_finding
+from .reports import followed_check, followed_finding
 from .staleness import stale
 
 GROUP_COLORS: tuple[pen.Color, ...] = ((0.45, 1.0, 0.55, 1), (1.0, 0.6, 0.95, 1))
@@ -121,7 +121,8 @@ def _draw_finding() -> None:
     finding = followed_finding(context.scene)
     if finding and context.space_data.overlay.show_overlays:
         # The cuboid of a table's line comes last, and so does that of an object that is gone.
-        expected = len(finding.cuboids) if finding.line or not finding.objects else 0
+        has_row = finding.line and followed_check(context.scene) in ("centers", "dimensions", "shape")
+        expected = len(finding.cuboids) if has_row or not finding.objects else 0
         for number, cuboid in enumerate(np.array(finding.cuboids), 1):
             color = EXPECTED_COLOR if number == expected else FOUND_COLOR
             pen.triangles(cuboid[_TRIANGLES], (*color[:3], 0.12))

@@ -69,6 +69,10 @@ def followed_finding(scene: Any) -> Finding | None:
     return next(filter(None, map(_chosen, scene.scenetally_findings)), None)
 
 
+def followed_check(scene: Any) -> str:
+    return next((listed.check for listed in scene.scenetally_findings if _chosen(listed)), "")
+
+
 def _chosen(listed: Any) -> Finding | None:
     report = report_of(listed.id_data, listed.subject) if listed.chosen >= 0 else None
     findings = next((check.findings for check in report.checks if check.id == listed.check), ()) if report else ()

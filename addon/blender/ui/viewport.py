@@ -65,7 +65,7 @@ def leave_camera(context: Any) -> None:
         area.spaces.active.region_3d.view_perspective = "PERSP"
 
 
-def frame_points(context: Any, points: Floats) -> None:
+def frame_points(context: Any, points: Floats, fill: float = FINDING_FILL) -> None:
     """Move the view, never the camera, to show these world points from the direction that it has now."""
     area = _viewport(context)
     if not area or not len(points):
@@ -78,8 +78,9 @@ def frame_points(context: Any, points: Floats) -> None:
             view.view_rotation = space.camera.matrix_world.to_quaternion()
     low, high = points.min(axis=0), points.max(axis=0)
     whole, free, shift = _free_part(area)
-    metres_a_pixel = max(float(np.linalg.norm(high - low)), 0.01) / (FINDING_FILL * free.min())
+    metres_a_pixel = max(float(np.linalg.norm(high - low)), 0.01) / (fill * free.min())
     view.view_distance = metres_a_pixel * whole.max() * space.lens / VIEW_SENSOR
+    space.clip_end = max(space.clip_end, 4 * view.view_distance)
     right_and_up = np.array(view.view_rotation.to_matrix())[:, :2]
     view.view_location = ((low + high) / 2 - right_and_up @ shift * metres_a_pixel).tolist()
 

@@ -1,49 +1,19 @@
 """Put a table's bricks into a Blender scene, as one mesh."""
 
-from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
-from numpy.typing import NDArray
 
 from ...errors import InputError
 from ...wall.bricks import Bricks
-from ...wall.mesh import as_attribute, corner_edges, mesh_of
-from ...wall.table.read import AUTO, read_table
-from .carry import carry_over
-from .material import BRICK_ATTRIBUTE, COLOR_ATTRIBUTE, brick_material
+from ...wall.mesh import WallMesh, corner_edges, mesh_of
+from .carry import carry_over, keep_edits, mark_unedited
+from .columns import MAX_NAME_BYTES, store_columns
+from .material import COLOR_ATTRIBUTE, brick_material
+from .source import SCALE_PROPERTY, WallSource, store_source, unit_scale, wall_source
 
-SOURCE_PROPERTY = "scenetally_wall_source"
 REMARKS_PROPERTY = "scenetally_wall_remarks"
-MAX_NAME_BYTES = 63
-# Blender, or the wall itself, gives these a meaning.
-_RESERVED_ATTRIBUTES = {
-    *(BRICK_ATTRIBUTE, COLOR_ATTRIBUTE, "position", "id", "material_index", "sharp_face", "sharp_edge", "normal"),
-    *("custom_normal", "uv_seam", "shade_smooth", "velocity", "crease_vert", "crease_edge", "freestyle_face"),
-    *("freestyle_edge", "bevel_weight_vert", "bevel_weight_edge", "rest_position"),
-}
-
-
-@dataclass(frozen=True)
-class WallSource:
-    """The table that a wall came from, kept on its object."""
-
-    path: str
-    length_unit: str = AUTO
-    angle_unit: str = AUTO
-
-    def read(self) -> Bricks:
-        return read_table(Path(self.path), self.length_unit, self.angle_unit)
-
-
-def wall_source(wall: Any) -> WallSource | None:
-    """Return the table that a wall came from, or None for an object that `build_wall` did not make."""
-    if wall is None or wall.type != "MESH" or SOURCE_PROPERTY not in wall:
-        return None
-    stored = wall[SOURCE_PROPERTY]
-    return WallSource(stored["path"], stored["length_unit"], stored["angle_unit"])
 
 
 def build_wall(
@@ -54,8 +24,12 @@ def build_wall(
     Return the wall, and warnings about anything that the new mesh could not keep.
     """
     wall: Any = _own_wall(scene, name)
-    mesh = _new_mesh(name, bricks)
-    colored, losses = bricks.colors is not None, []
+    scale, colored = unit_scale(scene), bricks.colors is not None
+    arrays = mesh_of(bricks.cuboids.scaled(1 / scale))
+    mesh = _new_mesh(name, arrays, bricks)
+    mesh[SCALE_PROPERTY] = scale
+    mark_unedited(mesh, arrays)
+    losses = store_columns(mesh, bricks)
     if wall is None:
         mesh.materials.append(brick_material(colored=colored))
         wall = bpy.data.objects.new(name, mesh)
@@ -64,15 +38,14 @@ def build_wall(
             with bpy.context.temp_override(active_object=wall, object=wall):
                 bpy.ops.object.mode_set(mode="OBJECT")
         old = wall.data
-        losses = carry_over(wall, mesh, colored=colored)
+        losses += [*keep_edits(wall, arrays), *carry_over(wall, mesh, colored=colored)]
         wall.data = mesh
         if not old.users:
             bpy.data.meshes.remove(old)
-            mesh.name = name
+        mesh.name = name
     if not wall.users_scene:
         scene.collection.objects.link(wall)
-    # A path that is not valid UTF-8 cannot be stored as it is.
-    wall[SOURCE_PROPERTY] = {**asdict(source), "path": source.path.encode(errors="replace").decode()}
+    store_source(wall, source)
     wall[REMARKS_PROPERTY] = "\n".join([*losses, *bricks.warnings, *bricks.notes])
     return wall, losses
 
@@ -93,8 +66,7 @@ def _own_wall(scene: bpy.types.Scene, name: str) -> bpy.types.Object | None:
     return existing
 
 
-def _new_mesh(name: str, bricks: Bricks) -> Any:
-    arrays = mesh_of(bricks.cuboids)
+def _new_mesh(name: str, arrays: WallMesh, bricks: Bricks) -> Any:
     mesh: Any = bpy.data.meshes.new(name)
     mesh.vertices.add(len(arrays.positions))
     mesh.edges.add(len(arrays.edges))
@@ -109,10 +81,6 @@ def _new_mesh(name: str, bricks: Bricks) -> Any:
     # Unlike shade_flat(), this takes no Python call for each face.
     mesh.attributes.new("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", np.ones(len(mesh.polygons), bool))
 
-    _add_face_attribute(mesh, BRICK_ATTRIBUTE, np.arange(len(bricks)))
-    for column, values in bricks.attributes.items():
-        reserved = column in _RESERVED_ATTRIBUTES or column.startswith(".")
-        _add_face_attribute(mesh, f"table_{column}" if reserved else column, values)
     if bricks.colors is not None:
         # Colours go on vertices, since the viewport and the exporters do not show face colours.
         colors = mesh.color_attributes.new(COLOR_ATTRIBUTE, "FLOAT_COLOR", "POINT")
@@ -120,10 +88,3 @@ def _new_mesh(name: str, bricks: Bricks) -> Any:
         mesh.color_attributes.active_color_index = mesh.color_attributes.render_color_index = 0
     mesh.update()
     return mesh
-
-
-def _add_face_attribute(mesh: Any, name: str, values: NDArray[Any]) -> None:
-    per_face = np.repeat(as_attribute(values), 6)
-    whole = per_face.dtype == np.int32
-    short_name = name.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
-    mesh.attributes.new(short_name, "INT" if whole else "FLOAT", "FACE").data.foreach_set("value", per_face)

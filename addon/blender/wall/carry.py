@@ -1,12 +1,44 @@
 """Copy the user's work from a wall's old mesh to its new one, and warn of what cannot be copied."""
 
+import zlib
 from typing import Any
 
 import numpy as np
 
+from ...wall.mesh import WallMesh
+from .columns import SHADE_ATTRIBUTE
 from .material import COLOR_ATTRIBUTE, brick_material, is_stock, shows_colors
+from .read import current_mesh, read_mesh
 
 _SLOTS = "material_index"
+_CHECKSUM_PROPERTY = "scenetally_checksum"
+
+
+def mark_unedited(mesh: Any, arrays: WallMesh) -> None:
+    mesh[_CHECKSUM_PROPERTY] = _checksum(arrays)
+
+
+def is_edited(wall: Any) -> bool | None:
+    """Whether the wall's mesh has changed since its import, or None for a wall of release 0.1, which cannot tell."""
+    if _CHECKSUM_PROPERTY not in wall.data:
+        return None
+    with current_mesh(wall) as mesh:
+        return bool(_checksum(read_mesh(mesh)) != wall.data[_CHECKSUM_PROPERTY])
+
+
+def _checksum(arrays: WallMesh) -> str:
+    return f"{len(arrays.face_starts)} {zlib.crc32(arrays.positions.ravel().data):08x}"
+
+
+def keep_edits(wall: Any, new: WallMesh) -> list[str]:
+    """If the wall's mesh holds edits that the new one lacks, keep it in the file and return a warning."""
+    edited, old = is_edited(wall), read_mesh(wall.data)
+    same_counts = (len(old.positions), len(old.face_starts)) == (len(new.positions), len(new.face_starts))
+    if edited is False or (same_counts and np.allclose(old.positions, new.positions, rtol=1e-6, atol=1e-6)):
+        return []
+    wall.data.use_fake_user, wall.data.name = True, f"{wall.name[:40]} before reload"
+    cause = "was edited by hand" if edited else "may have been edited by hand"
+    return [f"The wall {cause}. Its earlier mesh is kept as {wall.data.name!r}: choose it in the Data tab to go back."]
 
 
 def carry_over(wall: Any, mesh: Any, *, colored: bool) -> list[str]:
@@ -51,7 +83,7 @@ def _left_behind(wall: Any, mesh: Any) -> list[str]:
     lost = [
         f"the {'UV map' if name in old.uv_layers else 'attribute'} {name!r}"
         for name in (attribute.name for attribute in old.attributes)
-        if name not in mesh.attributes and name != _SLOTS and not name.startswith(".")
+        if name not in mesh.attributes and name not in (_SLOTS, SHADE_ATTRIBUTE) and not name.startswith(".")
     ]
     lost += [f"the vertex group {group.name!r}" for group in wall.vertex_groups]
     if old.shape_keys:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from ...geometry.arrays import Floats
 from ...wall.checks.wall_checks import WallObject, WallScene
 from ...wall.mesh import WallMesh
+from .source import unit_scale
 
 
 def find_wall(scene: bpy.types.Scene, name: str) -> Any:
@@ -34,7 +35,8 @@ def read_wall(scene: bpy.types.Scene, name: str) -> WallScene:
             mesh = replace(mesh, positions=positions, mirrored=bool(np.linalg.det(matrix) < 0))
     modifiers = tuple(modifier.name for modifier in wall.modifiers)
     has_shape_keys = wall.data.shape_keys is not None
-    return WallScene(name, object_types, WallObject(mesh, modifiers, has_shape_keys, channels(wall), matrix))
+    found = WallObject(mesh, modifiers, has_shape_keys, channels(wall), matrix)
+    return WallScene(name, object_types, found, unit_scale(scene, wall))
 
 
 @contextmanager

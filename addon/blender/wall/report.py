@@ -36,6 +36,7 @@ def fingerprint(state: WallScene) -> str:
     checksum = 0
     if wall := state.wall:
         facts += [len(wall.mesh.edges), len(wall.mesh.face_starts), wall.modifiers, wall.has_shape_keys]
+        facts += [state.unit_scale] if state.unit_scale != 1 else []
         for array in (wall.mesh.positions, wall.mesh.corner_vertices, *wall.channels.values()):
             checksum = zlib.crc32(array.ravel().data, checksum)
     return f"{zlib.crc32(repr(facts).encode(), checksum):08x}"

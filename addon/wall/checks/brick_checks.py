@@ -141,9 +141,12 @@ class Comparison:
             return f"the brick {reason}"
         return f"{counted(int(self.survey.inward_faces[island]), 'normal points', 'normals point')} inward"
 
+    def solid_islands(self) -> Ints:
+        """List the islands that are cuboids. One that passes `shape` can be twice the tolerance from its best fit."""
+        return np.flatnonzero(self.survey.misfit <= 2 * self.tolerance)
+
     def overlap(self) -> Check:
-        # A brick that passes `shape` can be up to twice the tolerance from its own best fit.
-        solid = np.flatnonzero(self.survey.misfit <= 2 * self.tolerance)
+        solid = self.solid_islands()
         if not len(solid):
             return Check("overlap", "skip", "No island is a cuboid")
         overlaps = find_overlaps(self.survey.cuboids if len(solid) == len(self.survey) else self.survey.cuboids[solid])

@@ -1,8 +1,8 @@
-"""The eleven checks on a wall."""
+"""The eleven checks on a wall, and the report that holds them."""
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from ...errors import InputError
 from ...geometry.arrays import Floats
 from ...report import Check, Finding, Report, Status
 from ..bricks import Bricks, counted
+from ..buildable.checks import BUILDABLE_IDS, buildable_checks
 from ..cuboids import point_text
 from ..mesh import WallMesh
 from .brick_checks import Comparison
@@ -40,6 +41,7 @@ class WallScene:
     name: str
     object_types: dict[str, str]
     wall: WallObject | None
+    unit_scale: float = 1.0  # metres in one of the mesh's units
 
     def why_no_wall(self) -> str:
         if self.name in self.object_types:
@@ -54,20 +56,26 @@ def require_tolerance(tolerance: float) -> None:
         raise InputError(f"The tolerance must be a length in metres, 1e-9 or more, not {tolerance:g}.")
 
 
-def unopened_report(reason: str) -> Report:
-    return _skipping_the_rest([Check("opens", "fail", reason)], "The file did not open")
+def unopened_report(reason: str, *, buildable: bool = False) -> Report:
+    return _skipping_the_rest([Check("opens", "fail", reason)], "The file did not open", buildable)
 
 
 def check_wall(
-    scene: WallScene, bricks: Bricks, *, tolerance: float = DEFAULT_TOLERANCE, literal: bool = False
+    scene: WallScene,
+    bricks: Bricks,
+    *,
+    tolerance: float = DEFAULT_TOLERANCE,
+    literal: bool = False,
+    buildable: bool = False,
 ) -> Report:
     require_tolerance(tolerance)
     checks = [Check("opens", "pass", "The file opens"), _object(scene, literal)]
     if scene.wall is None:
-        return _skipping_the_rest(checks, "There is no wall to check")
-    mesh = scene.wall.mesh
+        return _skipping_the_rest(checks, "There is no wall to check", buildable)
+    mesh = scene.wall.mesh.scaled(scene.unit_scale)
     if mesh.is_damaged():
-        return unopened_report(f"The file is damaged: the mesh of {scene.name!r} names vertices that it does not have")
+        reason = f"The file is damaged: the mesh of {scene.name!r} names vertices that it does not have"
+        return unopened_report(reason, buildable=buildable)
     # A damaged mesh can hold infinities. Those islands fail the checks; numpy need not warn as well.
     with np.errstate(invalid="ignore", over="ignore"):
         survey = survey_islands(mesh)
@@ -83,11 +91,23 @@ def check_wall(
             comparison.shape(),
             comparison.overlap(),
         ]
-    return Report(tuple(checks))
+        checks += buildable_checks(comparison) if buildable else []
+    return Report(
+        tuple(checks if scene.unit_scale == 1 else (_in_scene_units(each, scene.unit_scale) for each in checks))
+    )
 
 
-def _skipping_the_rest(checks: list[Check], reason: str) -> Report:
-    return Report((*checks, *(Check(check_id, "skip", reason) for check_id in CHECK_IDS[len(checks) :])))
+def _in_scene_units(check: Check, unit_scale: float) -> Check:
+    def converted(finding: Finding) -> Finding:
+        outlines = (np.array(finding.cuboids) / unit_scale).tolist()
+        return replace(finding, cuboids=tuple(tuple(map(tuple, outline)) for outline in outlines))
+
+    return replace(check, findings=tuple(map(converted, check.findings)))
+
+
+def _skipping_the_rest(checks: list[Check], reason: str, buildable: bool) -> Report:
+    rest = (CHECK_IDS + BUILDABLE_IDS * buildable)[len(checks) :]
+    return Report((*checks, *(Check(check_id, "skip", reason) for check_id in rest)))
 
 
 def _object(scene: WallScene, literal: bool) -> Check:

@@ -1,1 +1,1 @@
-"""Read and write brick tables."""
+"""Read a brick table. `read.py` takes it through the steps: cells, header, rows, numbers, totals, units, bricks."""

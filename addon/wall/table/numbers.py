@@ -1,123 +1,77 @@
-"""Numbers as people and spreadsheets write them.
+"""Read numbers as people and spreadsheets write them. `1,234` and `1.234` need the table's other cells to decide."""
 
-Most cells can be read one way only. `1,234` and `1.234` cannot, so the table's other cells decide.
-"""
-
-import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
 
 import numpy as np
 
 from ...geometry.arrays import Floats
-from .faults import quoted
+from ..bricks import quoted
 
+DECIMAL_MARKS = {"point": ".", "comma": ","}
 SPREADSHEET_ERROR = re.compile(r"#(?:[¡¿]?[^\W\d_][\w/]*[!?]|N/[AD]|NV|#+)|Err:\d+")
 
-_TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("−‐‑‒–—﹣－", "-")
-    | dict.fromkeys("\xa0\u2009\u202f", " ")
-    | dict.fromkeys("\u200b\u200e\u200f", "")
-    | {"’": "'", "．": "."}
-)
-_PLAIN = re.compile(r"[+-]?(?:\d++([.,])?\d*+|([.,])\d+)(?:[eE][+-]?\d+)?")
+_TYPOGRAPHY = str.maketrans("−‐‑‒–—﹣－\xa0\u2009\u202f’．", "--------   '.", "\u200b\u200e\u200f")
+_PLAIN = re.compile(r"[+-]?(?:\d++[.,]?\d*+|[.,]\d+)(?:[eE][+-]?\d+)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([., '])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
-_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)([.,])(\d*))?")
-_WRAPPED = re.compile(r'="(.*)"|\'(.*)')
-_NOT_PLAIN = re.compile(r"[^0-9.,eE+\- \n]")
-_SURELY_DECIMAL = {
-    mark: re.compile(rf"[{mark}](?:(?!\d{{3}}(?![\deE]))\d|(?<=\d{{4}}.)|(?<=0.)(?<!\d0.))") for mark in ".,"
-}
-
-
-def is_number(cell: str) -> bool:
-    text = _tidy(cell)
-    return bool(_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text))
-
-
-def shows_decimal_mark(text: str, mark: str) -> bool:
-    """Whether some number in `text` has `mark` where it cannot be a thousands separator."""
-    return bool(_SURELY_DECIMAL[mark].search(text))
-
-
-def why_no_number(cell: str) -> str:
-    text = _tidy(cell)
-    if not text:
-        return "the cell is empty"
-    if SPREADSHEET_ERROR.fullmatch(text):
-        return f"{quoted(text)} is a spreadsheet error, not a number"
-    if is_number(text) or text.lower().lstrip("+-") in ("nan", "inf", "infinity"):
-        return f"{quoted(text)} is not a finite number"
-    hint = "; a unit belongs in the header, as in x (mm)" if re.search(r"\d ?([cm]?m|in|ft|deg|rad|°)$", text) else ""
-    return f"{quoted(text)} is not a number{hint}"
+# What follows or precedes a mark that cannot be a thousands separator.
+_SURELY_DECIMAL = r"(?:(?!\d{3}(?![\deE]))\d|(?<=\d{4}.)|(?<=0.)(?<!\d0.)|(?<=\d[ ']\d{3}.))"
 
 
 def _tidy(cell: str) -> str:
-    text = cell.translate(_TYPOGRAPHY).strip()
-    wrapped = _WRAPPED.fullmatch(text)
-    return (wrapped[1] or wrapped[2] or "").strip("'") if wrapped else text
+    """Undo typography, and the `'1` and `="1"` with which a spreadsheet keeps a number as text."""
+    return cell.translate(_TYPOGRAPHY).strip().removeprefix('="').strip("'\"")
 
 
-@dataclass
-class NumberReader:
-    """Reads one table's cells, and learns from them which decimal and thousands separators it uses."""
-
-    delimiter: str
-    decimal_marks: set[str] = field(default_factory=set)
-    group_marks: set[str] = field(default_factory=set)
-
-    def read(self, cells: Sequence[str]) -> tuple[Floats, list[tuple[int, str]]]:
-        """Parse cells. Return their values, NaN where there is none, and the (index, text) of ambiguous cells.
-
-        Ambiguous cells are read as decimals for now. Call `factor` for each once the whole table is read.
-        """
-        text = "\n".join(cells).replace("−", "-")
-        marks = [mark for mark in ".," if mark in text]
-        if len(marks) < 2 and not _NOT_PLAIN.search(text) and all(shows_decimal_mark(text, mark) for mark in marks):
-            try:
-                values = np.array(text.replace(",", ".").split("\n"), dtype=np.float64)
-            except ValueError:
-                pass
-            else:
-                if len(values) == len(cells):
-                    self.decimal_marks.update(marks)
-                    return np.where(np.isinf(values), np.nan, values), []
-
-        texts = {cell: _tidy(cell) for cell in set(cells)}
-        value_of = {cell: self._read_one(text) for cell, text in texts.items()}
-        doubtful = {cell for cell, text in texts.items() if _TWO_READINGS.fullmatch(text)}
-        doubts = [(index, texts[cell]) for index, cell in enumerate(cells) if cell in doubtful]
-        return np.array([value_of[cell] for cell in cells]), doubts
-
-    def _read_one(self, text: str) -> float:
-        if plain := _PLAIN.fullmatch(text):
-            if (mark := plain[1] or plain[2]) and not _TWO_READINGS.fullmatch(text):
-                self.decimal_marks.add(mark)
-            value = float(text.replace(",", "."))
-        elif grouped := _GROUPED.fullmatch(text):
-            whole, group_mark, mark, fraction = grouped.groups("")
-            self.group_marks.add(group_mark)
-            self.decimal_marks.update(mark)
-            value = float(f"{whole.replace(group_mark, '')}.{fraction}")
-        else:
-            return math.nan
-        return value if math.isfinite(value) else math.nan
-
-    def factor(self, text: str) -> float:
-        """Resolve a cell like `1,234`: 1 if its separator is decimal, 1000 if it groups thousands, or else NaN."""
-        mark = text[-4]
-        decimal, grouping = mark in self.decimal_marks, mark in self.group_marks
-        if decimal != grouping:
-            return 1 if decimal else 1000
-        if not decimal and mark == "." and self.delimiter in ", " and "," not in self.decimal_marks:
-            return 1
-        # A spreadsheet puts "1,234" in quotes among decimal points only to group thousands.
-        if not decimal and mark == self.delimiter and "." in self.decimal_marks:
-            return 1000
-        return math.nan
+def count_numbers(cells: Sequence[str]) -> int:
+    return sum(bool(_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text)) for text in map(_tidy, cells[:100]))
 
 
-def why_ambiguous(text: str) -> str:
-    whole = text[:-4] + text[-3:]
-    return f"{quoted(text)} is ambiguous: write {whole} if it is that many, or {text}0 if the mark is a decimal one"
+def mark_meanings(text: str, delimiter: str, option: str) -> dict[str, bool]:
+    """Say of each mark that the numbers in `text` settle whether it is a decimal mark, rather than for thousands."""
+    decimal = {mark for mark in ".," if re.search(f"[{mark}]{_SURELY_DECIMAL}", text)}
+    if mark := DECIMAL_MARKS.get(option):
+        return {} if decimal and mark not in decimal else {each: each == mark for each in ".,"}
+    if grouping := set(re.findall(r"([.,])\d{3}[.,]", text)):
+        return {} if grouping & decimal or len(grouping) > 1 else {mark: mark not in grouping for mark in ".,"}
+    if "," in decimal:
+        return {} if "." in decimal else {",": True}
+    # Among decimal points, a spreadsheet puts "1,234" in quotes only to group thousands.
+    if decimal and delimiter == ",":
+        return {".": True, ",": False}
+    return {".": True} if decimal or delimiter in ", " else {}
+
+
+def read_numbers(cells: Sequence[str], meanings: dict[str, bool]) -> Floats:
+    """Parse cells. The result is NaN or infinite where a cell is no number, or could be two."""
+    text = "\t".join(cells)
+    mark = next((mark for mark, is_decimal in meanings.items() if is_decimal), "")
+    if not re.search(f"[^0-9eE+\\- \t{mark}]", text) and text.count("\t") < len(cells):
+        with suppress(ValueError):
+            return np.array(text.replace(",", ".").split("\t"), dtype=np.float64)
+    value_of = {cell: float(_for_python(_tidy(cell), meanings).replace(",", ".")) for cell in set(cells)}
+    return np.array([value_of[cell] for cell in cells], np.float64)
+
+
+def _for_python(text: str, meanings: dict[str, bool]) -> str:
+    if doubt := _TWO_READINGS.fullmatch(text):
+        return {True: text, False: text.replace(doubt[1], ""), None: "nan"}[meanings.get(doubt[1])]
+    if grouped := _GROUPED.fullmatch(text):
+        return text.replace(grouped[1], "")
+    return text if _PLAIN.fullmatch(text) else "nan"
+
+
+def why_no_number(cell: str, text_of_all: str) -> str:
+    text = _tidy(cell)
+    if _TWO_READINGS.fullmatch(text):
+        both = all(re.search(f"[{mark}]{_SURELY_DECIMAL}", text_of_all) for mark in ".,")
+        cause = "the table uses both decimal marks, so " * both
+        return f"{cause}{quoted(text)} is ambiguous: give the right --decimal, point or comma"
+    if not text or SPREADSHEET_ERROR.fullmatch(text):
+        return f"{quoted(text)} is a spreadsheet error, not a number" if text else "the cell is empty"
+    if count_numbers([text]) or text.lower().lstrip("+-") in ("nan", "inf", "infinity"):
+        return f"{quoted(text)} is not a finite number"
+    hint = "; a unit belongs in the header, as in x (mm)" if re.search(r"\d ?([cm]?m|in|ft|deg|rad|°)$", text) else ""
+    return f"{quoted(text)} is not a number{hint}"

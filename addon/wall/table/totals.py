@@ -1,132 +1,119 @@
 """Find the rows that are totals or other summaries of the bricks above them.
 
-A sum or a count can be recognised from its numbers. A mean or an extreme needs its label too, because the brick in a
-wall's top corner is the maximum of all the others.
+A sum or a count shows in its numbers. A mean or an extreme needs its label too, because the brick in a wall's top
+corner is the maximum of all the others.
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...geometry.arrays import Floats
-from ..bricks import SIZE_COLUMNS
+from ...geometry.arrays import Bools, Floats, Ints
+from .reading import Reading, either_way
 
-_LAST_ROWS = 8
-# A sheet adds up more digits than it saves.
-_SUM_TOLERANCE = 0.05
-_SUM_WORDS = "(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt)"
-_TOTAL = re.compile(rf"{_SUM_WORDS}\W*(?:\(.*\)\W*)?", re.IGNORECASE)
-_STATISTICS: dict[str, Callable[[Floats], Any]] = {
-    _SUM_WORDS: np.sum,
-    "mean|average|avg": np.mean,
-    "median": np.median,
-    "min|minimum": np.min,
-    "max|maximum": np.max,
-    "count": len,
-}
+LAST_ROWS = 8
+NEAR = 0.05
+SUM_WORDS = "(?:grand |sub-?)?(?:totals?|totale|totaal|sum|summe|gesamt)"
+TOTAL = re.compile(rf"(?i)\s*{SUM_WORDS}\W*(?:\(.*\)\W*)?")
+STATISTIC_WORDS = "mean|average|avg|median|min(?:imum)?|max(?:imum)?|count|std?(?:dev)?|standard dev"
 
 
-def is_total(label: str) -> bool:
-    """Whether a label says "total" and no more, which no brick is called."""
-    return bool(_TOTAL.fullmatch(label.strip()))
-
-
-def is_summary(label: str) -> bool:
-    return bool(_statistics_named([label]))
-
-
-def _statistics_named(labels: Iterable[str]) -> dict[Callable[[Floats], Any], str]:
-    return {
-        statistic: label
-        for label in labels
-        for words, statistic in _STATISTICS.items()
-        if re.match(rf"(?:{words})\b", label, re.IGNORECASE)
-    }
-
-
+@dataclass
 class Totals:
-    """Finds the summary rows in a table's geometry columns, where NaN stands for a cell with no number."""
+    values: Floats  # (geometry column, N), with NaN for a cell that is no number
+    sizes: list[int]  # which of those columns are sizes
+    lines: Ints
+    texts: Sequence[Sequence[str]]  # the columns of text
+    cells: Callable[[int], list[str]]  # a row's geometry, as it is written
+    reading: Reading
+    found: dict[int, str] = field(default_factory=dict)  # each summary row, and what showed it
 
-    def __init__(self, columns: Mapping[str, Floats], labels: Callable[[int], Iterable[str]]) -> None:
-        self.columns, self.labels = columns, labels
-        self.rows: list[int] = []
-        # Rows that are still read as bricks: those whose numbers match a statistic, and those with only a summary's
-        # label.
-        self.lookalikes: dict[int, str] = {}
-        self.namesakes: dict[int, str] = {}
-        count = len(columns["sx"])
-        last = max(count - _LAST_ROWS, 1)
-        with np.errstate(all="ignore"):
-            self._find_subtotals(last)
-            for row in range(last, count):
-                self._judge(row)
+    def find(self, names: Sequence[str]) -> list[int]:
+        """List the summary rows. `names` holds each row's first cell, if the rows begin with text."""
+        labels = {name: count == 1 for name, count in Counter(names).items() if TOTAL.fullmatch(name)}
+        labelled = {row for row, name in enumerate(names) if name in labels}
+        size = np.nan_to_num(self.values[self.sizes[:1]]).sum(axis=0)
+        large = np.flatnonzero(size[2:] > 0.9 * (size[1:-1] + size[:-2])) + 2
+        before, last = np.cumsum(size) - size, range(len(size))[-LAST_ROWS:]
+        for row in sorted({*labelled, *large.tolist(), *last}):
+            start = next(reversed(self.found), -1) + 1
+            if self.lines[row] in self.reading.options.keep_lines:
+                continue
+            # A word that other rows have too is a label only once it has stood beside a sum.
+            is_among_others = row in labelled and row > start and names[row - 1] != names[row]
+            if row in labelled and (labels[names[row]] or (is_among_others and self._is_near(row, start).all())):
+                self.found[row], labels[names[row]] = "label", True
+            elif row in last or abs(size[row] / (before[row] - before[start]) - 1) <= NEAR:
+                self._judge(row, start, is_last=row in last)
+        self.reading.skipped("totals", [self.lines[row] for row in self.found if self.found[row] == "label"])
+        self.reading.skipped(
+            "totals", [self.lines[row] for row in self.found if self.found[row] != "label"], sure=False
+        )
+        return [*self.found]
 
-    def _find_subtotals(self, end: int) -> None:
-        sizes = [self.columns[role][:end] for role in SIZE_COLUMNS]
-        large = np.flatnonzero(sizes[0][2:] > 0.9 * (sizes[0][1:-1] + sizes[0][:-2])) + 2
-        if not len(large):
-            return
-        before, largest = np.concatenate([[0], np.nancumsum(sizes[0])]), np.nanmax(sizes[0])
-        for row in large:
-            expected = before[row] - before[self._group_start()]
-            if expected > 2 * largest:
-                return
-            if abs(sizes[0][row] - expected) <= _SUM_TOLERANCE * expected:
-                self._judge_sum(int(row), self._group_start())
+    def _judge(self, row: int, start: int, *, is_last: bool) -> None:
+        if self._is_sum(row, start) or (is_last and start and self._is_sum(row, 0)):
+            self.found[row] = "sum"
+        elif is_last and row - len(self.found) > 1 and self._is_statistic(row):
+            self.found[row] = "statistic"
 
-    def _group_start(self) -> int:
-        return self.rows[-1] + 1 if self.rows else 0
-
-    def _judge(self, row: int) -> None:
-        if any(self._judge_sum(row, start) for start in {0, self._group_start()}):
-            return
-        named = _statistics_named(self.labels(row))
-        bricks = row - len(self.rows)
-        is_count = bricks > 2 and all(column[row] == bricks for column in self.columns.values())
-        # A row directly below a summary can be one too, even without a known label.
-        expected = _STATISTICS.values() if self._group_start() == row else named
-        if is_count or any(self._matches(row, statistic) for statistic in expected):
-            self.rows.append(row)
-        elif named:
-            self.namesakes[row] = next(iter(named.values()))
-        elif bricks > 2 and self._matches(row, np.mean) and not self._matches(row, np.min):
-            self.lookalikes[row] = "mean"
-
-    def _judge_sum(self, row: int, start: int) -> bool:
-        """Whether the row is set aside as the sum of the bricks from `start` on."""
-        bricks = row - start - (0 if start else len(self.rows))
-        if bricks < 2 or not all(self._adds_up(role, row, start) for role in SIZE_COLUMNS):
+    def _is_sum(self, row: int, start: int) -> bool:
+        above, near = self._above(row, start), self._is_near(row, start)
+        # Without sizes, the fourth brick of a grid is often the sum of the first three.
+        is_possible = len(above.T) > 1 if self.sizes else len(above.T) > 3 and row == len(self.lines) - 1
+        if not (is_possible and near[self.sizes].all() and np.isfinite(self.values[self.sizes, row]).all()):
             return False
-        others = (role for role, column in self.columns.items() if not np.isnan(column[row]))
-        # Two bricks can add up to a third by chance.
-        if all(self._adds_up(role, row, start) for role in others) and (bricks > 2 or self._is_called_sum(row)):
-            self.rows.append(row)
+        if not near.all():
+            return self._warn(row, "has the sum of the sizes above", when=bool(self.sizes) and len(above.T) > 2)
+        # Two bricks can add up to a third by chance, and so can places alone.
+        is_telling = self.sizes and (len(above.T) > 2 or self._has_label(row, SUM_WORDS))
+        return bool(is_telling and self._equals(row, above.sum(axis=1))) or self._refuse(row, "is near the sum")
+
+    def _is_statistic(self, row: int) -> bool:
+        above, previous, is_named = self._above(row), self.found.get(row - 1), self._has_label(row, STATISTIC_WORDS)
+        if len(above.T) > 2 and np.all(self.values[:, row] == len(above.T)):
             return True
-        if bricks > 2 or all(self._adds_up(role, row, start) for role in self.columns):
-            self.lookalikes[row] = "sum"
+        if not (previous or is_named):
+            is_mean = row == len(self.lines) - 1 > 2 and self._equals(row, above.mean(axis=1))
+            return self._warn(row, "is the mean of the rows above", when=is_mean and np.any(above[:, 0] != above[:, 1]))
+        spreads = above.std(axis=1), above.std(axis=1, ddof=1), np.ptp(above, axis=1)
+        if any(self._equals(row, exact) for exact in (above.mean(axis=1), np.median(above, axis=1), *spreads)):
+            return True
+        if self._equals(row, above.min(axis=1)) or self._equals(row, above.max(axis=1)):
+            is_copy = np.all(above == self.values[:, [row]], axis=0).any()
+            return bool(previous or is_copy) or self._refuse(row, "is named like an extreme, and is that")
+        if previous == "statistic":
+            return self._refuse(row, "may be one more summary")
+        return self._warn(row, "is named like a summary", when=is_named)
+
+    def _above(self, row: int, start: int = 0) -> Floats:
+        above = self.values[:, start:row]
+        return np.delete(above, [*self.found], axis=1) if self.found and not start else above
+
+    def _is_near(self, row: int, start: int) -> Bools:
+        above = self._above(row, start)
+        near: Bools = ~(np.abs(self.values[:, row] - above.sum(axis=1)) > NEAR * np.abs(above).sum(axis=1))
+        return near
+
+    def _equals(self, row: int, exact: Floats) -> bool:
+        """Whether the row's numbers are these, within the rounding of its digits."""
+        digits = (re.search(r"(?:[.,](\d*))?(?:e([+-]?\d{1,2}))?\W*$", cell.lower()) for cell in self.cells(row))
+        steps = np.array([10.0 ** (int(found[2] or 0) - len(found[1] or "")) for found in digits if found])
+        own = self.values[:, row]
+        allowed = np.minimum(0.51 * steps, np.where(own == 0, np.inf, np.abs(exact) / 2)) + 1e-9 * (1 + np.abs(exact))
+        return bool(np.isfinite(own).any() and np.all((np.abs(own - exact) <= allowed) | np.isnan(own)))
+
+    def _has_label(self, row: int, words: str) -> bool:
+        named = [(found[1], each) for each in self.texts if (found := re.match(rf"(?i)\s*({words})\b", each[row]))]
+        return any(len(re.findall(rf"(?im)^ *{word}\b", "\n".join(column))) == 1 for word, column in named)
+
+    def _warn(self, row: int, doubt: str, *, when: object) -> bool:
+        self.reading.warnings += [f"Line {self.lines[row]} {doubt}, but was read as a brick."] * bool(when)
         return False
 
-    def _is_called_sum(self, row: int) -> bool:
-        return np.sum in _statistics_named(self.labels(row))
-
-    def _adds_up(self, role: str, row: int, start: int) -> bool:
-        above = self._above(role, row, start)
-        miss = abs(self.columns[role][row] - above.sum())
-        return bool(miss <= _SUM_TOLERANCE * (above if role in SIZE_COLUMNS else np.abs(above)).sum())
-
-    def _matches(self, row: int, statistic: Callable[[Floats], Any]) -> bool:
-        filled = [role for role, column in self.columns.items() if not np.isnan(column[row])]
-        return bool(filled) and all(
-            _is_rounded(self.columns[role][row], statistic(self._above(role, row))) for role in filled
-        )
-
-    def _above(self, role: str, row: int, start: int = 0) -> Floats:
-        above = self.columns[role][start:row]
-        return np.delete(above, self.rows) if self.rows and not start else above
-
-
-def _is_rounded(written: float, exact: float) -> bool:
-    decimals = next((count for count in range(9) if round(written, count) == written), 9)
-    return bool(abs(written - exact) <= min(0.51 * 10.0**-decimals, 0.1 * abs(exact)) + 1e-9)
+    def _refuse(self, row: int, doubt: str) -> bool:
+        self.reading.fault(self.lines[row], f"it {doubt} of the rows above. {either_way(self.lines[row])}")
+        return True

@@ -10,7 +10,7 @@ from scenetally import InputError
 from scenetally.addon.report import MAX_FINDINGS, Report
 from scenetally.addon.wall.checks import pairing
 from scenetally.addon.wall.checks.fitting import corner_misses
-from scenetally.addon.wall.table.write import fitted_rows
+from scenetally.addon.wall.export.fit import Piece, fit_bricks
 from wall_samples import bricks_of, check, failed, lines_of, mesh_from, scattered_rows, seeds, shuffled
 
 
@@ -130,7 +130,7 @@ def test_a_mesh_with_overwritten_arrays_is_called_damaged(array, garbage):
     getattr(mesh, array)[2] = garbage
     assert failed(check(mesh, [cube_at(0)])) == ["opens"]
     with pytest.raises(InputError, match="damaged"):
-        fitted_rows("Wall", mesh)
+        fitted(mesh)
 
 
 def test_literal_fails_a_turned_brick_and_says_why():
@@ -203,22 +203,26 @@ def test_export_then_build_gives_the_same_corners(seed, pitch, thickness):
     rows = scattered_rows(seed)
     rows[:10, 4], rows[5:15, 7], rows[20:, 6:] = pitch, thickness, 0.5
     points = bricks_of(rows).cuboids.corners()
-    assert corner_misses(points, bricks_of(fitted_rows("Wall", mesh_from(rows)).T).cuboids).max() < 2e-5
+    assert corner_misses(points, bricks_of(fitted(mesh_from(rows)).T).cuboids).max() < 2e-5
 
-    again = fitted_rows("Wall", shuffled(mesh_from(rows), seed)).T
+    again = fitted(shuffled(mesh_from(rows), seed)).T
     row_of = np.linalg.norm(rows[:, None, :3] - again[:, :3], axis=2).argmin(axis=1)
     assert corner_misses(points, bricks_of(again[row_of]).cuboids).max() < 2e-5
 
 
 def test_export_gives_back_the_numbers_as_typed():
     rows = [[12.3, -4, 0.0325, 0, 0, 0, 0.215, 0.1025, 0.065], [0, 0, 0, 0.1, -0.2, 2.5, 2, 1, 0.5]]
-    assert fitted_rows("Wall", mesh_from(rows)).T.tolist() == rows
-    assert fitted_rows("Wall", shuffled(mesh_from(rows[:1]))).T.tolist() == rows[:1]
-    assert fitted_rows("Wall", with_faces(rows, triangulated)).T.tolist() == rows
+    assert fitted(mesh_from(rows)).T.tolist() == rows
+    assert fitted(shuffled(mesh_from(rows[:1]))).T.tolist() == rows[:1]
+    assert fitted(with_faces(rows, triangulated)).T.tolist() == rows
 
 
 def test_export_names_an_island_that_is_no_cuboid():
     with pytest.raises(InputError, match=r"island 2, at \(5, 0, 0\), is out of square"):
-        fitted_rows("Wall", with_vertex_moved([cube_at(0), cube_at(5)], 1, [0, 0, -0.01]))
+        fitted(with_vertex_moved([cube_at(0), cube_at(5)], 1, [0, 0, -0.01]))
     with pytest.raises(InputError, match=r"island 1, .* is not closed"):
-        fitted_rows("Wall", with_faces([cube_at(0)], lambda faces: faces[1:]))
+        fitted(with_faces([cube_at(0)], lambda faces: faces[1:]))
+
+
+def fitted(mesh):
+    return fit_bricks([Piece("Wall", mesh)]).values

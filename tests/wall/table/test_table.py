@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scenetally import InputError
 from scenetally.addon.wall.table.read import read_table
+from scenetally.addon.wall.table.reading import TableOptions
 from wall_samples import HEADER
 
 ROWS = [[0.5, -1.25, 0, 0, 0.1, -0.75, 0.215, 0.1025, 0.065], [12, 1.125, 3, 1.5, 0, 0, 2, 1, 0.5]]
@@ -66,6 +67,11 @@ SPELLINGS = {
     "header behind # and a tab": "#\t" + PLAIN.replace(",", "\t"),
     "header unlike the rows": f"# {HEADER}\n" + f"{FIRST}\n{SECOND}".replace(",", " "),
     "no header": f"{FIRST}\n{SECOND}\n",
+    "joined, with units": f"# units: m\n{HEADER}\n{FIRST}\n# units: m\n{HEADER}\n{SECOND}\n",
+    "a height beside the sizes": with_column("height", 7, 8),
+    "names that begin with #": with_column("id", "#1", "#2"),
+    "colours first, joined": f"color,{HEADER}\n#F00,{FIRST}\ncolor,{HEADER}\n#00F,{SECOND}\n",
+    "a brick commented out": f"id,{HEADER}\n1,{FIRST}\n#2,{FIRST}\n3,{SECOND}\n",
     "numbered columns": f"0,1,2,3,4,5,6,7,8\n{FIRST}\n{SECOND}\n",
     "numbered columns, joined": f"0,1,2,3,4,5,6,7,8\n{FIRST}\n0,1,2,3,4,5,6,7,8\n{SECOND}\n",
     "numbered columns and an index": f",0,1,2,3,4,5,6,7,8\n0,{FIRST}\n1,{SECOND}\n",
@@ -99,7 +105,7 @@ def test_every_spelling_gives_the_same_bricks(read, content):
 @pytest.mark.parametrize("name", ["WALL.CSV", "wall.tsv", "wall.txt", "Wand ü 壁.csv"])
 def test_the_file_name_does_not_matter(tmp_path, name):
     (tmp_path / name).write_text(PLAIN)
-    assert read_table(tmp_path / name).values.T.tolist() == ROWS
+    assert read_table(tmp_path / name, TableOptions()).bricks.values.T.tolist() == ROWS
 
 
 def test_lines_are_those_of_the_file(read):
@@ -123,6 +129,7 @@ def test_lines_are_those_of_the_file(read):
         ("Dimensions in mm\nx y z rz(deg) sx sy sz", ()),
         ("x (mm),y,z,rz (deg),sx,sy,sz", ()),
         ("x,y,z,rz,sx,sy,sz", ("mm", "deg")),
+        ("X (mm),Y (mm),Z (mm),rz (deg),Length (mm),Width (mm),Height (mm)", ()),
     ],
 )
 def test_units_come_from_the_header_or_the_options(read, header, options):
@@ -164,7 +171,7 @@ def test_other_cells_settle_what_a_mark_means(read, cells, expected):
         ("x,y,z,rz,sx,sy,sz\n0,0,0,1,1,1,1", "no column for rx, ry: taken as zero"),
         ("x (mm),y,z,sx,sy,sz\n0,0,0,1,1,1", "no unit for y, z, sx, sy, sz: read as mm"),
         ('x,y,z,sx,sy,sz\n"1,200",0,0,1.5,1,1', "thousands separator"),
-        (with_column("weight", 2, "n/a"), "Left out the column 'weight' (line 3: 'n/a' is not a number)"),
+        (with_column("weight", 2, "n/a"), "Kept 'weight' as text (line 3: 'n/a' is not a number)"),
     ],
 )
 def test_an_assumption_gets_a_note(read, content, remark):
@@ -184,10 +191,7 @@ def test_a_plain_table_gets_no_remark(read):
         (f"{HEADER}\n0,0,0,0,0,0,21.5,10.25,6.5", "very large (line 2: 21.5 x 10.25 x 6.5 m)"),
         (f"{HEADER}\n0,0,0,0,0,0,7.625,3.625,2.25", "inches"),
         (f"South wall, all in feet\n{PLAIN}", "Line 1 speaks of ft"),
-        (f"{PLAIN}Angles are degrees", "Line 4 speaks of deg"),
-        (with_column("unit", "in", "in"), "Line 2 speaks of in"),
         (f"# this is the south wall of the old barn\n{FIRST}", "Line 1 has a word for each column"),
-        (with_column("sku", 1, 4006381333931), "such as 4006381333931 (line 3)"),
         (f"{HEADER},angle\n0,0,0,0,0,0,1,1,1,0.5", "'angle' does not turn the bricks"),
         ("x,y,z,Angle,sx,sy,sz\n0,0,0,1,1,1,1", "'Angle' does not turn the bricks"),
     ],
@@ -254,3 +258,8 @@ def test_a_mangled_file_is_read_or_refused_but_never_crashes(read, content, rand
         mangled[start : start + random.choice([0, 1, 20])] = piece
         result = outcome(read, bytes(mangled))
         assert result == "refused" or (np.isfinite(result).all() and np.min(result[6:]) > 0)
+
+
+def test_positions_and_sizes_can_have_their_own_comments(read):
+    bricks = read("# sizes in cm\n# positions in m\nx,y,z,sx,sy,sz\n2,0,0,21.5,10,5")
+    np.testing.assert_allclose(bricks.values[:, 0], [2, 0, 0, 0, 0, 0, 0.215, 0.1, 0.05])

@@ -1,41 +1,20 @@
-"""Read the cells of a `color` column."""
+"""Bricks' colours, as a table writes them and as Blender holds them."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from ...geometry.arrays import Floats
-from .faults import quoted
+from ..geometry.arrays import Floats
+from .bricks import quoted
 
 CLAY = "#A5523A"
-# As in CSS.
-NAMED_COLORS = {
-    "black": "#000000",
-    "white": "#FFFFFF",
-    "gray": "#808080",
-    "grey": "#808080",
-    "red": "#FF0000",
-    "green": "#008000",
-    "blue": "#0000FF",
-    "yellow": "#FFFF00",
-    "orange": "#FFA500",
-    "purple": "#800080",
-    "brown": "#A52A2A",
-    "cyan": "#00FFFF",
-    "magenta": "#FF00FF",
-    "maroon": "#800000",
-    "silver": "#C0C0C0",
-    "navy": "#000080",
-    "lime": "#00FF00",
-    "teal": "#008080",
-    "olive": "#808000",
-    "aqua": "#00FFFF",
-    "fuchsia": "#FF00FF",
-    "pink": "#FFC0CB",
-    "beige": "#F5F5DC",
-    "tan": "#D2B48C",
-}
+_CSS_COLORS = (
+    "black#000000 white#FFFFFF gray#808080 grey#808080 red#FF0000 green#008000 blue#0000FF yellow#FFFF00 "
+    "orange#FFA500 purple#800080 brown#A52A2A cyan#00FFFF magenta#FF00FF maroon#800000 silver#C0C0C0 navy#000080 "
+    "lime#00FF00 teal#008080 olive#808000 aqua#00FFFF fuchsia#FF00FF pink#FFC0CB beige#F5F5DC tan#D2B48C "
+)
+NAMED_COLORS = dict(re.findall(r"(\w+)(#\w+)", _CSS_COLORS))
 HEX_COLOR = re.compile(r"#([0-9a-f]{3})|#?([0-9a-f]{6})(?:[0-9a-f]{2})?", re.IGNORECASE)
 _DECIMAL = re.compile(r"[1-9][0-9]*")
 
@@ -71,3 +50,10 @@ def _code(cell: str) -> int:
     text = cell.strip().lower() or CLAY
     match = HEX_COLOR.fullmatch(NAMED_COLORS.get(text, text))
     return int(match[2] or "".join(2 * digit for digit in match[1]), 16) if match else -1
+
+
+def color_codes(linear: Floats) -> list[str]:
+    """Write (linear RGBA, N) colours as `#RRGGBB`."""
+    rgb = np.clip(linear[:3], 0, 1)
+    srgb = np.where(rgb <= 0.0031308, 12.92 * rgb, 1.055 * rgb ** (1 / 2.4) - 0.055)
+    return [f"#{red:02X}{green:02X}{blue:02X}" for red, green, blue in np.round(255 * srgb.T).astype(int).tolist()]

@@ -1,0 +1,1 @@
+"""From a mesh back to bricks, and from bricks to a table."""
