@@ -66,3 +66,19 @@ def reflections() -> Pattern:
     skyline = np.linspace(1.5, -1.5, 256)[:, None] + 0.55 * noise(51, 90, 8, 1, 256)
     sky = blend(rgb("#4C565E"), rgb("#737E86"), ramp(noise(52, 120, 10, 2, 256), -1, 2))
     return pattern(blend(rgb("#1C2022"), sky, ramp(skyline, -0.3, 0.7)))
+
+
+@cache
+def tracks() -> Pattern:
+    """The rings of dust and polish that a belt gets as it goes round, seen from above."""
+    y, x = np.mgrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j]
+    rings = np.interp(np.hypot(x, y) * 330, range(SIZE), noise(54, 8, 1.5)[0])
+    dust = 0.055 * rings * ramp(noise(5, 300), -2, 1) + 0.13 * ramp(noise(10, 120, 3), 0, 3)
+    return pattern(0.72 + dust + 0.2 * scratches(46, 260, 40) + 0.02 * noise(1, 4))
+
+
+@cache
+def worn_paint() -> Pattern:
+    """Stencilled paint that has rubbed through in places."""
+    rubbed = noise(55, 9, 1.5, 3, 128)
+    return pattern(0.93 + 0.025 * noise(56, 40, 2, 1, 128) - 0.55 * ramp(rubbed, 0.9, 2.2), 0.5)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -13,10 +13,12 @@ from ....geometry.outlines import arc
 from ....geometry.shapes import loft
 from ....geometry.transform import rotation, translation
 from ....scenes.patterns import printed
-from ....scenes.patterns.sheet import perforated, tread_plate
-from ....scenes.props.parts import assembled, both, slab, sticker, turned
-from ....scenes.props.stock import BLACK_PLASTIC, CHROME, SHADOW, enamel, fabric, moulded, rubber, stainless, zinc
+from ....scenes.patterns.drawing import mapped, stretched
+from ....scenes.patterns.sheet import perforated, tracks, tread_plate, worn_paint
+from ....scenes.props.parts import assembled, both, slab, sticker, tube, turned
+from ....scenes.props.stock import BLACK_PLASTIC, CHROME, SHADOW, enamel, moulded, rubber, stainless, zinc
 from ..belt import WIDTHS, Belt
+from ..signs import arrow
 from ..variants import conveyor
 
 SEGMENTS = 80
@@ -74,11 +76,46 @@ def _body(belts: Sequence[Belt], deck: Material, rails: Material) -> list[Mesh]:
     ]
 
 
-def _on_the_deck(belts: Sequence[Belt], mesh: Mesh, steps: Sequence[int]) -> Mesh:
-    """Lay copies of a flat mesh along the deck, at these points of a ring."""
+def _legends(belts: Sequence[Belt], steps: Sequence[int]) -> Mesh:
+    """Plates along the deck, at these points of a ring. They are long and dark, so that none looks like a card."""
+    mesh = sticker(printed.engraving(1, 22), 0.55, 0.08)
     ring = (_inside(belts[1], [(0, 0.014)])[0] + _outside(belts[0], [(0, 0.014)])[0]) / 2
-    headings = np.degrees(np.arctan2(*(np.roll(ring, -1, axis=0) - np.roll(ring, 1, axis=0))[:, 1::-1].T))
+    headings = _headings(ring)
     return mesh.placed(translation(*ring[step]) @ rotation(z=headings[step]) for step in steps)
+
+
+def _drive(outer: Belt, foot: float) -> list[Mesh]:
+    """A geared motor and a control box on the outside of the housing, and their cables. All is below the belts."""
+    grey, z = enamel("#7F8A92", 0.4), max(foot + 0.2, -0.34)
+    fins = slab(grey, (0.19, 0.205), both(0.008), (0.03, 0.42), 0.003).around(14)
+    barrel = turned(grey, [(0, 0), (0.185, 0), (0.185, 0.44), (0.2, 0.44), (0.2, 0.56), (0.16, 0.6), (0, 0.6)], 18)
+    motor = [part.scaled(0.85, 0.85).turned(x=-90).moved(0.36, 0, z) for part in (barrel, fins)]
+    motor += [
+        slab(zinc(), (0, 0.52), (-0.28, 0), (z - 0.17, z + 0.16), 0.04),
+        slab(grey, (0.28, 0.44), (0.1, 0.3), (z + 0.1, z + 0.22), 0.015),
+        tube(BLACK_PLASTIC, [(0.4, 0.2, z + 0.19), (0.7, 0.25, z + 0.2), (0.7, 0.6, foot), (0, 1, foot + 0.02)], 0.018, 2, 6),
+    ]
+    top = max(foot + 0.3, -0.04)
+    box = [
+        slab(enamel("#B9BBB6"), (0, 0.44), both(0.3), (top - 0.29, top), 0.025),
+        slab(BLACK_PLASTIC, (0.14, 0.4), (-0.26, 0.08), (top - 0.01, top + 0.006)),
+        sticker(printed.engraving(3, 9), 0.3, 0.22, "glaze").turned(z=90).moved(0.27, -0.09, top + 0.008),
+        sticker(printed.barcode(), 0.15).turned(z=90).moved(0.27, 0.19, top + 0.002),
+        tube(BLACK_PLASTIC, [(0.3, 0.3, top - 0.2), (0.3, 0.55, top - 0.2), (0.3, 0.7, foot), (-0.2, 1.1, foot + 0.02)], 0.016, 2, 6),
+    ]
+    ring = _outside(outer, [(0.1, 0)])[0]
+    headings = _headings(ring) - 90
+    return [
+        part.turned(z=headings[step]).moved(*ring[step])
+        for parts, step in ((motor, 8), (box, 51))
+        for part in parts
+    ]
+
+
+def _headings(ring: Floats) -> Floats:
+    """Return the direction along a ring at each of its points, in degrees."""
+    x, y, _ = (np.roll(ring, -1, axis=0) - np.roll(ring, 1, axis=0)).T
+    return np.asarray(np.degrees(np.arctan2(y, x)))
 
 
 def _island(inner: Belt, material: Material) -> Mesh:
@@ -102,8 +139,8 @@ def baggage_housing(belts: tuple[Belt, ...], drop: float) -> Mesh:
         *_body(model, steel, steel.shaded(0.85)),
         loft(mound).of(steel),
         _seams(mound, 10),
-        conveyor.lid(mound[-1], fabric("#6A6E75")),
-        _on_the_deck(model, sticker(printed.warning(), 0.36), (15, 55)),
+        conveyor.lid(mound[-1], Material("#55585E", "rubber", texture=tread_plate())),
+        _legends(model, (15, 55)),
     )
 
 
@@ -122,13 +159,13 @@ def enamel_housing(belts: tuple[Belt, ...], drop: float) -> Mesh:
         loft(skirt).of(paint),
         _seams(skirt, 10),
         *_body(model, paint, stainless("#C6C8CB")),
+        *_drive(outer, foot),
         _island(inner, paint),
         slab(stainless(), both(length), both(0.3), (0, 0.04), 0.015),
         slab(vent, (0.02, length - 0.06), both(0.24), (0.03, 0.044)),
         slab(BLACK_PLASTIC, (0.06 - length, -0.04), both(0.22), (0.03, 0.055), 0.01),
         sticker(printed.engraving(4, 14), length - 0.16, 0.36, "glaze").moved(0.01 - length / 2, 0, 0.057),
-        _on_the_deck(model, sticker(printed.barcode(), 0.26), (24, 64)),
-        _on_the_deck(model, sticker(printed.warning(), 0.34), (46,)),
+        _legends(model, (24, 64)),
     )
 
 
@@ -151,14 +188,24 @@ def framed_housing(belts: tuple[Belt, ...], drop: float) -> Mesh:
         loft(channel).of(paint),
         loft(_outside(outer, [(0.15, -0.03), (0.15, 0.01), (0.06, 0.012)])).of(stripes),
         *_body(model, zinc("#B9BCBF"), paint),
+        *_drive(outer, foot),
         _island(inner, plate),
-        _on_the_deck(model, sticker(printed.warning(), 0.36), (22, 66)),
-        _on_the_deck(model, sticker(printed.barcode(), 0.24), (45,)),
+        _legends(model, (22, 66)),
     )
 
 
 def _bed(belt: Belt, material: Material, depth: float) -> Mesh:
     return loft(_outside(belt, [(0.03, -depth)]) + _inside(belt, [(0.03, -depth)])).of(material)
+
+
+def _dusty(material: Material, shades: Sequence[float]) -> list[Material]:
+    """Shades of a belt's material, made brighter by as much as its tracks darken it."""
+    return [replace(material, texture=tracks()).shaded(1.9 * shade) for shade in shades]
+
+
+@cache
+def worn_arrow() -> Mesh:
+    return mapped(arrow().of(Material(None, "dull", texture=worn_paint())))
 
 
 @lru_cache(maxsize=64)
@@ -167,9 +214,9 @@ def slats(belt: Belt) -> Mesh:
     model = _full_size(belt)
     bow = [belt.sense * 0.09 * (1 - across**2) for across in np.linspace(-1, 1, 7)]
     plates = conveyor.crosswise(model, 0.3, np.array([(0, -0.007), (0.95, 0)]), bow)
-    shades = [rubber(None).shaded(shade) for shade in (1, 1.25, 0.85, 1.1, 1.4)]
+    shades = _dusty(rubber(None), (1, 1.25, 0.85, 1.1, 1.4))
     lips = conveyor.crosswise(model, 0.3, np.array([(0.95, 0), (1, -0.007)]), bow).of(rubber(None).shaded(2.6))
-    return _built(belt, conveyor.patterned(plates, shades, 6), lips, _bed(model, SHADOW, 0.012))
+    return _built(belt, stretched(conveyor.patterned(plates, shades, 6)), lips, _bed(model, SHADOW, 0.012))
 
 
 @lru_cache(maxsize=64)
@@ -177,8 +224,8 @@ def chain(belt: Belt) -> Mesh:
     """A chain of narrow plastic links."""
     model = _full_size(belt)
     links = conveyor.crosswise(model, 0.13, np.array([(0, -0.006), (0.05, 0), (0.89, 0), (0.94, -0.006)]))
-    shades = [Material(None, "dull").shaded(shade) for shade in (1, 0.92, 1.06, 1, 0.96)]
-    return _built(belt, replace(conveyor.patterned(links, shades, 3), smooth=False), _bed(model, SHADOW, 0.01))
+    shades = _dusty(rubber(None), (1, 0.85, 1.1, 1, 0.92))
+    return _built(belt, stretched(replace(conveyor.patterned(links, shades, 3), smooth=False)), _bed(model, SHADOW, 0.01))
 
 
 @lru_cache(maxsize=64)
@@ -186,6 +233,6 @@ def rollers(belt: Belt) -> Mesh:
     """Sleeved rollers, close enough to carry small things."""
     model, crown = _full_size(belt), arc(1, 160, 20, 6) * (0.48, 0.045)
     crown[:, 1] -= crown[:, 1].max()
-    shades = [moulded().shaded(shade) for shade in (1, 0.8, 1.15, 0.9, 1.05, 0.85, 1)]
+    shades = _dusty(moulded(), (1, 0.8, 1.15, 0.9, 1.05, 0.85, 1))
     sleeves = conveyor.patterned(conveyor.crosswise(model, 0.11, crown), shades, 5)
-    return _built(belt, sleeves, _bed(model, SHADOW, 0.034))
+    return _built(belt, stretched(sleeves), _bed(model, SHADOW, 0.034))

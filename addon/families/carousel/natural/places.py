@@ -47,7 +47,9 @@ class Room:
 
     def shell(self, floor: Material, wall: Material, skirting: Material) -> None:
         self.add("Floor", _floor(floor), self.rng.around(1), self.rng.around(1))
-        self.add("Wall", _wall(wall, skirting), self.rng.around(1), self.back)
+        # It is no taller than the camera can see, since it takes light from the sky.
+        height = 1.4 + 4 * self.belts[0].scale
+        self.add("Wall", _wall(wall, skirting, round(height, 2)), self.rng.around(1), self.back)
 
     def bench(self, top: Material, kit: Sequence[Prop]) -> None:
         """Stand a small machine on a bench, with one of the `kit` in each corner that it leaves free."""
@@ -57,7 +59,7 @@ class Room:
         corners = [(x, y) for x in (-1, 1) for y in (-1, 1)]
         for (x, y), prop in zip(corners, self.rng.shuffled(kit), strict=False):
             out = 0.03 + float(abs(prop().bounds[:, 1]).max())
-            place = x * (0.76 * self.machine[0] + 1.2 * out), y * (0.76 * self.machine[1] + 0.8 * out)
+            place = x * (0.82 * self.machine[0] + 1.2 * out), y * (0.82 * self.machine[1] + 0.8 * out)
             self.put(prop, *place, -x * y * self.rng.uniform(30, 50), BENCH_HEIGHT + 0.0004)
 
     def finished(
@@ -76,8 +78,8 @@ def _floor(material: Material) -> Mesh:
 
 
 @lru_cache(maxsize=32)
-def _wall(material: Material, skirting: Material) -> Mesh:
-    return assembled(face(material, FAR, (-0.1, 4), 0).turned(x=90), slab(skirting, FAR, (-0.015, 0.01), (-0.01, 0.12)))
+def _wall(material: Material, skirting: Material, height: float) -> Mesh:
+    return assembled(face(material, FAR, (-0.1, height), 0).turned(x=90), slab(skirting, FAR, (-0.015, 0.01), (-0.01, 0.12)))
 
 
 @lru_cache(maxsize=32)

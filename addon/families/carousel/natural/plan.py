@@ -21,10 +21,12 @@ from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item, Lighting, Scene
 from ..belt import WIDTHS, Belt, Carousel
 from ..sampler import BELT_SPACING, CarouselPlan, PlannedObject, image_shape, running
+from ..signs import ARROW
+from .machine import worn_arrow
 from .places import BENCH_HEIGHT, LARGEST_ON_A_BENCH, PLACES
 
 # The sizes in which the machine is built, where a plain scene's is 1.
-SCALES = (0.1, 0.15, 0.22, 0.32, 0.5)
+SCALES = (0.1, 0.15, 0.22, 0.32, 0.5, 0.75)
 # The inner belt's semi-axes at full size. They suit the image's shape, and hold as much as the plain ones.
 ELLIPSES = {
     "landscape": ((1.9, 0.95), (1.7, 1.1)),
@@ -33,7 +35,7 @@ ELLIPSES = {
 }
 SWING = {"landscape": 26, "square": 42, "portrait": 16}
 # An object is drawn at no less than this share of the largest one's size, so that it can still be named.
-SMALLEST = 0.62
+SMALLEST, SMALLEST_FLAT = 0.66, 0.8
 
 
 @dataclass(frozen=True)
@@ -48,22 +50,27 @@ class NaturalPlan(CarouselPlan):
         shape, layout = image_shape(size), rng.stream("layout")
         scale = min(SCALES, key=lambda each: abs(math.log(each * FOOTPRINT / self._largest)))
         belts = running(_belts(layout.choice(ELLIPSES[shape]), scale), layout)
-        viewpoint, camera_rng = _viewpoint(shape, rng.stream("camera"), ease), rng.stream("framing")
+        camera_rng = rng.stream("camera")
+        viewpoint = _viewpoint(shape, self._lowest + self.lowered / 2, camera_rng, ease)
         # From just the belts, with the housing cropped, to a good part of the room.
-        reach = (1 - ease) * camera_rng.uniform(0, 1) ** 2 * 0.75
+        reach = (1 - ease) * camera_rng.uniform(0, 1) ** 1.5 * 0.75
         load, camera = self.load(belts, _outline(belts[-1], reach), viewpoint, size, layout, ease)
         setting = PLACES[self.variant.name](belts, viewpoint.azimuth, rng.stream("look"))
+        load = [replace(item, mesh=worn_arrow()) if item.sign == ARROW else item for item in load]
         scene = Scene((*setting, *load), camera, Lighting((), 1), Carousel(self.variant.name, belts))
-        return self.look.applied(scene, rng)
+        # The key light comes from the open side of the room, or the wall would shade the belts.
+        turn, light = belts[-1].seen_from(viewpoint.azimuth)[0], rng.stream("key")
+        key = direction(turn + light.choice((-1, 1)) * light.uniform(40, 84), light.uniform(44, 62))
+        return self.look.applied(scene, rng, key=key)
 
     def posed(
         self, planned: PlannedObject, number: int, place: Floats, scale: float, view: Viewpoint, rng: RandomStream
     ) -> Item:
         form = _form(planned)
-        share = max(SMALLEST, (form.metres / self._largest) ** 0.6) * rng.uniform(0.92, 1)
+        share = max(SMALLEST_FLAT if _is_flat(form) else SMALLEST, (form.metres / self._largest) ** 0.6) * rng.uniform(0.92, 1)
         size, play = scale * share, scale * (0.02 + 0.4 * FOOTPRINT * (1 - share * form.kind.size))
         spot = translation(*(place[:3, 3] + rng.around(play) * place[:3, 0]))
-        matrix = spot @ rotation(z=view.azimuth + rng.around(form.kind.turn)) @ scaling(size, size, size)
+        matrix = spot @ rotation(z=view.azimuth + rng.around(ANY_WAY if planned.asset else form.kind.turn)) @ scaling(size, size, size)
         item = planned.item(matrix, number)
         if planned.asset:
             return item
@@ -77,15 +84,22 @@ class NaturalPlan(CarouselPlan):
         return np.asarray(super().marked_point(obj, belt, view) - back * np.array(direction(view.azimuth, 0)))
 
     @cached_property
+    def _lowest(self) -> float:
+        """The camera's least elevation, from which every object can still be named."""
+        return 37 if any(_is_flat(_form(planned)) for load in self.loads.values() for planned in load) else 31
+
+    @cached_property
     def _largest(self) -> float:
         """The real size of the largest type on either belt."""
         return max((_form(planned).metres for load in self.loads.values() for planned in load), default=0.12)
 
 
 def _form(planned: PlannedObject) -> NaturalType:
-    if planned.asset:
-        return NaturalType(replace(planned.kind, turn=ANY_WAY), planned.asset.size)
-    return natural_type(planned.type)
+    return NaturalType(planned.kind, planned.asset.size) if planned.asset else natural_type(planned.type)
+
+
+def _is_flat(form: NaturalType) -> bool:
+    return bool(form.kind.mesh.bounds[1, 2] < 0.25 * FOOTPRINT)
 
 
 def _belts(inner: tuple[float, float], scale: float) -> list[Belt]:
@@ -108,9 +122,9 @@ def _outline(outer: Belt, reach: float) -> Floats:
     return np.concatenate([at_height(edge, outer.height), at_height(points, outer.height + TALLEST * outer.scale)])
 
 
-def _viewpoint(shape: str, rng: RandomStream, ease: float) -> Viewpoint:
+def _viewpoint(shape: str, lowest: float, rng: RandomStream, ease: float) -> Viewpoint:
     side = rng.choice((0, 180) if shape == "landscape" else (-90, 90))
     azimuth = side + rng.around(SWING[shape]) * (1 - 0.7 * ease)
-    elevation = 35 + 32 * rng.uniform(0, 1) ** 1.7 + (5 if shape == "portrait" else 0)
+    elevation = lowest + (66 - lowest) * rng.uniform(0, 1) ** 2 + (5 if shape == "portrait" else 0)
     elevation += ease * (62 - elevation)
     return hand_held(Viewpoint(azimuth, elevation, rng.uniform(32, 44), fill=0.985), rng, ease)

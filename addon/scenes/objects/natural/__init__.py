@@ -53,7 +53,7 @@ _FORMS: dict[str, tuple[Callable[[], Mesh], float, tuple[str, ...], float]] = {
     "bottle": (kitchen.bottle, 0.23, ("#4F8A52", "#9A6230", "#8FB5B5"), 70),
     "jar": (kitchen.jar, 0.12, ("#C98A30", "#9A3A30", "#8A9A48"), 70),
     "hat": (sundries.hat, 0.32, CLOTH, ANY_WAY),
-    "umbrella": (_finished(belongings.umbrella, paint="fabric"), 0.5, CLOTH[1:], 25),
+    "umbrella": (_finished(belongings.umbrella, paint="fabric"), 0.6, CLOTH[1:], 25),
     "glove": (_finished(belongings.flat_glove, paint="fabric", plastic="fabric"), 0.22, CLOTH, ANY_WAY),
     "button": (sundries.button, 0.035, ("#E9E2D0", "#C99F6B", "#A8584E", "#6F86A8"), ANY_WAY),
     "key": (sundries.key, 0.06, METALS[:2], ANY_WAY),
