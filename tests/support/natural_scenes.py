@@ -25,6 +25,8 @@ def misread_colors(view):
     for obj in view.scene.countable:
         pixels = image[mask == obj.id]
         chroma = np.hypot(*pixels[:, 1:].T)
-        seen = list(COLORS)[np.linalg.norm(pixels[chroma >= np.quantile(chroma, 0.75)].mean(0) - NAMED, axis=1).argmin()]
+        seen = list(COLORS)[
+            np.linalg.norm(pixels[chroma >= np.quantile(chroma, 0.75)].mean(0) - NAMED, axis=1).argmin()
+        ]
         misread += [(obj.name, seen)] * (seen != obj.color)
     return misread

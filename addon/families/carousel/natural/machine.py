@@ -93,7 +93,13 @@ def _drive(outer: Belt, foot: float) -> list[Mesh]:
     motor += [
         slab(zinc(), (0, 0.52), (-0.28, 0), (z - 0.17, z + 0.16), 0.04),
         slab(grey, (0.28, 0.44), (0.1, 0.3), (z + 0.1, z + 0.22), 0.015),
-        tube(BLACK_PLASTIC, [(0.4, 0.2, z + 0.19), (0.7, 0.25, z + 0.2), (0.7, 0.6, foot), (0, 1, foot + 0.02)], 0.018, 2, 6),
+        tube(
+            BLACK_PLASTIC,
+            [(0.4, 0.2, z + 0.19), (0.7, 0.25, z + 0.2), (0.7, 0.6, foot), (0, 1, foot + 0.02)],
+            0.018,
+            2,
+            6,
+        ),
     ]
     top = max(foot + 0.3, -0.04)
     box = [
@@ -101,14 +107,18 @@ def _drive(outer: Belt, foot: float) -> list[Mesh]:
         slab(BLACK_PLASTIC, (0.14, 0.4), (-0.26, 0.08), (top - 0.01, top + 0.006)),
         sticker(printed.engraving(3, 9), 0.3, 0.22, "glaze").turned(z=90).moved(0.27, -0.09, top + 0.008),
         sticker(printed.barcode(), 0.15).turned(z=90).moved(0.27, 0.19, top + 0.002),
-        tube(BLACK_PLASTIC, [(0.3, 0.3, top - 0.2), (0.3, 0.55, top - 0.2), (0.3, 0.7, foot), (-0.2, 1.1, foot + 0.02)], 0.016, 2, 6),
+        tube(
+            BLACK_PLASTIC,
+            [(0.3, 0.3, top - 0.2), (0.3, 0.55, top - 0.2), (0.3, 0.7, foot), (-0.2, 1.1, foot + 0.02)],
+            0.016,
+            2,
+            6,
+        ),
     ]
     ring = _outside(outer, [(0.1, 0)])[0]
     headings = _headings(ring) - 90
     return [
-        part.turned(z=headings[step]).moved(*ring[step])
-        for parts, step in ((motor, 8), (box, 51))
-        for part in parts
+        part.turned(z=headings[step]).moved(*ring[step]) for parts, step in ((motor, 8), (box, 51)) for part in parts
     ]
 
 
@@ -225,7 +235,9 @@ def chain(belt: Belt) -> Mesh:
     model = _full_size(belt)
     links = conveyor.crosswise(model, 0.13, np.array([(0, -0.006), (0.05, 0), (0.89, 0), (0.94, -0.006)]))
     shades = _dusty(rubber(None), (1, 0.85, 1.1, 1, 0.92))
-    return _built(belt, stretched(replace(conveyor.patterned(links, shades, 3), smooth=False)), _bed(model, SHADOW, 0.01))
+    return _built(
+        belt, stretched(replace(conveyor.patterned(links, shades, 3), smooth=False)), _bed(model, SHADOW, 0.01)
+    )
 
 
 @lru_cache(maxsize=64)

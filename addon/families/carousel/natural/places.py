@@ -79,7 +79,9 @@ def _floor(material: Material) -> Mesh:
 
 @lru_cache(maxsize=32)
 def _wall(material: Material, skirting: Material, height: float) -> Mesh:
-    return assembled(face(material, FAR, (-0.1, height), 0).turned(x=90), slab(skirting, FAR, (-0.015, 0.01), (-0.01, 0.12)))
+    return assembled(
+        face(material, FAR, (-0.1, height), 0).turned(x=90), slab(skirting, FAR, (-0.015, 0.01), (-0.01, 0.12))
+    )
 
 
 @lru_cache(maxsize=32)
