@@ -16,10 +16,10 @@ def triangle_islands(mesh: Mesh) -> Ints:
 def split(mesh: Mesh, group: Ints) -> list[Mesh]:
     """One mesh for each `group` of triangles."""
     groups = np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1])
-    return [_subset(mesh, members) for members in groups]
+    return [subset(mesh, members) for members in groups]
 
 
-def _subset(mesh: Mesh, members: Ints) -> Mesh:
+def subset(mesh: Mesh, members: Ints) -> Mesh:
     used, triangles = np.unique(mesh.triangles[members], return_inverse=True)
     return mesh.with_corners(
         lambda values: values[members],

@@ -138,5 +138,10 @@ class Scene:
     def places(self) -> dict[int, Place]:
         return self.stage.places(self) if self.stage else dict.fromkeys((obj.id for obj in self.countable), Place())
 
+    def with_repairs(self) -> "Scene":
+        """Fit the stage to the objects as they now are."""
+        repaired = {item.name: item for item in (self.stage.repaired(self) if self.stage else ())}
+        return replace(self, items=tuple(repaired.get(item.name, item) for item in self.items))
+
     def find(self, name: str) -> Item | None:
         return next((item for item in self.items if item.name == name), None)

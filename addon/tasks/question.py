@@ -69,6 +69,10 @@ class SceneRequest:
     # The assets, all of one noun, that the scene is to be about. Without any, it is about a built-in type.
     assets: Sequence[Asset] = ()
 
+    def largest(self, usual: int, least: int) -> int:
+        """Give the largest answer to plan for. Only a level takes it below the `usual` one, down to `least`."""
+        return max(self.answers[-1], least if self.options.get(LEVEL) else usual)
+
 
 class Plan(Protocol):
     """The content of a scene, which stays the same while the sampler tries layouts."""

@@ -8,9 +8,9 @@ import numpy as np
 from ...geometry.transform import translation
 from ...scenes.random_stream import RandomStream
 from ...scenes.scene import Item
-from ...tasks.experiments.cables import with_cables
 from ...tasks.experiments.clutter import with_clutter
 from ...tasks.experiments.edits import Edit, targets_of
+from ...tasks.experiments.guard import behind_guard
 from ...tasks.experiments.levels import presets
 from ...tasks.labelled import Labelled
 from ...tasks.options import CLUTTER, OCCLUSION, Options
@@ -51,7 +51,7 @@ def with_dials(labelled: Labelled, options: Options, rng: RandomStream) -> Label
         belts = {belt.name for belt in stage.belts}
         labelled = with_clutter(labelled, amount, options, rng.stream("clutter"), lambda item: item.name in belts)
     if occlusion := options.get(OCCLUSION):
-        labelled = with_cables(labelled, occlusion, rng.stream("cables"), _needed_signs(labelled))
+        labelled = behind_guard(labelled, occlusion, rng.stream("guard"), _needed_signs(labelled))
     return labelled
 
 

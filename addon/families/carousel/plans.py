@@ -6,7 +6,7 @@ The other numbers of a scene grow with the largest answer of the request, never 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ...tasks.options import ANSWER, LEVEL
+from ...tasks.options import ANSWER
 from ...tasks.question import Operands, SceneRequest, span
 from . import asset_plans
 from .belt import BELT_KEYS, other_belt
@@ -27,11 +27,6 @@ class Loads:
     is_ordered: bool = False
     # How many more objects a belt could have had, with another answer.
     spare: int = 0
-
-
-def _largest(request: SceneRequest, usual: int, least: int) -> int:
-    """Give the largest answer to plan for. Only a level makes a scene smaller than the usual one."""
-    return max(request.answers[-1], least if request.options.get(LEVEL) else usual)
 
 
 def _across(top: int, belt: str) -> int:
@@ -56,7 +51,7 @@ def one_type(request: SceneRequest) -> Loads:
 
 
 def matching(key: str, request: SceneRequest) -> Loads:
-    rng, belt, top = request.rng, request.case.operands["belt"], _largest(request, 5, 3)
+    rng, belt, top = request.rng, request.case.operands["belt"], request.largest(5, 3)
     (wanted, *others), planned = kinds(request, key, rng.integer(3, 4))
     own = [wanted] * request.answer + rng.covering(
         others, rng.integer(top + 1, top + 1 + 3 * top // 5) - request.answer
@@ -68,7 +63,7 @@ def matching(key: str, request: SceneRequest) -> Loads:
 
 
 def matching_both(request: SceneRequest) -> Loads:
-    rng, belt, top = request.rng, request.case.operands["belt"], _largest(request, 5, 3)
+    rng, belt, top = request.rng, request.case.operands["belt"], request.largest(5, 3)
     planned: Callable[[str, str], PlannedObject] = PlannedObject
     if request.assets:
         (type_name, *types), (color, *colors), planned = asset_plans.types_and_colors(request)
@@ -95,11 +90,11 @@ def on_both_belts(request: SceneRequest) -> Loads:
     rng, answer = request.rng, request.answer
     (wanted, *others), planned = kinds(request, "type", rng.integer(3, 4))
     if request.case.query_id == "total_count":
-        most = -(-7 * _largest(request, 12, 4) // 12)
+        most = -(-7 * request.largest(12, 4) // 12)
         fewer = rng.integer(max(answer - most, min(1, answer - 1)), answer // 2)
         counts = fewer, answer - fewer
     else:
-        top = _largest(request, 5, 3)
+        top = request.largest(5, 3)
         most = top + 2 + top // 6
         fewer = rng.integer(1, min(4 * top // 5, most - answer))
         counts = fewer, fewer + answer
@@ -111,7 +106,7 @@ def on_both_belts(request: SceneRequest) -> Loads:
 
 
 def transfer(key: str, request: SceneRequest) -> Loads:
-    rng, operands, top = request.rng, request.case.operands, _largest(request, 12, 6)
+    rng, operands, top = request.rng, request.case.operands, request.largest(12, 6)
     (wanted, *others), planned = kinds(request, key, rng.integer(3, 4))
     moved = rng.integer(max(1, request.answer - top + top // 6), min(top // 3, request.answer - 1))
     source = [wanted] * moved + rng.covering(others, rng.integer(top // 6, top // 3))
@@ -122,7 +117,7 @@ def transfer(key: str, request: SceneRequest) -> Loads:
 
 
 def pairs(key: str, request: SceneRequest) -> Loads:
-    rng, belt, top = request.rng, request.case.operands["belt"], _largest(request, 4, 2)
+    rng, belt, top = request.rng, request.case.operands["belt"], request.largest(4, 2)
     (first, second, *others), planned = kinds(request, key, 4, least=3)
 
     # A fixed answer may be that of a pair's larger half, and the reversed pairs must not give the other half's either.
@@ -149,7 +144,7 @@ def pairs(key: str, request: SceneRequest) -> Loads:
 
 
 def anchored(request: SceneRequest) -> Loads:
-    rng, belt, top = request.rng, request.case.operands["belt"], _largest(request, 5, 3)
+    rng, belt, top = request.rng, request.case.operands["belt"], request.largest(5, 3)
     types, planned = kinds(request, "type", 6, least=1)
     other_way = rng.choice([each for each in span(1, top) if each != request.answer])
     start, end = (replace(planned(name), marker=letter) for name, letter in zip(types * 2, "AB", strict=False))

@@ -31,9 +31,7 @@ class Edit:
     def applied(self, scene: Scene) -> Scene:
         """Edit a scene, and repair its stage as Relabel does."""
         items = [self.after if item is self.before else item for item in scene.items]
-        edited = replace(scene, items=tuple(filter(None, items if self.before else [*items, self.after])))
-        repaired = {item.name: item for item in (scene.stage.repaired(edited) if scene.stage else ())}
-        return replace(edited, items=tuple(repaired.get(item.name, item) for item in edited.items))
+        return replace(scene, items=tuple(filter(None, items if self.before else [*items, self.after]))).with_repairs()
 
 
 @dataclass(frozen=True)
