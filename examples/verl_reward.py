@@ -21,7 +21,7 @@ def compute_score(
 ) -> dict[str, float]:
     """verl trains on `score`, and logs the other values."""
     truth = json.loads(ground_truth)
-    score = scenetally.score_reply(solution_str, truth, truth["mode"], truth.get("dialect", "trace"))
+    score = scenetally.score_reply(solution_str, truth, truth["mode"])
     reward = score.graded if graded else score.overall
     return {"score": reward, "acc": score.answer, "annotation": score.annotation, "format": score.format}
 

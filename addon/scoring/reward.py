@@ -14,7 +14,7 @@ from .annotations import SCORERS, all_boxes, all_points, segment_ends
 from .dialects.counts import read_count
 from .dialects.marks import read_marks
 from .dialects.prompts import prompt_of
-from .dialects.table import ANSWER_ONLY, BOXES, DEFAULT_MODE, POINTS, TRACE, Dialect, chosen
+from .dialects.table import ANSWER_ONLY, BOXES, DEFAULT_DIALECT, DEFAULT_MODE, POINTS, TRACE, Dialect, chosen_for
 from .matching import Match, match_boxes, match_points
 from .parsing import final_part, read_reply
 from .truth import Truth, reading_record
@@ -61,7 +61,7 @@ def score_reply(
     reply: str | None,
     record: Mapping[str, Any],
     mode: str = DEFAULT_MODE,
-    dialect: str = "trace",
+    dialect: str = DEFAULT_DIALECT,
     *,
     mask: Ints | None = None,
 ) -> Score:
@@ -69,18 +69,21 @@ def score_reply(
 
     With no mode, it is the dialect's first. Points are matched by `mask` if it is given, and else by the boxes.
     """
-    mode, found = chosen(mode, dialect)
     if not isinstance(reply, str | None):
         raise InputError(f"A reply is the model's text, and this one is of type {type(reply).__name__}.")
     with reading_record(record):
         truth = Truth.of(record)
+        mode, found = chosen_for(truth.exported, mode, dialect)
         if mask is not None and np.shape(mask) != truth.size[::-1]:
             raise InputError(f"The mask has the shape {np.shape(mask)}, which is not that of the record's image.")
         return score_against(reply or "", truth, mode, found, None if mask is None else np.asarray(mask))
 
 
 def score_against(reply: str, truth: Truth, mode: str, dialect: Dialect, mask: Ints | None = None) -> Score:
-    prompts = [prompt_of(truth, mode, dialect), *truth.prompts.values()] if truth.prompts else []
+    # `trace` reads no prose, so there an echoed question cannot be taken for an answer.
+    prompts = (
+        [prompt_of(truth, mode, dialect), *truth.prompts.values()] if truth.prompts and dialect is not TRACE else []
+    )
     text = final_part(reply, dict.fromkeys(prompts))
     count, match, is_in_form = (_read_trace if dialect is TRACE else _read_dialect)(text, truth, mode, dialect, mask)
     answer, weight = float(count == truth.answer), 1.0 if mode == ANSWER_ONLY else 0.5 + 0.5 * match.score

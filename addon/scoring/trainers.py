@@ -17,7 +17,7 @@ def score_as_exported(reply: str | None, truth: Any, source: str = "this sample"
         raise InputError(f"The ground truth of {source} is not one that `scenetally export` wrote.")
     with reading_record(row):
         record = flattened(row)
-    return score_reply(reply, record, record.get("mode", DEFAULT_MODE), record.get("dialect", "trace"))
+    return score_reply(reply, record, record.get("mode", DEFAULT_MODE))
 
 
 def compute_score(

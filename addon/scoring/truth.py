@@ -41,6 +41,8 @@ class Truth:
     # The stored prompts by mode, and the trace. Either is empty where the source does not have it.
     prompts: Mapping[str, str]
     trace: Mapping[str, Any]
+    # The `mode` and the `dialect` of an export's prompts.
+    exported: Mapping[str, str]
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Truth":
@@ -60,7 +62,8 @@ class Truth:
         except (TypeError, ValueError, OverflowError):
             raise ShapeError().inside(key) from None
         trace = record["trace"] if isinstance(record.get("trace"), Mapping) else {}
-        return cls(number, annotation["type"], annotation["value"], size, _prompts(record), trace)
+        exported = {key: record[key] for key in ("mode", "dialect") if isinstance(record.get(key), str)}
+        return cls(number, annotation["type"], annotation["value"], size, _prompts(record), trace, exported)
 
     @cached_property
     def targets(self) -> Targets:

@@ -1,10 +1,12 @@
 """SmolVLM-256M behind `transformers serve` on loopback."""
 
+import os
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 NAME = "HuggingFaceTB/SmolVLM-256M-Instruct"
@@ -28,7 +30,7 @@ def serving(model):
         port = probe.getsockname()[1]
     program = Path(sys.executable).with_name("transformers")
     command = [program, "serve", model.name, "--host", "127.0.0.1", "--port", str(port), "--device", "cpu"]
-    with subprocess.Popen(command, cwd=model.parent) as server:
+    with subprocess.Popen(command, cwd=model.parent, start_new_session=True) as server:
         try:
             deadline = time.monotonic() + PATIENCE
             while not _listens(port):
@@ -37,7 +39,9 @@ def serving(model):
                 time.sleep(0.5)
             yield f"http://127.0.0.1:{port}/v1"
         finally:
-            server.kill()
+            # The server runs the model in a child process.
+            with suppress(ProcessLookupError):
+                os.killpg(server.pid, signal.SIGKILL)
 
 
 def _listens(port):

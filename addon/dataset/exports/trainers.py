@@ -34,7 +34,7 @@ def doc_to_visual(doc):
 
 
 def process_results(doc, results):
-    score = scenetally.score_reply(results[0], doc, doc["mode"], doc["dialect"])
+    score = scenetally.score_reply(results[0], doc, doc["mode"])
     return {"accuracy": score.answer, "closeness": score.closeness, "overall": score.overall}
 '''
 _LMMS_TASK = """\
@@ -141,7 +141,6 @@ def write_lmms_eval(source: Source, folder: Path) -> None:
             **images,
             "target": str(record["answer_gt"]["value"]),
             "mode": settings.mode,
-            "dialect": settings.dialect,
             "ground_truth": _truth(source, record),
             **_facts(record),
         }

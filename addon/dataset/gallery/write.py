@@ -13,7 +13,7 @@ from ..format.paths import FILES_A_FOLDER
 from ..store.dataset import Dataset
 from .card import Card, card_of
 from .masks import COPIED, update_masks
-from .parts import SHARED, joined, script_value
+from .parts import SHARED, joined, script_value, viewer
 
 SHARD_SIZE = 120
 # The samples on a page, which is also how many share a script of masks. It divides SHARD_SIZE.
@@ -70,6 +70,9 @@ def _update_masks(directory: Path, number: int, shard: list[Card]) -> None:
 def _template() -> str:
     here = Path(__file__).parent
     page = joined(here / "page.html").replace("/* STYLE */", joined(SHARED / "base.css", here / "style.css"))
+    notes = '<p id="pointed" role="status"></p><p id="unnumbered"></p>'
+    layers = '<div class="layers" role="group" aria-label="Layer"></div><p id="legend"></p>'
+    page = page.replace("/* VIEWER */", viewer("Labels", notes, layers))
     return page.replace("/* SCRIPT */", joined(SHARED / "dom.js", SHARED / "zoom.js", *map(here.joinpath, SCRIPTS)))
 
 

@@ -6,13 +6,14 @@ from typing import Any
 from ...schema import ShapeError
 from ...tasks.prompts import asked_in, marked_in, pixel_coordinates
 from ..truth import Truth, reading_record
-from .table import ANSWER_ONLY, DEFAULT_MODE, POINTS, TRACE, Dialect, chosen
+from .table import ANSWER_ONLY, DEFAULT_DIALECT, DEFAULT_MODE, POINTS, TRACE, Dialect, chosen_for
 
 
-def prompt_for(record: Mapping[str, Any], mode: str = DEFAULT_MODE, dialect: str = "trace") -> str:
+def prompt_for(record: Mapping[str, Any], mode: str = DEFAULT_MODE, dialect: str = DEFAULT_DIALECT) -> str:
     """Give the text to send with a record's image. With no mode, it is the dialect's first."""
     with reading_record(record):
-        return prompt_of(Truth.of(record), *chosen(mode, dialect))
+        truth = Truth.of(record)
+        return prompt_of(truth, *chosen_for(truth.exported, mode, dialect))
 
 
 def prompt_of(truth: Truth, mode: str, dialect: Dialect) -> str:

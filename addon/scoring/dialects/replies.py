@@ -10,7 +10,7 @@ import numpy as np
 from ...geometry.arrays import Floats
 from ...tasks.prompts import marked_in
 from ..truth import Truth, reading_record
-from .table import ANSWER_ONLY, BOXES, DEFAULT_MODE, POINTS, TRACE, Dialect, chosen
+from .table import ANSWER_ONLY, BOXES, DEFAULT_DIALECT, DEFAULT_MODE, POINTS, TRACE, Dialect, chosen_for
 
 _CHANGES = re.compile(r"\)((?: [+-] \d+)+)\Z")
 # Where the name of the targets ends, and the words that say where they are begin.
@@ -18,11 +18,12 @@ _END_OF_NAME = re.compile(r",| (?:on|in|that|as|between|now) ")
 
 
 def reply_for(
-    record: Mapping[str, Any], mode: str = DEFAULT_MODE, dialect: str = "trace", *, steps: bool = False
+    record: Mapping[str, Any], mode: str = DEFAULT_MODE, dialect: str = DEFAULT_DIALECT, *, steps: bool = False
 ) -> str:
     """Give a reply that scores full marks. With `steps`, it shows how the answer follows from the marked objects."""
     with reading_record(record):
-        truth, (mode, found) = Truth.of(record), chosen(mode, dialect)
+        truth = Truth.of(record)
+        mode, found = chosen_for(truth.exported, mode, dialect)
         working = _steps(truth) if steps else ""
         parts = _in_trace(truth, mode, working) if found is TRACE else _in_dialect(truth, mode, found, working)
         return "\n".join(filter(None, parts))

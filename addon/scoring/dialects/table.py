@@ -1,7 +1,7 @@
 """The modes and the dialects, and each dialect's coordinates."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,11 +18,12 @@ _QWEN_PIXELS = (4 * _QWEN_PATCH**2, 16384 * _QWEN_PATCH**2)
 
 
 class _Unstated(str):
-    """A default that reads as a mode, and can be told from the same mode when a caller names it."""
+    """A default that reads as a name, and can be told from the same name when a caller gives it."""
 
 
 # Stands for the dialect's first mode. For `trace` that is this one.
 DEFAULT_MODE: str = _Unstated(BOXES)
+DEFAULT_DIALECT: str = _Unstated("trace")
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,15 @@ DIALECTS = {
         ),
     )
 }
+
+
+def chosen_for(exported: Mapping[str, str], mode: str, dialect: str) -> tuple[str, Dialect]:
+    """Choose as `chosen` does, but let an export's row fill in what the caller leaves unstated."""
+    stated = exported.get("mode"), exported.get("dialect", TRACE.name)
+    # A row of `trace` with an older mode has always been read in the default mode.
+    if isinstance(dialect, _Unstated) and (stated[0] == POINTS or stated[1] != TRACE.name):
+        return chosen(stated[0] if isinstance(mode, _Unstated) else mode, stated[1])
+    return chosen(mode, dialect)
 
 
 def chosen(mode: str | None, dialect: str) -> tuple[str, Dialect]:

@@ -53,7 +53,8 @@ def _rewrite(path: Path, settings: dict[str, str]) -> set[str]:
             try:
                 entry = parse_entry(text, f"{path}, line {number}")
             except InputError as error:
-                if not line.endswith("\n") and _START.startswith(text[: len(_START)]) and not text.endswith("}"):
+                is_unfinished = isinstance(error.__cause__, json.JSONDecodeError) and not line.endswith("\n")
+                if is_unfinished and _START.startswith(text[: len(_START)]):
                     break
                 raise InputError(f"Cannot add replies to this file. {error}") from error
             for key, value in settings.items():

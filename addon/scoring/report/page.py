@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 
 from .... import __version__
-from ...dataset.gallery.parts import SHARED, joined, script_value
+from ...dataset.gallery.parts import SHARED, joined, script_value, viewer
 from ...files import replacing
 from ..results.remarks import Summary, coverage_warning, remarks_on, suggestion_of
 from ..results.summary import Result
@@ -30,6 +30,7 @@ def write_report(path: Path, samples: Samples, results: Sequence[Result], most_f
     fields = {
         "STYLE": joined(SHARED / "base.css", _HERE / "style.css"),
         "SCRIPT": joined(SHARED / "dom.js", SHARED / "zoom.js", _HERE / "report.js"),
+        "VIEWER": viewer("Marks", '<p id="key"></p>'),
         "DATASET": escape(samples.path.resolve().name),
         "VERSION": __version__,
         "GUESSING": f"{summaries[0]['guessing_accuracy']:.1%}",

@@ -143,7 +143,7 @@ function showRank(rank) {
 }
 
 function showMarks(isOn) {
-  for (const input of document.querySelectorAll("input.marks")) input.checked = isOn;
+  for (const input of document.querySelectorAll(".switch input")) input.checked = isOn;
   document.body.classList.toggle("no-marks", !isOn);
 }
 
@@ -183,11 +183,11 @@ for (const panel of document.querySelectorAll("#tables .panel")) {
     setTimeout(() => (copy.textContent = "Copy"), 1500);
   };
 }
-for (const input of document.querySelectorAll("input.marks")) input.onchange = () => showMarks(input.checked);
+for (const input of document.querySelectorAll(".switch input")) input.onchange = () => showMarks(input.checked);
 byId("previous-page").onclick = () => turnPage(-1);
 byId("next-page").onclick = () => turnPage(1);
 bindViewer({ step: (change) => showRank(view.rank + change), close: () => byId("viewer").close(), zoom });
 byId("viewer").onclose = () => Math.floor(view.rank / PAGE_SIZE) === view.page || showPage(Math.floor(view.rank / PAGE_SIZE));
 onKey((key) => key === "b" && (showMarks(document.body.classList.contains("no-marks")), true));
-addEventListener("pageshow", () => (filter(), showMarks(document.querySelector("input.marks").checked)));
+addEventListener("pageshow", () => (filter(), showMarks(document.querySelector(".switch input").checked)));
 filter();

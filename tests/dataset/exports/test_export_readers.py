@@ -176,6 +176,7 @@ def test_sft(load_rows, export, records):
     for row in load_rows(export("sft", "--dialect", "qwen2.5", "--max-pixels", 200 * 200)):
         assert json.loads(row["ground_truth"])["mode"] == "answer_and_points"
         assert trl_reward(completions=[row["completion"]], ground_truth=[row["ground_truth"]]) == [1]
+        assert score_reply(row["completion"][0]["content"], row).overall == 1
         if row["task_name"] == "fixture.color_after_steps":
             assert re.fullmatch(
                 r"```json.*point_2d.*```\nAs pictured: .* = (\d+)\.\nAnswer: \1", row["completion"][0]["content"], re.S

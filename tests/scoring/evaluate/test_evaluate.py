@@ -119,7 +119,7 @@ def test_a_killed_run_goes_on_where_it_stopped(cli, command, dataset, server, re
         finally:
             process.kill()
     with replies.open("a") as file:
-        file.write('{"instance_id": "a line cut sh')
+        file.write('{"instance_id": "a", "response": "a line cut short at a }')
     server.respond = perfect
     assert cli(*command)[0] == 0
     assert ids_in(replies) == all_ids(dataset)

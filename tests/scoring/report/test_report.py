@@ -54,7 +54,7 @@ def test_the_mistakes_are_painted_on_their_objects(browser, made):
     assert browser.each(
         "#viewer path.invented:not(.halo)", "each.getBBox().x + each.getBBox().width / 2"
     ) == pytest.approx([1])
-    browser.click("#viewer .marks")
+    browser.click("#viewer-labels")
     assert not any(browser.each(".overlay", "each.checkVisibility()"))
     browser.click("#viewer dd button:last-child")
     assert browser.each("#viewer pre") == [str(made[2][0]["answer_gt"]["value"])]
