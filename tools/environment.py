@@ -19,7 +19,9 @@ PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
 GROUPS = PYPROJECT["dependency-groups"]
 RUNTIME = PYPROJECT["project"]["dependencies"]
 RUNTIME_WITHOUT_BPY = [requirement for requirement in RUNTIME if not requirement.startswith("bpy")]
-EXTRAS = [requirement for extra in PYPROJECT["project"]["optional-dependencies"].values() for requirement in extra]
+OPTIONAL = PYPROJECT["project"]["optional-dependencies"]
+# Inspect AI is large and slow to load, so only the default environment has it.
+EXTRAS = [requirement for name, extra in OPTIONAL.items() if name != "inspect" for requirement in extra]
 ENTRY_POINTS = PYPROJECT["project"]["entry-points"]
 PYTHONS_WITH_BPY = ["3.11", "3.13"]
 PYTHONS = [*PYTHONS_WITH_BPY, "3.12", "3.14"]
@@ -43,7 +45,9 @@ class Environment:
 
 
 ENVIRONMENTS = {
-    "default": Environment(PYTHONS_WITH_BPY, RUNTIME, EXTRAS + GROUPS["test"] + GROUPS["readers"]),
+    "default": Environment(
+        PYTHONS_WITH_BPY, RUNTIME, EXTRAS + OPTIONAL["inspect"] + GROUPS["test"] + GROUPS["readers"]
+    ),
     # What the oldest supported Blender bundles.
     "bpy-4.2": Environment(["3.11"], ["bpy==4.2.*", "numpy==1.24.*", *RUNTIME], EXTRAS + GROUPS["test"]),
     "numpy-2": Environment(PYTHONS, ["numpy>=2", *RUNTIME_WITHOUT_BPY], EXTRAS + GROUPS["test"], has_bpy=False),
