@@ -137,7 +137,7 @@ def pairs(key: str, request: SceneRequest) -> Loads:
                 return ring
 
     length = rng.integer(2 * top + 3, 2 * top + max(4, top - 2))
-    own = ring_with(request.answer, max(length, 2 * (request.answer + reversals) + 1), decoys=True)
+    own = ring_with(request.answer, max(length, 2 * (request.answer + reversals) + len(answers)), decoys=True)
     across = ring_with(rng.integer(1, top // 2), rng.integer(top + 1, top + max(3, top - 1)), decoys=False)
     loads = {belt: list(map(planned, own)), other_belt(belt): list(map(planned, across))}
     return Loads(loads, {"first": first, "second": second}, is_ordered=True)
