@@ -1,24 +1,31 @@
 """Which of a library's assets a question can use, and which of them a request needs."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+from ..errors import InputError
 from ..scenes.assets.asset import Asset
 from ..scenes.assets.library import Library, by_noun
 from ..scenes.objects import OBJECT_TYPES
 from ..scenes.palette import COLOR_LOOK_ALIKES, COLORS
-from ..scenes.random_stream import RandomStream
 from ..scenes.scene import Scene
 from .options import LOOK, OBJECT_TYPE, ONLY, VARIANT, WITHOUT, Options
 
 if TYPE_CHECKING:
-    from .question import Question
+    from .question import Operands, Plan, Question, SceneRequest
 
 # The operands that may name a type.
 TYPE_OPERANDS = ("type", "first", "second")
 NO_SINGLE_COLOR = "has no single named colour, and no plain material that could be painted"
+# How often each noun is tried with other assets beside it, before a request is refused as too large.
+DRAWS = 16
+
+
+class DoesNotFit(InputError):
+    """These assets would be too small to read in the image. Others of the library might not be."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +75,24 @@ def in_vocabulary(question: "Question", options: Options) -> list[Asset]:
     ]
 
 
-def draw_subject(question: "Question", options: Options, rng: RandomStream) -> tuple[Sequence[Asset], Options]:
-    """Draw the noun that a scene is about, and give its assets. There are none if a built-in type is drawn instead.
+def populated(question: "Question", request: "SceneRequest") -> tuple["Plan", "Operands"]:
+    """Draw the noun or the built-in type that a scene is about, and plan it. Assets that do not fit are drawn again.
 
-    The options that come back name only built-in types.
+    The plan gets the noun's assets, if it is one, and options that name only built-in types.
     """
-    nouns = list(by_noun(subjects_of(question, options)).values())
-    if not nouns:
-        return (), options
+    assert question.populate
+    options = request.options
+    if not (nouns := list(by_noun(subjects_of(question, options)).values())):
+        return question.populate(request)
     built_in = tuple(name for name in options.get(OBJECT_TYPE) or () if name not in options.assets.names)
-    return rng.choice([*nouns, *[[]] * len(built_in)]), options.changed(OBJECT_TYPE, built_in or None)
+    request = replace(request, options=options.changed(OBJECT_TYPE, built_in or None))
+    subjects = request.rng.stream("subjects").shuffled([*nouns, *[[]] * len(built_in)])
+    # A noun that was asked for by name must not be passed over in silence.
+    *earlier, last = (subjects[:1] if options.get(OBJECT_TYPE) else subjects) * DRAWS
+    for draw, assets in enumerate(earlier):
+        with suppress(DoesNotFit):
+            return question.populate(replace(request, assets=assets, rng=request.rng.stream("draw", draw)))
+    return question.populate(replace(request, assets=last))
 
 
 def colors_of(assets: Iterable[Asset]) -> list[str]:

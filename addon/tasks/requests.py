@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..errors import InputError
 from ..scenes.look.look import NaturalLook
 from ..scenes.random_stream import RandomStream
-from .assets import draw_subject
+from .assets import populated
 from .experiments.levels import at_level, naming_level
 from .experiments.vocabulary import with_vocabulary
 from .labelled import Query
@@ -80,11 +80,10 @@ def plan_sample(question: Question, seed: int, options: Options) -> tuple[Plan, 
     """Draw all that retries must leave alone. That includes the answer, which rejection would otherwise skew."""
     rng, size = RandomStream(question.name, seed), size_of(question, seed, options)
     case, answers, answer = draw_answer(question, seed, options)
-    assert question.populate
     look = look_of(question, seed, options)
-    assets, own = draw_subject(question, options, rng.stream("subject"))
-    request = SceneRequest(case, answer, answers, own, size, rng.stream("content"), look, assets)
-    plan, operands = question.populate(request)
+    plan, operands = populated(
+        question, SceneRequest(case, answer, answers, options, size, rng.stream("content"), look)
+    )
     query = Query(
         question.name,
         case.query_id,

@@ -2,13 +2,15 @@
 
 import numpy as np
 import pytest
-from made_up_assets import write_library
+from made_up_assets import add, write_library
 from scenetally import InputError, make_pair, make_sample
 from scenetally.addon.families.pile.asset_plans import shell_of
+from scenetally.addon.geometry.shapes import box, sphere
 from scenetally.addon.scenes.assets.library import open_library
 from scenetally.addon.tasks.fairness import violations
-from scenetally.addon.tasks.options import Options
+from scenetally.addon.tasks.options import OBJECT_TYPE, Options
 from scenetally.addon.tasks.registry import QUESTIONS, share_options
+from scenetally.addon.tasks.requests import plan_sample
 from scenetally.addon.tasks.sampling import sample
 
 SIZE = "480x360"
@@ -98,6 +100,16 @@ def test_look_alikes_stay_apart_unless_a_sentence_tells_them(tmp_path):
     pile = scene(library, "pile.type_count", object_type="tin", count=2, distractors=2)
     assert pile.query.operands["look_alike"] in ("parcel", "berry")
     assert "A tin is round." in pile.prompts["answer_only"]
+
+
+def test_a_crowded_pile_is_made_of_assets_that_fit(tmp_path):
+    add(tmp_path, "rod", box(12, 1, 1))
+    add(tmp_path, "ball", sphere(1, 8))
+    question = QUESTIONS["pile.count"]
+    options = Options.parse({"size": SIZE, "count": 250}, open_library(tmp_path))
+    with pytest.raises(InputError, match="250 balls does not fit"):
+        plan_sample(question, 0, options.changed(OBJECT_TYPE, ("ball",)))
+    assert {plan_sample(question, seed, options)[1].operands["type"] for seed in range(4)} == {"rod"}
 
 
 def test_the_vocabulary_takes_assets(library):

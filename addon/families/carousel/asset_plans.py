@@ -45,7 +45,7 @@ def types(request: SceneRequest, count: int) -> tuple[list[str], Callable[[str],
             return any_of(request, nouns[name])
         return PlannedObject(name, request.rng.choice(request.options.allowed(COLOR, OBJECT_TYPES[name].colors)))
 
-    return _unalike(request, nouns, _fillers(request.options), count), planned
+    return _unalike(request, nouns, filler_types(request.options), count), planned
 
 
 def colors(request: SceneRequest, count: int) -> tuple[list[str], Callable[[str], PlannedObject]]:
@@ -55,7 +55,7 @@ def colors(request: SceneRequest, count: int) -> tuple[list[str], Callable[[str]
     chosen: list[str] = []
     for offered in (*map(colors_of, pools), list(COLORS)):
         chosen = distinct(rng, "color", request.options.allowed(COLOR, offered), count, chosen)
-    fillers = rng.sample(_fillers(request.options, colored=True), 1)
+    fillers = rng.sample(filler_types(request.options, colored=True), 1)
     chosen = [color for color in chosen if fillers or color in colors_of(library.assets)]
     if len(chosen) < min(count, 3):
         raise request.options.too_little("three colours that are unlike each other")
@@ -81,10 +81,10 @@ def types_and_colors(request: SceneRequest) -> tuple[list[str], list[str], Calla
             return any_of(request, request.assets, color)
         return any_of(request, nouns[name], color) if name in nouns else PlannedObject(name, color)
 
-    return _unalike(request, nouns, _fillers(request.options, colored=True), 3), chosen, planned
+    return _unalike(request, nouns, filler_types(request.options, colored=True), 3), chosen, planned
 
 
-def _fillers(options: Options, *, colored: bool = False) -> list[str]:
+def filler_types(options: Options, *, colored: bool = False) -> list[str]:
     names = options.allowed(OBJECT_TYPE.name, OBJECT_TYPES, options.unless_narrowed(OBJECT_TYPE.name, FILLERS))
     kinds = (OBJECT_TYPES[name] for name in names if name not in options.assets.names)
     kinds = (kind for kind in kinds if options.allowed(COLOR, kind.colors))

@@ -7,6 +7,7 @@ from ...scenes.palette import COLORS
 from ...tasks.options import DISTRACTORS, OBJECT_TYPE, OCCLUSION, VARIANT, TooLittle
 from ...tasks.question import Operands, Plan, SceneRequest
 from ...tasks.rules import looks_like
+from . import asset_plans
 from .belt import BELT_KEYS, other_belt
 from .crowding import CrowdedPlan
 from .kinds import colors_of, main_types, other_types
@@ -61,7 +62,8 @@ def _subjects(request: SceneRequest, valid: Sequence[str]) -> Iterator[tuple[Sce
             continue
         # A type that has no look-alike gets any other in its place.
         alike = [each for each in partners if LOOK_ALIKE[each] == name and not request.assets]
-        others = (each for each in other_types(request, valid) if each not in options.assets.names)
+        usual = asset_plans.filler_types(options, colored=True) if request.assets else other_types(request, valid)
+        others = (each for each in usual if each not in options.assets.names)
         unlike = [each for each in others if not (looks_like("type", name, each) or options.assets.alike(name, each))]
         for look_alike in alike or rng.shuffled(unlike):
             yield replace(request, options=own.barring(OBJECT_TYPE.name, look_alike)), name, look_alike

@@ -47,6 +47,9 @@ def _matching(name: str, id_ending: str, *keys: str) -> Question:
     """Make the question of how many objects on one belt have a given colour, type, or both."""
 
     def each_filter_matters(objects: Selection, **asked: Any) -> bool:
+        # An asset that is not repainted has no others of its type in another colour.
+        if keys == ("color",) and any("asset" in obj for obj in objects.members):
+            asked.pop("type", None)
         relaxed = ({key: value for key, value in asked.items() if key != dropped} for dropped in ("belt", *keys))
         return all(len(objects.where(**filters)) > len(objects.where(**asked)) for filters in relaxed)
 

@@ -10,6 +10,7 @@ from ...scenes.nouns import counted
 from ...scenes.objects import LOOSE_TYPES
 from ...scenes.palette import COLORS, color_name
 from ...scenes.random_stream import RandomStream
+from ...tasks.assets import DoesNotFit
 from ...tasks.options import DEFAULT_SIZES, DISTRACTORS, MIN_VISIBLE, OBJECT_TYPE, OCCLUSION, SIZE, VARIANT
 from ...tasks.question import Operands, SceneRequest, span
 from ...tasks.rules import distinct
@@ -188,7 +189,7 @@ def refuse_unless_possible(
     """Refuse a pile of assets that cannot have the occlusion asked for, or does not fit in the image."""
     _within_reach(request, [name], demand.fewest, decisive=False)
     if not demand.fits(_smallest_size(request)):
-        raise _too_large(request, groups, noun)
+        raise DoesNotFit(*_too_large(request, groups, noun).args)
 
 
 def _smallest_size(request: SceneRequest) -> tuple[int, int]:

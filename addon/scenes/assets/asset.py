@@ -19,8 +19,8 @@ AUTO, NO_COLOR = "auto", "none"
 COLOR_WORDS = {*COLORS, "white", "black", "grey", "gray", "pink", "gold", "silver"}
 # The tint of an object that has no named colour.
 NEUTRAL = "#FFFFFF"
-# How long an asset must be in the picture of a pile, in pixels.
-MIN_LENGTH_PX = 36
+# How long and how wide an asset must be in the picture of a pile, in pixels. A slender one needs no more than the last.
+MIN_LENGTH_PX, MIN_WIDTH_PX, ENOUGH_PX = 26, 16, 48
 # It stands this far above a belt, in metres, so that a floor of no thickness does not lie in the belt's plane.
 CLEARANCE = 0.002
 
@@ -127,7 +127,8 @@ class Asset:
         """The form in which it lies in a pile, at its real size."""
         vertices = self.mesh.vertices - surface_centre(self.mesh)
         model = replace(self.mesh, vertices=vertices * (self.size / MILLIMETRE))
-        return ShellShape(lambda: model, find_rests(np.unique(vertices, axis=0)), MIN_LENGTH_PX)
+        least = min(max(MIN_WIDTH_PX / sorted(self.measures.extents)[1], MIN_LENGTH_PX), ENOUGH_PX)
+        return ShellShape(lambda: model, find_rests(np.unique(vertices, axis=0)), round(least))
 
     @cached_property
     def loose_painted(self) -> Mesh:

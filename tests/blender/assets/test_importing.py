@@ -5,10 +5,11 @@ import shutil
 import numpy as np
 import pytest
 from made_up_models import EXPORTERS
-from scenetally import make_sample
-from scenetally.addon.blender.assets import adding
 from scenetally.addon.geometry.material import decode_srgb
 from scenetally.addon.scenes.assets.library import open_library
+from scenetally.addon.tasks.options import Options
+from scenetally.addon.tasks.registry import QUESTIONS, options_of
+from scenetally.addon.tasks.requests import look_of
 
 
 def colors_by_height(mesh):
@@ -96,12 +97,11 @@ def test_faults_are_named_and_spoil_nothing_else(imported):
 
 
 def test_a_librarys_map_lights_the_natural_look_alone(imported):
-    def library_of(**options):
-        return make_sample("fixture.count", 0, "256x256", assets=imported.library, count=3, **options).record["trace"]
-
-    assert [each.name for each in open_library(imported.library).maps] == ["sky"]
-    assert "library" in library_of(look="natural")
-    assert "library" not in library_of()
+    question, library = QUESTIONS["fixture.count"], open_library(imported.library)
+    natural, plain = (options_of(question, Options.parse({"look": look}, library)) for look in ("natural", "plain"))
+    (sky,) = look_of(question, 0, natural).environments
+    assert (sky.name, sky.file[:10]) == ("sky", b"#?RADIANCE")
+    assert not plain.assets
 
 
 def test_adding_again_keeps_the_users_edits(imported, cli, tmp_path):
@@ -126,7 +126,7 @@ def test_adding_again_keeps_the_users_edits(imported, cli, tmp_path):
 
 
 def test_a_crash_costs_one_file_and_leaves_no_library(imported, cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(adding, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("scenetally.addon.blender.assets.adding.PATIENCE_SECONDS", 0)
     status, _, error = cli("assets", "add", imported.folder / "can.stl", "-o", tmp_path / "library")
     assert status == 2
     assert "can.stl was not added. Blender crashed or hung" in error
