@@ -69,15 +69,6 @@ def reflections() -> Pattern:
 
 
 @cache
-def tracks() -> Pattern:
-    """The rings of dust and polish that a belt gets as it goes round, seen from above."""
-    y, x = np.mgrid[-1 : 1 : SIZE * 1j, -1 : 1 : SIZE * 1j]
-    rings = np.interp(np.hypot(x, y) * 330, range(SIZE), noise(54, 8, 1.5)[0])
-    dust = 0.055 * rings * ramp(noise(5, 300), -2, 1) + 0.13 * ramp(noise(10, 120, 3), 0, 3)
-    return pattern(0.72 + dust + 0.2 * scratches(46, 260, 40) + 0.02 * noise(1, 4))
-
-
-@cache
 def worn_paint() -> Pattern:
     """Stencilled paint that has rubbed through in places."""
     rubbed = noise(55, 9, 1.5, 3, 128)

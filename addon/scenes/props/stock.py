@@ -58,6 +58,10 @@ def cement(color: str | None, zoom: float = 1) -> Material:
     return replace(real.CONCRETE, color=color).laid(zoom=zoom)
 
 
+def plaster(color: str) -> Material:
+    return real.PLASTER.colored(color)
+
+
 def stucco(color: str, metres: float = 1.2) -> Material:
     return Material(color, "plaster", texture=masonry.roughcast(metres))
 

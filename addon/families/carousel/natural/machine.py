@@ -13,8 +13,8 @@ from ....geometry.outlines import arc
 from ....geometry.shapes import loft
 from ....geometry.transform import rotation, translation
 from ....scenes.patterns import printed
-from ....scenes.patterns.drawing import mapped, stretched
-from ....scenes.patterns.sheet import perforated, tracks, tread_plate, worn_paint
+from ....scenes.patterns.drawing import mapped
+from ....scenes.patterns.sheet import perforated, tread_plate, worn_paint
 from ....scenes.props.parts import assembled, both, slab, sticker, tube, turned
 from ....scenes.props.stock import BLACK_PLASTIC, CHROME, SHADOW, enamel, moulded, rubber, stainless, zinc
 from ..belt import WIDTHS, Belt
@@ -208,9 +208,9 @@ def _bed(belt: Belt, material: Material, depth: float) -> Mesh:
     return loft(_outside(belt, [(0.03, -depth)]) + _inside(belt, [(0.03, -depth)])).of(material)
 
 
-def _dusty(material: Material, shades: Sequence[float]) -> list[Material]:
-    """Shades of a belt's material, made brighter by as much as its tracks darken it."""
-    return [replace(material, texture=tracks()).shaded(1.9 * shade) for shade in shades]
+def _faded(material: Material, shades: Sequence[float]) -> list[Material]:
+    """A belt's material in the shades that its parts have aged to."""
+    return [material.shaded(shade) for shade in shades]
 
 
 @cache
@@ -224,9 +224,9 @@ def slats(belt: Belt) -> Mesh:
     model = _full_size(belt)
     bow = [belt.sense * 0.09 * (1 - across**2) for across in np.linspace(-1, 1, 7)]
     plates = conveyor.crosswise(model, 0.3, np.array([(0, -0.007), (0.95, 0)]), bow)
-    shades = _dusty(rubber(None), (1, 1.25, 0.85, 1.1, 1.4))
+    shades = _faded(rubber(None), (1, 1.25, 0.85, 1.1, 1.4))
     lips = conveyor.crosswise(model, 0.3, np.array([(0.95, 0), (1, -0.007)]), bow).of(rubber(None).shaded(2.6))
-    return _built(belt, stretched(conveyor.patterned(plates, shades, 6)), lips, _bed(model, SHADOW, 0.012))
+    return _built(belt, conveyor.patterned(plates, shades, 6), lips, _bed(model, SHADOW, 0.012))
 
 
 @lru_cache(maxsize=64)
@@ -234,9 +234,9 @@ def chain(belt: Belt) -> Mesh:
     """A chain of narrow plastic links."""
     model = _full_size(belt)
     links = conveyor.crosswise(model, 0.13, np.array([(0, -0.006), (0.05, 0), (0.89, 0), (0.94, -0.006)]))
-    shades = _dusty(rubber(None), (1, 0.85, 1.1, 1, 0.92))
+    shades = _faded(rubber(None), (1, 0.85, 1.1, 1, 0.92))
     return _built(
-        belt, stretched(replace(conveyor.patterned(links, shades, 3), smooth=False)), _bed(model, SHADOW, 0.01)
+        belt, replace(conveyor.patterned(links, shades, 3), smooth=False), _bed(model, SHADOW, 0.01)
     )
 
 
@@ -245,6 +245,6 @@ def rollers(belt: Belt) -> Mesh:
     """Sleeved rollers, close enough to carry small things."""
     model, crown = _full_size(belt), arc(1, 160, 20, 6) * (0.48, 0.045)
     crown[:, 1] -= crown[:, 1].max()
-    shades = _dusty(moulded(), (1, 0.8, 1.15, 0.9, 1.05, 0.85, 1))
+    shades = _faded(moulded(), (1, 0.8, 1.15, 0.9, 1.05, 0.85, 1))
     sleeves = conveyor.patterned(conveyor.crosswise(model, 0.11, crown), shades, 5)
-    return _built(belt, stretched(sleeves), _bed(model, SHADOW, 0.034))
+    return _built(belt, sleeves, _bed(model, SHADOW, 0.034))

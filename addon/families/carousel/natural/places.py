@@ -72,19 +72,19 @@ class Room:
         return [*self.items, Item("Housing", housing(still, drop), tint=paint), *surfaces]
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _floor(material: Material) -> Mesh:
     return assembled(face(material, FAR, FAR, 0))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _wall(material: Material, skirting: Material, height: float) -> Mesh:
     return assembled(
         face(material, FAR, (-0.1, height), 0).turned(x=90), slab(skirting, FAR, (-0.015, 0.01), (-0.01, 0.12))
     )
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=128)
 def _bench(top: Material, across: float, deep: float) -> Mesh:
     frame, under = enamel("#55595E"), BENCH_HEIGHT - 0.035
     corners = [(x, y, 0) for x in both(across - 0.06) for y in both(deep - 0.06)]
@@ -97,10 +97,14 @@ def _bench(top: Material, across: float, deep: float) -> Mesh:
 
 def _markings(room: Room, material: Material, width: float) -> None:
     """Tape on the floor round the machine."""
-    across, deep = room.across + 0.22, room.deep + 0.22
+    room.add("Floor tape", _tape(material, width, room.across + 0.22, room.deep + 0.22))
+
+
+@lru_cache(maxsize=128)
+def _tape(material: Material, width: float, across: float, deep: float) -> Mesh:
     sides = [face(material, about(x, width), both(deep + width / 2), 0.001) for x in both(across)]
     ends = [face(material, both(across - width / 2), about(y, width), 0.001) for y in both(deep)]
-    room.add("Floor tape", assembled(*sides, *ends))
+    return assembled(*sides, *ends)
 
 
 def _power_lead(room: Room) -> None:
@@ -158,7 +162,7 @@ def inspection(belts: tuple[Belt, ...], azimuth: float, rng: RandomStream) -> li
 def warehouse(belts: tuple[Belt, ...], azimuth: float, rng: RandomStream) -> list[Item]:
     room = Room(belts, azimuth, rng)
     side, across, deep = room.side, room.across, room.deep
-    room.shell(flags(rng.choice(("#A9A7A2", "#9A9A98", "#B2ADA3")), 9), blocks("#D6D3CA"), cement("#77787A"))
+    room.shell(cement(rng.choice(("#A09E99", "#929290", "#A9A49A"))), blocks("#D6D3CA"), cement("#77787A"))
     kit = [tools.tape_measure, equipment.scanner, equipment.clipboard, tools.pliers, tools.rag, tools.spanner]
     room.bench(boards(rng.choice(("#C9A87C", "#A98A68")), 0.8, worn=True), kit)
     room.put(equipment.racking, side * rng.uniform(0.3, 0.8) * across, room.back - 0.4)
