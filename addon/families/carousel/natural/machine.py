@@ -235,9 +235,7 @@ def chain(belt: Belt) -> Mesh:
     model = _full_size(belt)
     links = conveyor.crosswise(model, 0.13, np.array([(0, -0.006), (0.05, 0), (0.89, 0), (0.94, -0.006)]))
     shades = _faded(rubber(None), (1, 0.85, 1.1, 1, 0.92))
-    return _built(
-        belt, replace(conveyor.patterned(links, shades, 3), smooth=False), _bed(model, SHADOW, 0.01)
-    )
+    return _built(belt, replace(conveyor.patterned(links, shades, 3), smooth=False), _bed(model, SHADOW, 0.01))
 
 
 @lru_cache(maxsize=64)

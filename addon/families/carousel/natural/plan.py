@@ -43,6 +43,8 @@ class NaturalPlan(CarouselPlan):
     look: NaturalLook
     # Whether the question leaves colour out, so that objects may have the colours of their materials.
     own_colors: bool
+    # From 0 to 1, how nearly all types are drawn at the size of the largest.
+    evenness: float = 0
 
     def build(self, size: tuple[int, int], rng: RandomStream, ease: float) -> Scene:
         if self.variant.name not in PLACES:
@@ -54,7 +56,9 @@ class NaturalPlan(CarouselPlan):
         viewpoint = _viewpoint(shape, self._lowest + self.lowered / 2, camera_rng, ease)
         # From just the belts, with the housing cropped, to a good part of the room.
         reach = (1 - ease) * camera_rng.uniform(0, 1) ** 1.5 * 0.75
-        load, camera = self.load(belts, _outline(belts[-1], reach), viewpoint, size, layout, ease)
+        load, camera = replace(self, evenness=ease).load(
+            belts, _outline(belts[-1], reach), viewpoint, size, layout, ease
+        )
         setting = PLACES[self.variant.name](belts, viewpoint.azimuth, rng.stream("look"))
         load = [replace(item, mesh=worn_arrow()) if item.sign == ARROW else item for item in load]
         scene = Scene((*setting, *load), camera, Lighting((), 1), Carousel(self.variant.name, belts))
