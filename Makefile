@@ -14,7 +14,7 @@ LINT_BIN = .venvs/lint/bin
 NUMPY2_BIN = .venvs/numpy-2/bin
 DEMO = out/demo
 
-.PHONY: help demo test sweep test-blender test-install test-gui test-models lint format build bench pictures sidebar-pictures clean env test-env lint-env
+.PHONY: help demo test sweep test-blender test-install test-gui test-models lint format build bench pictures sidebar-pictures page-pictures clean env test-env lint-env
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -76,6 +76,9 @@ pictures: test-env ## Redraw the pictures in the docs
 
 sidebar-pictures: test-env ## Retake the screenshots of the sidebar
 	$(FIND_BLENDER) && PYTHONPATH=tests $(BIN)/python tools/sidebar_pictures.py "$$blender"
+
+page-pictures: test-env ## Retake the screenshots of the gallery and the report, in Chromium
+	PYTHONPATH=tests/support $(BIN)/python tools/page_pictures.py $(ARGS)
 
 clean: ## Remove the environments, caches, builds and out/demo
 	rm -rf .venvs build dist $(DEMO) *.egg-info .hypothesis .mypy_cache .pytest_cache .ruff_cache

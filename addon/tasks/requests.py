@@ -154,6 +154,10 @@ def size_of(question: Question, seed: int, options: Options) -> tuple[int, int]:
 
 def look_of(question: Question, seed: int, options: Options) -> NaturalLook | None:
     looks = options.get(LOOK)
-    if not looks or RandomStream(question.name, seed).stream("look").choice(looks) == LOOK.default:
+    if not looks or drawn_look(question.name, seed, looks) == LOOK.default:
         return None
     return NaturalLook(options.assets.maps)
+
+
+def drawn_look(task: str, seed: int, looks: Sequence[str]) -> str:
+    return RandomStream(task, seed).stream("look").choice(looks)

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...scenes.nouns import singular
 from ...schema import ShapeError, validate
+from ...tasks.requests import drawn_look
 from ..format.facts import COUNTS, OCCLUSIONS, SIZES, KnownDifficulty, difficulty_of, pair_id
 from ..format.files import named_files
 from ..format.layers.depth import DEPTH, DepthEntry, depth_entry, preview_range
@@ -51,7 +52,7 @@ def _dials(record: Record) -> dict[str, str | None]:
     }
     return {
         "level": None if reached["level"] is None else str(reached["level"]),
-        "look": str(params.get("look", "plain")),
+        "look": drawn_look(task_name(record), record["instance_seed"], str(params.get("look", "plain")).split(",")),
         "clutter": str(params["clutter"]) if "clutter" in params else None,
         **{name: group[1] if group else None for name, group in groups.items()},
         "difficulty": _in_words(reached),

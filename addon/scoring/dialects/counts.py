@@ -103,7 +103,7 @@ def _in_digits(prose: str) -> str:
             total = max(total, 1) * 100 if word == "hundred" else total + _WORDS.get(word, 0)
         return str(total)
 
-    text = _DECORATION.sub(lambda match: match[1] or "", prose.lower().replace("−", "-"))
+    text = _DECORATION.sub(lambda match: match[1] or "", prose.lower().replace("−", "-").replace("\xa0", " "))
     # One line that starts "6. " is an answer. Several are a numbered list.
     if len(_LISTED.findall(text)) > 1:
         text = _LISTED.sub(" ", text)
