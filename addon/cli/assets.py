@@ -2,9 +2,10 @@
 
 import argparse
 import json
+import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..scenes.assets.asset import Asset
 from ..scenes.assets.library import Library, open_library
@@ -78,12 +79,13 @@ def _tell(outcome: "Outcome") -> None:
         print(f"Warning: {outcome.path}: {warning}", file=sys.stderr, flush=True)
 
 
-def _convert(arguments: argparse.Namespace) -> int:
+def _convert(arguments: argparse.Namespace) -> NoReturn:
     require_blender("assets add")
     from ..blender.assets.converting import serve
 
     serve(arguments.folder)
-    return DONE
+    # The bpy 4.2 wheel crashes in an orderly exit once it has read glTF.
+    os._exit(DONE)
 
 
 def _list(arguments: argparse.Namespace) -> int:

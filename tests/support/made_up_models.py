@@ -1,4 +1,8 @@
-"""Write small models with bpy, as users' files really come."""
+"""Write small models with bpy, as users' files really come. As a script, it fills the folder that it is given."""
+
+import os
+import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -43,13 +47,19 @@ def block(bpy, size=(1, 1, 1), location=(0, 0, 0)):
 
 
 def node(tree, kind, inputs=(), **properties):
-    from scenetally.addon.blender.convert.nodes import add_node
-
-    return add_node(tree, kind, dict(inputs), **properties)
+    made = tree.nodes.new(f"ShaderNode{kind}")
+    for name, value in properties.items():
+        setattr(made, name, value)
+    for name, value in dict(inputs).items():
+        if hasattr(value, "is_linked"):
+            tree.links.new(value, made.inputs[name])
+        else:
+            made.inputs[name].default_value = value
+    return made
 
 
 def write_all(folder):
-    """Write every model, and give the formats that this Blender can write."""
+    """Write every model, in the formats that this Blender can write."""
     import bpy
 
     def fresh():
@@ -144,4 +154,9 @@ def write_all(folder):
     sky.filepath_raw, sky.file_format = str(folder / "sky.exr"), "OPEN_EXR"
     sky.save()
     (folder / "ran").unlink(missing_ok=True)
-    return formats
+
+
+if __name__ == "__main__":
+    write_all(Path(sys.argv[-1]))
+    # The bpy 4.2 wheel crashes at exit once it has written glTF.
+    os._exit(0)

@@ -28,7 +28,7 @@ def colors_by_height(mesh):
 
 @pytest.mark.parametrize("suffix", EXPORTERS)
 def test_each_format_gives_the_same_upright_model(imported, suffix):
-    if suffix not in imported.formats:
+    if suffix == "usdc" and not (imported.folder / "tower_usdc.usdc").exists():
         pytest.skip(f"This Blender was built without {suffix}")
     asset = imported.assets[f"tower_{suffix}"]
     mesh = asset.mesh
