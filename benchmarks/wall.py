@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import bpy  # isort: skip  (bmesh and mathutils exist only once bpy is loaded)
@@ -35,6 +36,13 @@ def turned_wall(count: int) -> np.ndarray:
     centers = [radius * np.cos(bearing), radius * np.sin(bearing), 0.075 * course]
     angles = np.random.default_rng(0).uniform(-1, 1, (3, count)) * [[0.02], [0.02], [np.pi]]
     return np.round([*centers, *angles, *(np.full(count, size) for size in (0.215, 0.1025, 0.065))], 6)
+
+
+def running_bond(count: int) -> np.ndarray:
+    """A straight wall of 200 courses, in which every brick rests on two."""
+    course, place = np.divmod(np.arange(count), count // 200)
+    centers = [0.225 * (place + course % 2 / 2), np.zeros(count), 0.075 * course]
+    return np.round([*centers, *np.zeros((3, count)), *(np.full(count, size) for size in (0.215, 0.1025, 0.065))], 6)
 
 
 def write(values: np.ndarray, path: Path) -> None:
@@ -121,6 +129,18 @@ def import_and_check(table: Path, failing: list[str], repeats: int) -> tuple[flo
     return times
 
 
+def check_and_buildable(values: np.ndarray, table: Path) -> tuple[float, float]:
+    """Time the eleven checks, and what `buildable` adds to them."""
+    write(values, table)
+    open_empty()
+    seconds(lambda: bpy.ops.scenetally.import_wall(filepath=str(table)))
+    plain, both = (
+        min(seconds(partial(bpy.ops.scenetally.check_wall, strict=False, buildable=buildable)) for _ in range(2))
+        for buildable in (False, True)
+    )
+    return plain, both - plain
+
+
 def peak_gigabytes() -> float:
     import resource  # not on Windows
 
@@ -139,13 +159,18 @@ def main() -> int:
         importing, checking = import_and_check(table, [], repeats=3)
         heaped = sum(import_and_check(heap, ["overlap"], repeats=1))
         large = sum(import_and_check(million, [], repeats=2))
+        tower, bond = (check_and_buildable(wall(BRICKS), table) for wall in (turned_wall, running_bond))
+        long_bond = check_and_buildable(running_bond(4 * BRICKS), table)
 
     both = importing + checking
     results = [
-        ("csv + from_pydata / import, 100,000", slow_import, importing, ">=", 10),
+        ("csv + from_pydata / import, 100,000", slow_import, importing, ">=", 12),
         ("bmesh island walk / check, 100,000", slow_check, checking, ">=", 10),
         ("import + check, 1,000,000 / 100,000", large, both, "<=", 15),
         ("import + check, identical / distinct rows", heaped, both, "<=", 5),
+        ("buildable / check, tower", tower[1], tower[0], "<=", 10),
+        ("buildable / check, running bond", bond[1], bond[0], "<=", 10),
+        ("buildable, 400,000 / 100,000", long_bond[1], bond[1], "<=", 6),
     ]
     missed = False
     for label, first, second, relation, target in results:
