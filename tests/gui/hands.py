@@ -18,6 +18,8 @@ FOLDER = Path(os.environ["SCENETALLY_GUI_FOLDER"])
 MODULE = "bl_ext.user_default.scenetally"
 ROW = 20
 STRIDE = 7
+# In pixels: from the Import button to the first subpanel of a wall with no remarks, and on to each next one.
+FIRST_SUBPANEL, SUBPANEL = 76, 25
 PROBE_KEY, REDO_KEY = "F19", "F18"
 TIMEOUT_SECONDS = 90
 
@@ -83,6 +85,15 @@ def press(key, x, y, **modifiers):
     yield from settle(2)
 
 
+def drag(x, y, across):
+    yield from move(x, y)
+    window().event_simulate("LEFTMOUSE", "PRESS", x=x, y=y)
+    for step in (1, 2, 3):
+        yield from move(x + across * step // 3, y)
+    window().event_simulate("LEFTMOUSE", "RELEASE", x=x + across, y=y)
+    yield from settle()
+
+
 def idle_spot():
     """In the viewport, clear of every button."""
     main = region("WINDOW")
@@ -145,6 +156,13 @@ def find(*words, across=0.3):
 
 def click(*words, **where):
     yield from press("LEFTMOUSE", *(yield from find(*words, **where)))
+
+
+def toggle_wall_subpanels(*numbers):
+    """Click headers, which cannot be probed, by their number from 0. Those above them must be closed."""
+    x, y = yield from find("import_wall")
+    for number in sorted(numbers, reverse=True):
+        yield from press("LEFTMOUSE", x, y - FIRST_SUBPANEL - SUBPANEL * number)
 
 
 def open_sidebar():

@@ -7,7 +7,22 @@ import bpy
 from mathutils import Euler
 
 sys.path.insert(0, str(Path(__file__).parent))
-from hands import click, fill_in, find, here, key, module, perform, press, region, scene, screenshot, until, view
+from hands import (
+    click,
+    fill_in,
+    find,
+    here,
+    key,
+    module,
+    perform,
+    press,
+    region,
+    scene,
+    screenshot,
+    toggle_wall_subpanels,
+    until,
+    view,
+)
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples/bricks.csv"
 # These cannot be probed, so they are found by how far above a button they are, in pixels.
@@ -48,7 +63,20 @@ def wall():
     for vertex in mesh.vertices[8 * 64 : 8 * 65]:
         vertex.co.y += 0.3
     mesh.update()
+    fill_in("scenetally_wall", buildable=True)
+    yield from click("check_wall")
+    yield from click("chosen")
+    view().view_distance *= 1.5
+    yield from screenshot("sidebar-buildable")
     del scene()["scenetally_wall_report"]
+    fill_in("scenetally_wall", filepath=str(EXAMPLE.with_name("twisted_wall.csv")), color_by="course", laid=83)
+    yield from click("import_wall")
+    fill_in("scenetally_wall", filepath="//twisted_wall.csv")
+    yield from toggle_wall_subpanels(3)
+    yield from screenshot("sidebar-wall-view")
+    yield from toggle_wall_subpanels(3)
+    fill_in("scenetally_wall", filepath="//bricks.csv", color_by="", laid=100, buildable=False)
+    yield from click("import_wall")
     yield from toggle_wall_panel()
     yield from click_above(CLOSED_SCENE_HEADER, "check_wall")
 

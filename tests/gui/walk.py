@@ -13,7 +13,9 @@ from hands import (
     FOLDER,
     REDO_KEY,
     click,
+    drag,
     fill_in,
+    find,
     here,
     key,
     module,
@@ -22,8 +24,10 @@ from hands import (
     scene,
     screenshot,
     settle,
+    toggle_wall_subpanels,
     until,
     view,
+    window,
 )
 
 TABLE = FOLDER / "bricks.csv"
@@ -63,6 +67,8 @@ def imports_and_checks_a_wall():
     TABLE.write_text("x,y,z,rx,ry,rz,sx,sy,sz\n" + "".join(f"{20 + x},0,0,0,0,0,1,1,1\n" for x in range(5)))
     fill_in("scenetally_wall", filepath=str(TABLE))
     yield from click("import_wall")
+    on_screen((19.5, 0, 0))
+    on_screen((24.5, 0, 0))
     yield from click("check_wall")
     assert report("wall").passed
     assert not stale()
@@ -80,6 +86,47 @@ def follows_a_finding_to_its_brick():
     assert [vertex.index for vertex in mesh.vertices if vertex.select] == list(range(16, 24))
     on_screen((22, 0, 0))
     on_screen((22, 0, 3))
+
+
+def sees_that_the_moved_brick_has_no_support():
+    yield from toggle_wall_subpanels(1)
+    yield from click("buildable", across=0.48)
+    yield from toggle_wall_subpanels(1)
+    yield from click("check_wall", "buildable=True")
+    assert [finding.line for finding in report("wall")["supported"].findings] == [None]
+    fill_in("scenetally_wall", buildable=False)
+    del scene()["scenetally_wall_report"]
+
+
+def previews_and_schedules_the_wall():
+    yield from toggle_wall_subpanels(3)
+    x, y = yield from find("laid", across=0.7)
+    yield from drag(x, y, -30)
+    assert 0 < scene().scenetally_wall.laid < 100
+    fill_in("scenetally_wall", color_by="x")
+    yield from click("schedule_wall")
+    yield from screenshot("schedule", rest=False)
+    yield from key("ESC")
+    assert (len(module("addon.blender.wall.preview").legend(scene())), scene().objects["Wall"].modifiers[:]) == (5, [])
+    fill_in("scenetally_wall", color_by="", laid=100)
+    yield from toggle_wall_subpanels(3)
+
+
+def reloads_the_edited_wall_after_a_question():
+    yield from toggle_wall_subpanels(0, 2)
+    fill_in("scenetally_wall", skip_lines="6")
+    yield from find("export_wall", across=0.7)
+    yield from screenshot("options")
+    yield from click("reload_wall", "skip_lines=")
+    yield from screenshot("question", rest=False)
+    assert len(scene().objects["Wall"].data.polygons) == 30
+    window().event_simulate("RET", "PRESS")
+    window().event_simulate("RET", "RELEASE")
+    yield from until(lambda: len(scene().objects["Wall"].data.polygons) == 24)
+    assert "Wall before reload" in bpy.data.meshes
+    scene().objects["Wall"]["scenetally_wall_remarks"] = ""
+    yield from toggle_wall_subpanels(0)
+    yield from toggle_wall_subpanels(2)
 
 
 def undoes_the_first_generation():
@@ -205,6 +252,9 @@ def quits_while_it_runs():
 STEPS = (
     imports_and_checks_a_wall,
     follows_a_finding_to_its_brick,
+    sees_that_the_moved_brick_has_no_support,
+    previews_and_schedules_the_wall,
+    reloads_the_edited_wall_after_a_question,
     undoes_the_first_generation,
     generates_a_fixture_and_shows_its_boxes,
     steps_the_seed_and_adjusts_the_last_operation,
