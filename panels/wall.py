@@ -190,14 +190,15 @@ class WallViewPanel(_WallSubpanel):
         settings, layout = context.scene.scenetally_wall, self.split_layout()
         wall = find_wall(context.scene, settings.wall_name)
         row = layout.row()
-        row.enabled = bool(wall_source(wall))
+        # The slider must stay usable after the wall is deleted, to end its preview.
+        row.enabled = bool(wall_source(wall)) or settings.laid < 100
         row.prop(settings, "laid", slider=True)
-        if row.enabled and settings.laid < 100:
+        if wall_source(wall) and settings.laid < 100:
             layout.label(text=f"{counted(laid_bricks(wall, settings.laid / 100), 'brick')} laid", icon="MOD_BUILD")
         layout.prop(settings, "color_by")
         if settings.preview_problem:
             paragraph(layout, context, settings.preview_problem, "ERROR")
-        key = layout.grid_flow(columns=0, even_columns=True, align=True)
+        key = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
         key.use_property_split = False
         for label, material in legend(context.scene):
             entry = key.row(align=True)

@@ -52,7 +52,8 @@ def wall():
     fill_in("scenetally_wall", filepath="//bricks.csv")
     yield from click("import_wall")
     mesh = scene().objects["Wall"].data
-    for vertex in mesh.vertices[8 * 64 : 8 * 65]:
+    places = {vertex: vertex.co.y for vertex in mesh.vertices[8 * 64 : 8 * 65]}
+    for vertex in places:
         vertex.co.y -= 0.3
     mesh.update()
     yield from click_above(SCENE_HEADER, "family")
@@ -60,8 +61,8 @@ def wall():
     yield from click("check_wall")
     yield from click("chosen")
     yield from screenshot("sidebar-wall")
-    for vertex in mesh.vertices[8 * 64 : 8 * 65]:
-        vertex.co.y += 0.3
+    for vertex, y in places.items():
+        vertex.co.y = y
     mesh.update()
     fill_in("scenetally_wall", buildable=True)
     yield from click("check_wall")
@@ -69,9 +70,9 @@ def wall():
     view().view_distance *= 1.5
     yield from screenshot("sidebar-buildable")
     del scene()["scenetally_wall_report"]
-    fill_in("scenetally_wall", filepath=str(EXAMPLE.with_name("twisted_wall.csv")), color_by="course", laid=83)
+    Path("twisted_wall.csv").write_bytes(EXAMPLE.with_name("twisted_wall.csv").read_bytes())
+    fill_in("scenetally_wall", filepath="//twisted_wall.csv", color_by="course", laid=83)
     yield from click("import_wall")
-    fill_in("scenetally_wall", filepath="//twisted_wall.csv")
     yield from toggle_wall_subpanels(3)
     yield from screenshot("sidebar-wall-view")
     yield from toggle_wall_subpanels(3)

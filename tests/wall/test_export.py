@@ -70,7 +70,8 @@ def test_a_table_keeps_its_units(load, export):
         ("note", "no brick table"),
         ("px,py,pz,l,w,h\n0,0,0,1,1,1", "no brick table"),
         (f"{HEADER}\n0,0,0,0,0,0,215,102,65", "units are in doubt"),
-        (f"{HEADER}\n# agreed with the client\n0,0,0,0,0,0,1,1,1", "would lose line 2"),
+        (f"{HEADER}\n# agreed with the client\n0,0,0,0,0,0,1,1,1", "the text on line 2"),
+        (f"{HEADER}\n0,0,0,0,0,0,1,1,1 # cut on site", "the text on line 2"),
         ("x,y,z,qw,qx,qy,qz,sx,sy,sz\n0,0,0,1,0,0,0,1,1,1", "would lose the columns 'qw'"),
     ],
 )

@@ -100,6 +100,16 @@ def test_bricks_moved_by_hand_are_kept_with_a_warning(bpy, tmp_path, mode):
     assert (len(bpy.data.meshes), wall["scenetally_wall_remarks"]) == (2, "")
 
 
+def test_colours_painted_by_hand_are_kept_too(bpy):
+    bpy.ops.scenetally.import_wall(filepath=str(RELEASED / "bricks.csv"))
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.scenetally.reload_wall()
+    assert bpy.data.meshes.keys() == ["Wall"]
+    bpy.data.meshes["Wall"].color_attributes["color"].data[0].color = (0, 0, 1, 1)
+    bpy.ops.scenetally.reload_wall()
+    assert "Wall before reload" in bpy.data.meshes
+
+
 def test_the_wall_has_its_true_size_at_any_unit_scale(bpy, tmp_path):
     from scenetally.addon.blender.ui.reports import report_of
 

@@ -28,8 +28,8 @@ def build_wall(
     arrays = mesh_of(bricks.cuboids.scaled(1 / scale))
     mesh = _new_mesh(name, arrays, bricks)
     mesh[SCALE_PROPERTY] = scale
-    mark_unedited(mesh, arrays)
     losses = store_columns(mesh, bricks)
+    mark_unedited(mesh, arrays)
     if wall is None:
         mesh.materials.append(brick_material(colored=colored))
         wall = bpy.data.objects.new(name, mesh)
@@ -38,7 +38,7 @@ def build_wall(
             with bpy.context.temp_override(active_object=wall, object=wall):
                 bpy.ops.object.mode_set(mode="OBJECT")
         old = wall.data
-        losses += [*keep_edits(wall, arrays), *carry_over(wall, mesh, colored=colored)]
+        losses += [*keep_edits(wall, mesh, arrays), *carry_over(wall, mesh, colored=colored)]
         wall.data = mesh
         if not old.users:
             bpy.data.meshes.remove(old)

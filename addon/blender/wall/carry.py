@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...wall.mesh import WallMesh
-from .columns import SHADE_ATTRIBUTE
+from .columns import SHADE_ATTRIBUTE, columns_checksum
 from .material import COLOR_ATTRIBUTE, brick_material, is_stock, shows_colors
 from .read import current_mesh, read_mesh
 
@@ -15,26 +15,29 @@ _CHECKSUM_PROPERTY = "scenetally_checksum"
 
 
 def mark_unedited(mesh: Any, arrays: WallMesh) -> None:
-    mesh[_CHECKSUM_PROPERTY] = _checksum(arrays)
+    mesh[_CHECKSUM_PROPERTY] = {"shape": _shape_checksum(arrays), "columns": columns_checksum(mesh)}
 
 
 def is_edited(wall: Any) -> bool | None:
     """Whether the wall's mesh has changed since its import, or None for a wall of release 0.1, which cannot tell."""
-    if _CHECKSUM_PROPERTY not in wall.data:
+    if not (stored := wall.data.get(_CHECKSUM_PROPERTY)):
         return None
     with current_mesh(wall) as mesh:
-        return bool(_checksum(read_mesh(mesh)) != wall.data[_CHECKSUM_PROPERTY])
+        return bool(_shape_checksum(read_mesh(mesh)) != stored["shape"] or columns_checksum(mesh) != stored["columns"])
 
 
-def _checksum(arrays: WallMesh) -> str:
+def _shape_checksum(arrays: WallMesh) -> str:
     return f"{len(arrays.face_starts)} {zlib.crc32(arrays.positions.ravel().data):08x}"
 
 
-def keep_edits(wall: Any, new: WallMesh) -> list[str]:
+def keep_edits(wall: Any, mesh: Any, new: WallMesh) -> list[str]:
     """If the wall's mesh holds edits that the new one lacks, keep it in the file and return a warning."""
-    edited, old = is_edited(wall), read_mesh(wall.data)
+    if (edited := is_edited(wall)) is False:
+        return []
+    old = read_mesh(wall.data)
     same_counts = (len(old.positions), len(old.face_starts)) == (len(new.positions), len(new.face_starts))
-    if edited is False or (same_counts and np.allclose(old.positions, new.positions, rtol=1e-6, atol=1e-6)):
+    same_columns = edited is None or columns_checksum(wall.data) == columns_checksum(mesh)
+    if same_counts and same_columns and np.allclose(old.positions, new.positions, rtol=1e-6, atol=1e-6):
         return []
     wall.data.use_fake_user, wall.data.name = True, f"{wall.name[:40]} before reload"
     cause = "was edited by hand" if edited else "may have been edited by hand"

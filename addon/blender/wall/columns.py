@@ -38,6 +38,7 @@ _RESERVED = {
     *("freestyle_face", "freestyle_edge", "bevel_weight_vert", "bevel_weight_edge", "rest_position"),
 }
 _TEXT_PREFIX = "text_"
+_TYPES = {"INT": np.int32, "FLOAT": np.float32, "BOOLEAN": bool}
 
 
 def store_columns(mesh: Any, bricks: Bricks) -> list[str]:
@@ -91,7 +92,7 @@ def read_columns(mesh: Any, arrays: WallMesh) -> tuple[dict[str, NDArray[Any]], 
     found = {
         attribute.name: _values(attribute)
         for attribute in mesh.attributes
-        if attribute.domain == "FACE" and attribute.data_type in ("INT", "FLOAT", "BOOLEAN")
+        if attribute.domain == "FACE" and attribute.data_type in _TYPES
         if attribute.name not in _RESERVED and not attribute.name.startswith(".")
     }
     # A joined or evaluated mesh may have its columns from other meshes. Its own dictionary holds over theirs.
@@ -116,6 +117,17 @@ def read_columns(mesh: Any, arrays: WallMesh) -> tuple[dict[str, NDArray[Any]], 
     return columns, _face_colors(mesh, arrays)
 
 
+def columns_checksum(mesh: Any) -> str:
+    """A checksum of the colours and attributes that came from the table, which a user may paint over."""
+    stored = json.loads(mesh.get(COLUMNS_PROPERTY, "{}")).values()
+    checksum = 0
+    for attribute in filter(None, (mesh.attributes.get(each.get("numbers", "")) for each in stored)):
+        checksum = zlib.crc32(_values(attribute).data, checksum) if attribute.data_type in _TYPES else checksum + 1
+    if colors := mesh.color_attributes.get(COLOR_ATTRIBUTE):
+        checksum = zlib.crc32(_colors(colors).data, checksum)
+    return f"{checksum:08x}"
+
+
 def column_names(wall: Any) -> list[str]:
     """List what a wall's bricks can be grouped by, without reading them."""
     if wall is None:
@@ -126,15 +138,20 @@ def column_names(wall: Any) -> list[str]:
 
 
 def _values(attribute: Any) -> NDArray[Any]:
-    values = np.empty(len(attribute.data), {"INT": np.int32, "FLOAT": np.float32, "BOOLEAN": bool}[attribute.data_type])
+    values: NDArray[Any] = np.empty(len(attribute.data), _TYPES[attribute.data_type])
     attribute.data.foreach_get("value", values)
     return values.astype(np.int32) if values.dtype == bool else values
+
+
+def _colors(attribute: Any) -> Floats:
+    colors = np.empty(4 * len(attribute.data), np.float32)
+    attribute.data.foreach_get("color", colors)
+    return colors
 
 
 def _face_colors(mesh: Any, arrays: WallMesh) -> Floats | None:
     attribute = mesh.color_attributes.get(COLOR_ATTRIBUTE)
     if attribute is None or arrays.is_damaged():
         return None
-    colors = np.empty((len(attribute.data), 4), np.float32)
-    attribute.data.foreach_get("color", colors.ravel())
-    return colors[arrays.face_starts if attribute.domain == "CORNER" else arrays.corner_vertices[arrays.face_starts]].T
+    first = arrays.face_starts if attribute.domain == "CORNER" else arrays.corner_vertices[arrays.face_starts]
+    return _colors(attribute).reshape(-1, 4)[first].T

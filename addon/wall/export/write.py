@@ -79,7 +79,7 @@ def _replaceable_table(path: Path, bricks: Bricks, imported: TableOptions | None
         raise refusal(f"it would lose the column{'s' * (len(lost) > 1)} {', '.join(lost)}{hint}")
     for line, text in table.text.items():
         if any(map(str.isalnum, text)) and not stated_units(text, table.header.columns):
-            raise refusal(f"it would lose line {line}, {quoted(text)}")
+            raise refusal(f"it would lose the text on line {line}")
     if doubts := [warning for warning in table.bricks.warnings if "-unit" in warning]:
         raise refusal(f"its units are in doubt. {doubts[0].rstrip('.')}")
     return table

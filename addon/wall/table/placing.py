@@ -13,9 +13,8 @@ from ..units import LENGTH_UNITS
 from .columns import Column
 from .reading import AUTO, Reading
 
-_LOOKS_LIKE_ROTATION = re.compile(
-    r"(?i)rot|angle|euler|yaw|pitch|roll|heading|orient|quat|theta|axis|^r[xyz]|^([abcpr]|q.)\b"
-)
+_LIKE_A_ROTATION = r"(?i)rot|angle|euler|yaw|pitch|roll|heading|orient|quat|theta|axis|^r[xyz]|^([abcpr]|q.)\b"
+_LIKE_A_SIZE = r"(?i)length|width|height|depth|scale|size"
 _BRICK_SIZE = re.compile(r"(?i)\s*" + r"\s*[x×*]\s*".join([r"(\d+\.?\d*|\.\d+)"] * 3) + r"\s*([cm]?m|in|ft|)\s*")
 
 
@@ -47,12 +46,14 @@ def place_bricks(
         reading.warnings.append(doubt)
     if by_role.keys() & {*ANGLE_COLUMNS} - {*units} and (doubt := why_not_radians(angles, lines)):
         reading.warnings.append(doubt)
-    if not (angles.any() and len(geometry) >= len(COLUMNS)) and reading.options.rotation == AUTO:
-        unused = (each.name for each in columns if not each.role and _LOOKS_LIKE_ROTATION.search(each.name))
-        reading.warnings += [
-            f"The column {quoted(name)} does not turn the bricks. If it should, name it rx, ry or rz."
-            for name in unused
-        ]
+    is_turned = reading.options.rotation != AUTO or (angles.any() and len(written.keys() - {*SIZE_COLUMNS}) >= 6)
+    for name in (column.name for column in columns if not column.role):
+        if not is_turned and re.search(_LIKE_A_ROTATION, name):
+            reading.warnings.append(
+                f"The column {name!r} does not turn the bricks. If it should, name it rx, ry or rz."
+            )
+        elif "sx" not in written and re.search(_LIKE_A_SIZE, name):
+            reading.warnings.append(f"The column {name!r} does not size the bricks, as --brick-size does.")
     return values
 
 

@@ -16,7 +16,7 @@ from .columns import COLOR
 from .header import Header, find_header
 from .numbers import mark_meanings, read_numbers, why_no_number
 from .placing import place_bricks
-from .reading import Reading, TableOptions
+from .reading import AUTO, Reading, TableOptions
 from .rows import read_rows
 from .totals import Totals
 from .units import check_unit_column, settle_units
@@ -30,7 +30,7 @@ class Table:
     bricks: Bricks
     header: Header
     units: dict[str, str]  # by role, where the table or an option names one
-    text: dict[int, str]  # by line: all that is neither the header nor a brick
+    text: dict[int, str]  # by line: all that holds more than the header and the bricks
     settled: dict[int, str]  # the lines that were skipped or kept on request
 
 
@@ -76,8 +76,15 @@ def read_table(path: Path, options: TableOptions) -> Table:
     for name in (name for name in extras if re.fullmatch(r"(?i)(length|angle)?[ _]?units?", name)):
         check_unit_column(name, extras[name], numbers, units, reading)
     placed = place_bricks(header.columns, values, units, numbers, reading)
+    w = attributes.get("w", attributes.get("W", np.inf))
+    if (
+        options.rotation == AUTO
+        and placed[3:6].any()
+        and np.allclose((placed[3:6] ** 2).sum(axis=0) + w**2, 1, atol=0.02)
+    ):
+        raise reading.error("with the column w, its angles may be a quaternion. Name that rw, or give --rotation euler")
     bricks = Bricks(placed, numbers, colors, extras, attributes, tuple(reading.notes), tuple(reading.warnings))
-    return Table(bricks, header, units, text, settled)
+    return Table(bricks, header, units, text | reading.remarks, settled)
 
 
 def _skip_lines(lines: list[str], reading: Reading) -> dict[int, str]:

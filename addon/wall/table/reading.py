@@ -30,6 +30,7 @@ class Reading:
     options: TableOptions
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    remarks: dict[int, str] = field(default_factory=dict)  # the rows that end in one, by line
     faults: list[tuple[int, str]] = field(default_factory=list)
 
     def skipped(self, kind: str, lines: Sequence[int], *, sure: bool = True) -> None:

@@ -73,7 +73,8 @@ def _records(lines: Sequence[str], header: Header, reading: Reading) -> Iterator
         if '"' not in text and ("#" in text or "//" in text):
             shorter = split_line(re.sub(r"\s(#|//)\s.*", "", text), header.delimiter)
             ends_in_text = len(cells) == width and not header.columns[-1].role and not count_numbers(shorter[-1:])
-            cells = cells if len(shorter) < width or ends_in_text else shorter
+            if len(shorter) >= width and shorter != cells and not ends_in_text:
+                cells, reading.remarks[line] = shorter, text
         is_whole = len(cells) == width and cells[probe][-1:].isdigit() and cells[-1][-1:] != "\n"
         if not is_whole or cells[0].lstrip().startswith(("#", "//")) or text.strip() in lead:
             is_named = len(cells) == width and (names_have_marks or line in reading.options.keep_lines)

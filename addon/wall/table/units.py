@@ -87,3 +87,7 @@ def check_unit_column(name: str, cells: Sequence[str], lines: Ints, units: Mappi
             row = next(row for row, cell in enumerate(cells) if parse_unit(cell) in named - {"m", "rad"})
             cure = "Convert the rows to one unit" if len(named) > 1 else f"Give --{kind}-unit"
             reading.fault(lines[row], f"the row says {cells[row]}, but a unit is not read from there. {cure}", name)
+        elif role in units and named - {units[role]}:
+            reading.warnings.append(
+                f"The column {name!r} says {min(named)}, but the {kind}s were read as {units[role]}."
+            )

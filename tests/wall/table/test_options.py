@@ -88,3 +88,8 @@ def test_text_in_another_encoding_needs_its_name(read):
     table = f"name,x,y,z,sx,sy,sz\nŁódź,0,0,0,{SIZE}".encode("cp1250")
     assert "--encoding" in read(table).notes[0]
     assert read(table, encoding="cp1250").extras["name"] == ["Łódź"]
+
+
+def test_a_column_that_an_option_overrides_gets_a_warning(read):
+    assert "'length' does not size" in read("x,y,z,length\n0,0,0,0.1", brick_size="1x1x1").warnings[0]
+    assert "'unit' says mm" in read(f"x,y,z,sx,sy,sz,unit\n0,0,0,{SIZE},mm", length_unit="cm").warnings[0]

@@ -61,6 +61,7 @@ def test_a_bad_row(read, row, message, below):
         (f"# units: mm\n# sizes in cm\n{HEADER}\n{GOOD}", "line 2: it says cm"),
         (f"{HEADER}\n{GOOD}\nAngles are degrees", "line 3: it says deg"),
         (f"{HEADER},unit\n{GOOD},m\n{GOOD},mm", "line 3, column unit: the row says mm"),
+        ("x,y,z,rx,ry,rz,w,sx,sy,sz\n0,0,0,0,0,0.7071,0.7071,1,1,1", "may be a quaternion"),
         ("x,y,z,qw,qx,qy,qz,sx,sy,sz\n0,0,0,1,0,0,1,1,1,1", "line 2: the quaternion's length is not 1"),
         ("x,y,z,xx,xy,xz,yx,yy,yz,sx,sy,sz\n0,0,0,1,0,0,1,1,0,1,1,1", "line 2: the axes are not perpendicular"),
         (f"a,b,c,d,e,f,g,h,i\n{GOOD}", "missing the columns x, y, z"),
