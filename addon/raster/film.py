@@ -1,6 +1,6 @@
 """Apply a camera's faults to a picture: blur, vignette, exposure, colour, tone curve and noise."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -50,15 +50,11 @@ def develop(image: Pixels, film: Film, headroom: float = HEADROOM) -> Pixels:
     return result.reshape(image.shape)
 
 
-@cache
-def _noise_table() -> Floats:
-    """Return noise of deviation 1 for red, green and blue in turn. Most of it is in the brightness."""
-    values = np.random.RandomState(0).standard_normal((NOISE_PLACES, 4))
-    return np.asarray((0.9 * values[:, :1] + 0.43 * values[:, 1:]).ravel(), F)
-
-
+@lru_cache(maxsize=4)
 def _noise(width: int) -> Floats:
-    return np.resize(_noise_table(), 3 * (NOISE_PLACES + width))
+    """Return noise of deviation 1 for red, green and blue in turn. Most of it is in the brightness."""
+    values = np.random.RandomState(0).standard_normal((NOISE_PLACES + width, 4))
+    return np.asarray((0.9 * values[:, :1] + 0.43 * values[:, 1:]).ravel(), F)
 
 
 @kernel

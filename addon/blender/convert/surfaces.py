@@ -15,6 +15,8 @@ BEVEL_PIXELS = 2.0
 # The focal length, in pixels, at which that holds.
 USUAL_FOCAL = 1700
 BEVEL_SAMPLES = 2
+# Dirt is a little brown.
+STAIN_WARMTH = 0.12
 SPECULAR = 0.35
 # How many dents lie along a side of the pattern's tile.
 DENTS = 6
@@ -71,7 +73,7 @@ def write_surface(finish_name: str, along: int, tile: Any, stains: Any) -> Any:
     if pattern.stains:
         wide = graph.vector("MULTIPLY", place, [1 / patterns.STAIN_SIZE] * 3)
         stain = graph.node("TexImage", {"Vector": wide}, image=stains)["Color"]
-        color = graph.vector("MULTIPLY", color, graph.spread(stain, pattern.stains, patterns.STAIN_WARMTH))
+        color = graph.vector("MULTIPLY", color, graph.spread(stain, pattern.stains, STAIN_WARMTH))
         roughness = graph.math("MULTIPLY_ADD", graph.math("SUBTRACT", stain, 0.5), -pattern.dulling, roughness)
 
     # Dirt does not shine. Without this, the sheen of a dark surface would hide its pattern.

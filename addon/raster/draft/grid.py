@@ -20,7 +20,7 @@ CELLS, CELLS_AN_OBJECT = 52_000, 700
 REACH = 0.055
 # The layers of `Grid.cells`. A point and a normal take three each. Openness and sunlight are the shares
 # of the sky and of the key light that reach a cell. The weights are those of a pixel's colours in sun and in shade.
-POINT, NORMAL, CELL_SIZE, OPENNESS, SUNLIGHT, SUN_WEIGHT, SHADE_WEIGHT, LAYERS = 0, 3, 6, 7, 8, 9, 10, 11
+POINT, NORMAL, CELL_SIZE, OPENNESS, SUNLIGHT, SUN_WEIGHT, SHADE_WEIGHT, TRIANGLE, LAYERS = 0, 3, 6, 7, 8, 9, 10, 11, 12
 
 
 class Grid(NamedTuple):
@@ -90,7 +90,7 @@ def _sample_each(runs: Runs, numbers: Floats, light: Light, width: int, height: 
 @formula
 def _copy_face(numbers: Floats, triangle: Value, x: Value, y: Value, cells: Floats, row: Value, column: Value) -> None:
     cells[POINT + 2, row, column] = on_plane(three_of(numbers, triangle, DEPTH), x, y)
-    normal = three_of(numbers, triangle, FLAT_NORMAL)
+    cells[TRIANGLE, row, column], normal = triangle, three_of(numbers, triangle, FLAT_NORMAL)
     cells[NORMAL, row, column], cells[NORMAL + 1, row, column], cells[NORMAL + 2, row, column] = normal
 
 

@@ -10,15 +10,16 @@ from .edges import finish
 from .faces import looks_of, prepare_faces, seen_triangles
 from .grid import sample_surface
 from .light import light_of
+from .natural.overprint import overprint, overprint_of
+from .natural.patterning import lay_patterns, lay_stains
+from .natural.sky import light_by_sky, sky_light
+from .natural.surfaces import surfaces_of
 from .occlusion import occlude
 from .outlines import outlines_of
-from .overprint import overprint, overprint_of
 from .paint import has_paint, paint, without_paint
 from .segments import cut_band, light_segments
 from .shading import WIDEST, shade
 from .shadows import cast_shadows
-from .sky import light_by_sky, sky_light
-from .surfaces import lay_patterns, surfaces_of
 
 # The picture is shaded in bands of about this many pixels, which keeps the work in the CPU's cache.
 BAND_PIXELS = 100_000
@@ -52,6 +53,9 @@ def _drawn(view: View, exposure: float) -> Pixels:
 
     sky = view.scene.lighting.sky and sky_light(view.scene, view.scene.lighting.sky, exposure)
     surfaces = surfaces_of(view, seen)
+    if surfaces:
+        lay_stains(grid, surfaces, compiled=view.compiled)
+
     rows, outlines = max(BAND_PIXELS // width, LEAST_ROWS), outlines_of(view, seen)
     for top in range(0, height, rows):
         band = cut_band(view, faces, max(top - 1, 0), min(top + rows + 1, height))

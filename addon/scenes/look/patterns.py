@@ -19,7 +19,7 @@ Field: TypeAlias = Any
 PER_METRE = ((37.17, 23.71, 51.31), (19.37, 43.91, 29.53))
 PER_SHIFT = (0.618, 0.383)
 # The tile of the stains is this many times as large as the finish's own.
-STAINS, STAIN_SIZE, STAIN_WARMTH = "stains", 11 / 3, 0.12
+STAINS, STAIN_SIZE = "stains", 11 / 3
 # The number of tiles after which a finish and its stains repeat together.
 PERIOD = 11
 # For each `along`: the mesh's axes, with that of the grain first.

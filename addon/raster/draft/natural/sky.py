@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compiled import formula, kernel
-from ...geometry.arrays import unit
-from ...geometry.material import linear_rgb
-from ...geometry.transform import rotation
-from ...scenes.environment import Sky, basis
-from ...scenes.scene import Scene
-from ..formulas import F, Triple, Value, clamp, dot, larger, minus, mix, normalized, smaller, times
-from .faces import FINISH, Faces, unpack_color, unpack_finish
-from .light import Light, encoded, eye_at, single
-from .segments import CHUNK, SCRATCH, Segments, normal_at
+from ....compiled import formula, kernel
+from ....geometry.arrays import unit
+from ....geometry.material import linear_rgb
+from ....geometry.transform import rotation
+from ....scenes.environment import Sky, basis
+from ....scenes.scene import Scene
+from ...formulas import F, Triple, Value, clamp, dot, larger, minus, mix, normalized, smaller, times
+from ..faces import FINISH, Faces, unpack_color, unpack_finish
+from ..light import Light, encoded, eye_at, single
+from ..segments import CHUNK, SCRATCH, Segments, normal_at
 
 # The share of light that a surface other than metal reflects head on.
 SHEEN = 0.03

@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compiled import formula, kernel
-from ...geometry.arrays import Floats, Ints, fill_runs
-from ..film import OFFSET
-from ..formulas import F, Triple, Value, choose, clamp, larger, smaller, whole
-from ..textures import LEVELS, NO_TEXTURE, Atlas
-from ..visibility.instances import Geometry
-from ..visibility.screen import SAMPLES, Lens, Screen, first_pixel
-from ..visibility.view import View
-from ..workspace import work_array
-from .edges import blend_pixels
-from .faces import Looks, blend, on_plane, store, three_of
-from .paint import mapping_of
-from .segments import Band
-from .shading import LANES, WIDEST, Shaded
+from ....compiled import formula, kernel
+from ....geometry.arrays import Floats, Ints, fill_runs
+from ...film import OFFSET
+from ...formulas import F, Triple, Value, choose, clamp, larger, smaller, whole
+from ...textures import LEVELS, NO_TEXTURE, Atlas
+from ...visibility.instances import Geometry
+from ...visibility.screen import SAMPLES, Lens, Screen, first_pixel
+from ...visibility.view import View
+from ...workspace import work_array
+from ..edges import blend_pixels
+from ..faces import Looks, blend, on_plane, store, three_of
+from ..paint import mapping_of
+from ..segments import Band
+from ..shading import LANES, WIDEST, Shaded
 
 # The columns of the table of faces. Each of the first six is a plane over the screen, and is to be divided by W.
 # LEVEL is the texture's first row in the atlas. SPREAD over the cube of W is the number of its texels in a pixel.

@@ -1,0 +1,1 @@
+"""What the draft engine adds for the natural look."""
