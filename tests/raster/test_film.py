@@ -4,13 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from made_up_scenes import card, quarters
 from scenetally.addon.compiled import backend
-from scenetally.addon.geometry.camera import Film
+from scenetally.addon.geometry.camera import Film, Viewpoint, framing
+from scenetally.addon.geometry.material import Material
+from scenetally.addon.geometry.shapes import quad
+from scenetally.addon.geometry.transform import translation
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.raster.film import develop
 from scenetally.addon.raster.visibility.view import look_at
 from scenetally.addon.scenes.look.camera import random_film
+from scenetally.addon.scenes.look.look import NaturalLook
 from scenetally.addon.scenes.random_stream import RandomStream
+from scenetally.addon.scenes.scene import Item, Lighting, Scene
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import find_question
 from scenetally.addon.tasks.sampling import sample
@@ -50,3 +56,14 @@ def test_both_back_ends_develop_alike_and_draw_nearly_alike():
             results.append((develop(speckled, scene.camera.film), draft_image(look_at(scene)).astype(int)))
     assert np.array_equal(results[0][0], results[1][0])
     assert (np.abs(results[0][1] - results[1][1]) > 3).mean() < 0.002
+
+
+def test_textures_and_vertex_colours_look_much_the_same_multiplied_after_shading(monkeypatch):
+    sheet = quad(2, 0.3).of(Material("#FFFFFF", "matte"))
+    fading = replace(sheet, colors=np.where(sheet.vertices[sheet.triangles][..., :1] > 0, (0.8, 0.1, 0.1), 0.3))
+    items = Item("Card", card(Material(None, "matte", texture=quarters()))), Item("Strip", fading, translation(z=0.01))
+    camera = framing(items[0].world_vertices, Viewpoint(20, 50, 40), 120, 90)
+    view = look_at(NaturalLook().applied(Scene(items, camera, Lighting((), 0)), RandomStream(1)))
+    quick = draft_image(view).astype(int)
+    monkeypatch.setattr("scenetally.addon.raster.draft.image.overprint_of", lambda *_: None)
+    assert 0 < np.abs(quick - draft_image(view))[view.item_map >= 0].mean() < 6

@@ -73,7 +73,7 @@ def shade(band: Band, faces: Faces, grid: Grid, light: Light, *, compiled: bool)
 
     color = _mixed(segments.color[segment], segments.shadowed[segment], sun, in_shade)
     color[triangle < 0] = light.background
-    lender = _lender(triangle, segments.pixel[outer], segments.x[outer], segments.triangle[outer], band.width)
+    lender = lender_of(triangle, segments.pixel[outer], segments.x[outer], segments.triangle[outer], band.width)
     own = _mixed(segments.color[outer], segments.shadowed[outer], sun[lender], in_shade[lender])
     segments.color[outer] = np.where(segments.triangle[outer] < 0, light.background, own)
     return Shaded(triangle, faces.words[triangle, OBJECT], color)
@@ -144,7 +144,7 @@ def _shade_each(band: Band, faces: Faces, grid: Grid, light: Light, quads: Ints,
         while sample < len(segments.pixel) and segments.pixel[index(sample)] < first + width:
             each, sample = index(sample), sample + 1
             triangle = segments.triangle[each]
-            at = index(_lender(shaded.triangle, segments.pixel[each], segments.x[each], triangle, width) - first)
+            at = index(lender_of(shaded.triangle, segments.pixel[each], segments.x[each], triangle, width) - first)
             color = _mixed(segments.color[each], segments.shadowed[each], own.sun[at], own.shade[at])
             segments.color[each] = choose(triangle < 0, light.background, color)
 
@@ -196,7 +196,7 @@ def _byte(sunlit: Value, shadowed: Value, sun: Value, shade: Value) -> Value:
 
 
 @formula
-def _lender(triangles: Ints, pixel: Value, x: Value, triangle: Value, width: int) -> Value:
+def lender_of(triangles: Ints, pixel: Value, x: Value, triangle: Value, width: int) -> Value:
     """Return the pixel whose light an outer sample takes: the next one, if that shows its triangle, or else its own."""
     beside = pixel + choose(x - np.floor(x) > 0.5, 1, -1) * ((x > 0.5) & (x < width - 0.5))
     return choose(triangles[beside] == triangle, beside, np.int64(pixel))

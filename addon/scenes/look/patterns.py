@@ -82,10 +82,11 @@ def _render() -> Field:
 
 
 def _clay() -> Field:
-    """Scorched patches, sand, pits, and the creases that a mould leaves."""
+    """Scorched patches, lime, sand, pits, and the creases that a mould leaves."""
     pits, sand = above(noise(16, 12, 5, 0.3), 2.3, 0.5), above(noise(17, 5, 3, 0), 2.4, 0.5)
     creases = above(noise(18, 30, 5, 0.6, 5), 2, 0.8)
-    mottling = 0.13 * noise(19, 350, 6, 1.2, 1.6) + 0.09 * noise(20, 8, 2, 0.3)
+    mottling = 0.13 * noise(19, 350, 6, 1.2, 1.6) + 0.11 * noise(20, 10, 2, 0.4)
+    mottling += 0.4 * above(noise(48, 90, 2, 1), 1.1, 1.2)
     return mottling - 0.65 * pits + 0.7 * sand - 0.4 * creases
 
 

@@ -48,6 +48,6 @@ def dressed(
     # The key light is nearly square to one of the two sides in view, so that those and the tops differ in tone.
     key = direction(side * (rng.uniform(-58, -15) if rng.chance(0.7) else rng.uniform(76, 86)), rng.uniform(42, 58))
     floor, outdoors = Floor(camera, 0, pallet.mesh.corners, rng.stream("props")), stack.goods.outdoors
-    place = yard(floor, width, depth) if outdoors else warehouse(floor, depth)
+    place = yard(floor, width, depth, key) if outdoors else warehouse(floor, depth)
     scene = Scene((*objects, pallet, *place), camera, Lighting((), 0), stack)
     return look.applied(scene, rng, outdoors=outdoors, ground=place[0].tint, key=key, exposure=1.12)

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ....geometry.arrays import Vector
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import arc, rectangle
 from ....geometry.shapes import at_height, box, quad, stroke
@@ -23,7 +24,12 @@ from . import things
 # The step between marks on the floor, which must not share a plane.
 COAT = 0.0004
 FLOORS = ("#8B8A86", "#96928A", "#7C7F80", "#7E7A73")
-GROUNDS = (("#8E887C", real.GRAVEL), ("#7F7D79", real.GRAVEL), ("#9A8E7B", real.GRAVEL), ("#9D998F", real.CONCRETE))
+GROUNDS = (
+    ("#8E887C", real.GRAVEL),
+    ("#7F7D79", real.GRAVEL),
+    ("#9A8E7B", real.GRAVEL),
+    ("#8F8B82", real.CONCRETE.laid(zoom=0.55)),
+)
 BAY = 2.8
 
 
@@ -139,7 +145,18 @@ def warehouse(floor: Floor, depth: float) -> list[Item]:
     return items + floor.items
 
 
-def yard(floor: Floor, width: float, depth: float) -> list[Item]:
+def _tree(floor: Floor, width: float, key: Vector) -> Item:
+    """A crown of leaves that shades the ground beside the pallet. It is higher than the camera, and so out of sight."""
+    rng, size = floor.rng, 1.3 + 0.5 * width
+    aside = (
+        np.array((-key[1], key[0], 0)) / np.hypot(key[0], key[1]) * rng.choice((-1, 1)) * (0.6 * width + 0.45 * size)
+    )
+    middle = aside + np.array(key) * (floor.camera.position[2] + size) / key[2]
+    crown = scaling(size, size, size) @ rotation(z=rng.around(180)) @ translation(z=-0.4)
+    return Item("Tree", plants.shrub(150, 0.13), translation(*middle) @ crown)
+
+
+def yard(floor: Floor, width: float, depth: float, key: Vector) -> list[Item]:
     """Furnish the ground round a pallet of this size. The first item is the ground itself."""
     rng, back = floor.rng, depth / 2 + floor.rng.uniform(0.45, 1.3)
     tint, material = rng.choice(GROUNDS)
@@ -151,6 +168,8 @@ def yard(floor: Floor, width: float, depth: float) -> list[Item]:
     ]  # fmt: skip
     ground = Item("Ground", _ground(material.finish), translation(rng.around(1), rng.around(1)), tint)
     items = [ground, fence, Item("Weeds", plants.tuft().placed(weeds))]
+    if rng.chance(0.5):
+        items.append(_tree(floor, width, key))
     props = {"Sand": things.sand, "Planks": things.planks, "Hose": things.hose, "Pipes": things.pipes}
     props |= {"Bucket": tools.bucket, "Trowel": tools.trowel, "Level": tools.spirit_level}
     for name in rng.sample(props, 5):

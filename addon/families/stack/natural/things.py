@@ -115,15 +115,13 @@ def hose() -> Mesh:
 def sand() -> Mesh:
     """A heap that has been dug into, with the shovel in it. Its rim lies under the ground."""
     y, x = np.mgrid[-1:1:36j, -1:1:36j]
-    lumps = noise(61, 14, 2, 1, 64)[:36, :36]
+    lumps = noise(61, 7, 1.5, 1, 64)[:36, :36]
     z = (
         0.5 * (0.8 - np.sqrt(x * x + y * y + 0.015))
-        + 0.016 * lumps
+        + 0.02 * lumps
         - 0.1 * np.exp(-14 * ((x - 0.3) ** 2 + (y + 0.2) ** 2))
     )
-    heap = lattice(
-        real.AGGREGATE.colored("#B59C74").laid(zoom=1.2), np.dstack([0.8 * x, 0.65 * y, np.maximum(z, -0.02)])
-    )
+    heap = lattice(real.GRAVEL.colored("#AD9673").laid(zoom=0.45), np.dstack([0.8 * x, 0.65 * y, np.maximum(z, -0.02)]))
     blade = slab(IRON, both(0.1), both(0.003), (0, 0.27))
     shovel = assembled(blade, tube(TIMBER.laid(2), [(0, 0, 0.2), (0, 0, 0.95)], 0.017))
     return assembled(heap, shovel.turned(x=-22, z=30).moved(-0.15, 0.1, 0.13))

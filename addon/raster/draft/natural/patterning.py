@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....compiled import formula, kernel
-from ....geometry.arrays import Floats, Ints
+from ....geometry.arrays import Floats
 from ....scenes.look.noise import SIZE
 from ...formulas import F, Triple, Value, choose, clamp, larger, mix, smaller, whole
 from ...visibility.screen import SAMPLES, first_pixel
@@ -12,7 +12,7 @@ from ..faces import on_plane, three_of
 from ..grid import SHADE_WEIGHT, SUN_WEIGHT, TRIANGLE, Grid
 from ..light import GAMMA
 from ..segments import Band
-from ..shading import LANES, WIDEST, Shaded
+from ..shading import LANES, WIDEST, Shaded, lender_of
 from .surfaces import (
     CONTRAST,
     DENSITY,
@@ -34,16 +34,20 @@ ROW = np.dtype([(name, F if name in _FLOATS else np.int32, WIDEST + 1104) for na
 
 
 def lay_patterns(band: Band, shaded: Shaded, surfaces: Surfaces, *, compiled: bool) -> None:
-    """Change the colour of each pixel, and of each outer sample."""
+    """Change the colour of each pixel, and of each outer sample as that of the pixel that lent it its light."""
     if compiled:
-        _lay_each(band, shaded.color, surfaces, work_array("pattern row", (1,), ROW))
+        _lay_each(band, shaded, surfaces, work_array("pattern row", (1,), ROW))
         return
     segments, outer = band.segments, slice(band.inner, None)
     x, y = np.arange(band.width, dtype=F) + F(0.5), np.arange(band.top, band.bottom, dtype=F)[:, None] + F(0.5)
-    triangle, color = shaded.triangle.reshape(-1, band.width), shaded.color.reshape(-1, band.width)
-    color[:] = _at(surfaces, triangle, x, y, color)
-    x, y = segments.x[outer], segments.y[outer]
-    segments.color[outer] = _at(surfaces, segments.triangle[outer].astype(np.intp), x, y, segments.color[outer])
+    (table, quads), triangle = surfaces, shaded.triangle.reshape(-1, band.width)
+    u, v, w = _planes_at(table, triangle, x, y)
+    quad, across, down = _place_in_tile(u, v, w, table[triangle, DENSITY], np.int32(table[triangle, FIRST]))
+    change = (_grey(quads[quad], across, down) * table[triangle, CONTRAST]).ravel()
+    warmth = table[shaded.triangle, WARMTH]
+    shaded.color[:] = _patterned(shaded.color, change, warmth)
+    lender = lender_of(shaded.triangle, segments.pixel[outer], segments.x[outer], segments.triangle[outer], band.width)
+    segments.color[outer] = _patterned(segments.color[outer], change[lender], warmth[lender])
 
 
 def lay_stains(grid: Grid, surfaces: Surfaces, *, compiled: bool) -> None:
@@ -56,13 +60,13 @@ def lay_stains(grid: Grid, surfaces: Surfaces, *, compiled: bool) -> None:
 
 
 @kernel
-def _lay_each(band: Band, colors: Ints, surfaces: Surfaces, row: Value) -> None:
-    top, bottom, width, runs, segments, inner = band
+def _lay_each(band: Band, shaded: Shaded, surfaces: Surfaces, row: Value) -> None:
+    top, bottom, width, runs, segments, sample = band
     own, (table, quads), index, run = row[0], surfaces, np.uint64, 0
     for x in range(width + LANES):
         own.x[x] = x + 0.5
     for y in range(top, bottom):
-        end, middle, line = 0, F(y + 0.5), colors[(y - top) * width :]
+        end, middle, line = 0, F(y + 0.5), shaded.color[(y - top) * width :]
         while end < width * SAMPLES:
             start, end = first_pixel(np.uint32(end)), runs.start[index(run + 1)] - y * width * SAMPLES
             triangle, last = runs.triangle[index(run)], first_pixel(np.uint32(end))
@@ -81,19 +85,13 @@ def _lay_each(band: Band, colors: Ints, surfaces: Surfaces, row: Value) -> None:
         for x in range(width):
             own.quad[x] = quads[np.uint32(own.quad[x])]
         for x in range(width):
-            line[x] = _patterned(line[x], _grey(own.quad[x], own.u[x], own.v[x]) * own.contrast[x], own.warmth[x])
-    for each in range(inner, len(segments.pixel)):
-        at = index(each)
-        segments.color[at] = _at(surfaces, segments.triangle[at], segments.x[at], segments.y[at], segments.color[at])
-
-
-@formula
-def _at(surfaces: Surfaces, triangle: Value, x: Value, y: Value, color: Value) -> Value:
-    """Return a packed pixel with the pattern that a triangle has at a point of the screen."""
-    table, quads = surfaces
-    u, v, w = _planes_at(table, triangle, x, y)
-    quad, across, down = _place_in_tile(u, v, w, table[triangle, DENSITY], np.int32(table[triangle, FIRST]))
-    return _patterned(color, _grey(quads[quad], across, down) * table[triangle, CONTRAST], table[triangle, WARMTH])
+            own.contrast[x] *= _grey(own.quad[x], own.u[x], own.v[x])
+            line[x] = _patterned(line[x], own.contrast[x], own.warmth[x])
+        while sample < len(segments.pixel) and segments.pixel[index(sample)] < (y - top + 1) * width:
+            each, sample = index(sample), sample + 1
+            lender = lender_of(shaded.triangle, segments.pixel[each], segments.x[each], segments.triangle[each], width)
+            at = index(lender - (y - top) * width)
+            segments.color[each] = _patterned(segments.color[each], own.contrast[at], own.warmth[at])
 
 
 @kernel
