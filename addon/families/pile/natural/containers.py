@@ -52,10 +52,12 @@ def tray_form(width: float, depth: float) -> Form:
 def tray(room: Room) -> list[Part]:
     """A baking tin, a steel or enamel tray, or a plastic one."""
     materials = {
-        "#45433F": fitted(real.OLD_METAL, room, 300),
-        "#3A3C40": fitted(real.OLD_PAINT, room, 300),
+        "#3B3935": fitted(real.OLD_METAL, room, 300),
+        "#2D2F32": fitted(real.OLD_PAINT, room, 300),
         "#DEDBD0": fitted(real.OLD_PAINT, room, 300),
-        "#3F5160": fitted(real.OLD_PAINT, room, 300),
+        "#5C302C": fitted(real.OLD_PAINT, room, 300),
+        "#2F4A42": fitted(real.OLD_PAINT, room, 300),
+        "#33465A": fitted(real.OLD_PAINT, room, 300),
         "#A9ACAE": fitted(replace(real.STAINLESS, color=None), room, 300),
     }
     tint, wall = room.backing(list(materials)), room.span / 130
@@ -105,6 +107,7 @@ def drawer(room: Room) -> list[Part]:
         return slab(material, x, y, z, wall / 6)
 
     pull = [(-0.3 * x, front), (-0.3 * x, front - 2 * thick), (0.3 * x, front - 2 * thick), (0.3 * x, front)]
+    handle = tube(real.STEEL, [(*at, 0.6 * height) for at in pull], 0.3 * thick, 2, 8)
     own = join(
         quad(2 * x + wall, 2 * y + wall).of(
             fitted((real.RUBBER if is_steel else real.FABRIC).colored(lining), room, 300)
@@ -113,17 +116,24 @@ def drawer(room: Room) -> list[Part]:
         board(ends, (-x - wall, -x), both(y), (-wall, height)),
         board(side, both(x + wall), (y, y + wall), (-wall, height)),
         board(side, both(x + 2 * wall), (front, -y), (-2 * wall, height)),
-        tube(real.STEEL, [(*at, 0.6 * height) for at in pull], 0.3 * thick, 2),
+        handle,
     )
     fall, back, top = 2 * room.span, y + wall, height + 2.5 * thick
-    cabinet = box(3 * room.span, room.span, fall + top - 1.5 * thick).moved(0, back + room.span / 2, -fall)
+    cabinet = box(3.3 * room.width, room.span, fall + top - 1.5 * thick).moved(0, back + room.span / 2, -fall)
     worktop = slab(
         fitted(real.OLD_WOOD, room, 400), both(3 * room.span), (back, 3 * room.span), (top - 1.5 * thick, top), wall
     )
+    wide, pitch = x + 2 * wall, height + 2 * wall + thick / 2
+    shut = join(
+        board(side, both(wide), (back - thick / 2, back), (-2 * wall, height)), handle.moved(y=back - thick / 2 - front)
+    )
+    others = [
+        ((2 * wide + thick / 2) * step, 0, -pitch * row) for step in (-1, 0, 1) for row in range(6) if step or row
+    ]
     floor = quad(*[2 * ENDLESS * room.span] * 2).moved(z=-fall).of(real.CONCRETE)
     return [
         Part("Drawer", own, tint),
-        Part("Cabinet", cabinet.of(side.shaded(0.8)), tint),
+        Part("Cabinet", join(cabinet.of(side.shaded(0.25)), shut.repeated(others)), tint),
         Part("Floor", floor, room.rng.choice(STONE_TINTS)),
         Part("Worktop", worktop, room.rng.choice(WOOD_TINTS)),
     ]

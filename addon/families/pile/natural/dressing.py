@@ -44,7 +44,7 @@ _WORKSHOP = tools.spanner, tools.screwdriver, tools.pliers, tools.caliper, tools
 METAL_POWER = 0.72
 MIDDLE_GREY = 0.22
 # The cosine of the angle between the key light and the direction that level metal mirrors.
-GLEAM = 0.73
+GLEAM = 0.79
 
 
 def natural_variant(variant: PileVariant) -> PileVariant:
@@ -96,7 +96,7 @@ def dressed(scene: Scene, look: NaturalLook, rng: RandomStream) -> Scene:
 def _backlight(camera: Camera, rng: RandomStream) -> Vector:
     """Choose a direction near the one that level metal mirrors, so that it gleams but does not glare."""
     mirrored = camera.world_to_camera[2, :3] * (1, 1, -1)
-    candidates = [direction(rng.around(180), rng.uniform(38, 62)) for _ in range(8)]
+    candidates = [direction(rng.around(180), rng.uniform(38, 62)) for _ in range(12)]
     return min(candidates, key=lambda toward: abs(float(mirrored @ toward) - GLEAM))
 
 

@@ -26,6 +26,8 @@ from ..shading import LANES, WIDEST, Shaded
 # The columns of the table of faces. Each of the first six is a plane over the screen, and is to be divided by W.
 # LEVEL is the texture's first row in the atlas. SPREAD over the cube of W is the number of its texels in a pixel.
 U, V, W, RED, GREEN, BLUE, LEVEL, SPREAD, COLORED, COLUMNS = 0, 3, 6, 9, 12, 15, 18, 19, 20, 21
+# The least factor. It leaves a black surface its sheen, which is about 2 % of the light.
+DARKEST = 0.18
 _INTS = "a", "b", "c", "d", "across", "down"
 ROW = np.dtype([("x", F, WIDEST + 1104), *((name, np.int32, WIDEST + 1104) for name in _INTS)])
 
@@ -240,7 +242,7 @@ def _times(color: Value, factors: Triple) -> Value:
 
 @formula
 def _channel(color: Value, factor: Value) -> Value:
-    level = F(np.int32(color & 255))
+    level, factor = F(np.int32(color & 255)), np.sqrt(factor * factor * F(1 - DARKEST**2) + F(DARKEST**2))
     # Near black, sRGB is linear and has no offset.
     raised = larger((level + F(255 * OFFSET)) * factor - F(255 * OFFSET), level * factor * factor * factor)
     return np.int32(smaller(raised + F(0.5), F(255)))
