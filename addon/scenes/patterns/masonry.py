@@ -23,7 +23,7 @@ from .drawing import (
 CLAYS = {
     "red": ("#66504A", "#835A4C", "#916756", "#8A6250", "#9F7D68"),
     "buff": ("#A3937C", "#B5A488", "#BDAF94", "#B8A68A", "#C4B9A2"),
-    "painted": ("#D9D8D4", "#E6E5E1", "#ECEBE7"),
+    "painted": ("#D0CFCB", "#DAD9D5", "#E0DFDB"),
 }
 
 
@@ -33,7 +33,7 @@ def brickwork(clay: str) -> Pattern:
     fine = noise(1, 4)
     brick = ramp(joint + 0.35 * noise(2, 10, 3), 1.0, 2.0)
     face = each_its_own(3, number, *CLAYS[clay]) * (1 + 0.035 * fine + 0.03 * noise(4, 30, 3, 3))[..., None]
-    mortar = rgb("#CFCECA" if clay == "painted" else "#A9A295") * (1 + 0.04 * fine)[..., None]
+    mortar = rgb("#C4C3BF" if clay == "painted" else "#A9A295") * (1 + 0.04 * fine)[..., None]
     return pattern(blend(mortar, face, brick) * (1 + 0.16 * embossed(brick) + 0.02 * noise(5, 300))[..., None], 1.8)
 
 

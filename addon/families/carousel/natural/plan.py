@@ -71,9 +71,8 @@ class NaturalPlan(CarouselPlan):
         self, planned: PlannedObject, number: int, place: Floats, scale: float, view: Viewpoint, rng: RandomStream
     ) -> Item:
         form = _form(planned)
-        share = max(SMALLEST_FLAT if _is_flat(form) else SMALLEST, (form.metres / self._largest) ** 0.6) * rng.uniform(
-            0.92, 1
-        )
+        share = max(SMALLEST_FLAT if _is_flat(form) else SMALLEST, (form.metres / self._largest) ** 0.6)
+        share = (share + self.evenness * (1 - share)) * rng.uniform(0.92, 1)
         size, play = scale * share, scale * (0.02 + 0.4 * FOOTPRINT * (1 - share * form.kind.size))
         spot = translation(*(place[:3, 3] + rng.around(play) * place[:3, 0]))
         matrix = (
