@@ -1,16 +1,19 @@
 """How often each question is answered by a reader who skips a part of it. Exits 1 if any is over the limit."""
 
+import argparse
 import sys
-from collections import Counter, defaultdict
+from collections import Counter
 
 from scenetally.addon.scenes.random_stream import RandomStream
-from scenetally.addon.tasks.options import DEFAULT_SIZES, Options
+from scenetally.addon.tasks.options import DEFAULT_SIZES, LEVELS, Options
 from scenetally.addon.tasks.program import everything
+from scenetally.addon.tasks.question import program_operands
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.requests import plan_sample
+from scenetally.addon.tasks.requests import plan_sample, resolved
 
-SEEDS = 1000
 LIMIT = 0.35
+# The first levels have so few answers that chance alone is near the limit.
+ABOVE_CHANCE = 0.15
 BELTS = ("inner", "outer")
 FILTERS = {"belt": "belt", "color": "colour", "type": "type", "row": "line", "column": "line"}
 
@@ -64,20 +67,61 @@ def lazy_answers(question, objects, operands):
             yield f"ignore the {FILTERS[name]}", without(name)
 
 
+def guesses(question, plan, query, seed):
+    operands = program_operands(query.operands)
+    if question.family.name == "stack":
+        size = plan.stack_size
+        block = size.rows * size.columns * size.height
+        yield "count the tops", size.rows * size.columns
+        yield "take the block for half full", block // 2
+        yield "take the block for full", block if question.name == "stack.count" else 0
+    elif question.family.name == "pile":
+        types = Counter(each.type for each in plan.objects)
+        if "first" in operands:
+            yield "count the first kind only", types[operands["first"]]
+            yield "count the second kind only", types[operands["second"]]
+        elif question.name != "pile.count":
+            yield "count everything", len(plan.objects)
+            yield "take half", len(plan.objects) // 2
+    else:
+        objects = objects_of(plan, seed)
+        yield from lazy_answers(question, objects, operands)
+        if "look_alike" in query.operands:
+            merged = [
+                each | {"type": operands["type"]} if each["type"] == query.operands["look_alike"] else each
+                for each in objects.members
+            ]
+            yield "count the look-alikes too", question.program(everything({"objects": merged}), **operands).answer
+
+
+def shares_right(question, level, seeds):
+    """Give each strategy's share of right answers, and the share that a uniform guess gets."""
+    right, answers = Counter(), Counter()
+    options = resolved(question, Options(), level)
+    for seed in range(seeds):
+        plan, query, answer = plan_sample(question, seed, options)
+        answers[answer] += 1
+        for strategy, guess in guesses(question, plan, query, seed):
+            right[strategy] += guess == answer
+    right["commonest answer"] = max(answers.values())
+    return {strategy: hits / seeds for strategy, hits in right.items()}, 1 / len(answers)
+
+
 def main():
-    worst = 0
-    print(f"Lazy strategies: share of {SEEDS} seeds answered rightly (limit {LIMIT:.0%})")
-    for question in (each for each in QUESTIONS.values() if each.family.name in ("fixture", "carousel")):
-        right, answers = defaultdict(int), Counter()
-        for seed in range(SEEDS):
-            plan, query, answer = plan_sample(question, seed, Options())
-            answers[answer] += 1
-            for strategy, guess in lazy_answers(question, objects_of(plan, seed), query.operands):
-                right[strategy] += guess == answer
-        right["commonest answer"] = max(answers.values())
-        worst = max(worst, *right.values())
-        print(f"  {question.name:<27}", "; ".join(f"{name} {hits / SEEDS:.0%}" for name, hits in right.items()))
-    return int(worst > LIMIT * SEEDS)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=1000, help="without a level; each level gets a fifth as many")
+    seeds, missed = parser.parse_args().seeds, False
+    print(
+        f"Lazy strategies: share answered rightly (limit {LIMIT:.0%}, or chance and {ABOVE_CHANCE:.0%} where that is more)"
+    )
+    for question in QUESTIONS.values():
+        for level in (None, *LEVELS):
+            shares, chance = shares_right(question, level, seeds // 5 if level else seeds)
+            over = max(shares.values()) > max(LIMIT, chance + ABOVE_CHANCE)
+            missed |= over
+            found = "; ".join(f"{name} {share:.0%}" for name, share in shares.items())
+            print(f"  {question.name:<27} {level or '-'}  chance {chance:.0%}; {found}{' MISSED' * over}", flush=True)
+    return int(missed)
 
 
 if __name__ == "__main__":

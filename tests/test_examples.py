@@ -39,6 +39,12 @@ def test_the_reward_example_takes_what_verl_passes():
     assert scores == {"score": 1, "acc": 1, "annotation": 1, "format": 0}
 
 
+def test_the_curriculum_example_raises_the_levels(tmp_path):
+    assert run_alone("curriculum_loop.py", tmp_path)[-1].startswith("step 40: {'pile.count': ")
+    levels = [task["level"] for task in json.loads((tmp_path / "curriculum.json").read_text())["tasks"].values()]
+    assert min(levels) > 1
+
+
 def test_the_endless_example_runs(tmp_path):
     assert [line.startswith("(256, 256, 3) ") for line in run_alone("endless_dataset.py", tmp_path)] == [True] * 4
 

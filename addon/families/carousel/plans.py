@@ -3,6 +3,7 @@
 The other numbers of a scene grow with the largest answer of the request, never with the answer itself.
 """
 
+import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from .kinds import ALL_TYPES, COLORED_TYPES, colors_of, distinct_colors, distinc
 from .sampler import PlannedObject
 
 USUAL_COUNTS = {"inner": span(1, 8), "outer": span(1, 10)}
+TRIES_A_LENGTH = 1000
 
 
 @dataclass(frozen=True)
@@ -128,13 +130,16 @@ def pairs(key: str, request: SceneRequest) -> Loads:
         return list(zip(ring, ring[1:] + ring[:1], strict=True)).count((one, then))
 
     def ring_with(wanted: int, length: int, *, decoys: bool) -> list[str]:
-        while True:
+        for attempt in itertools.count():
+            # A ring that is too short to hold all that is wanted grows.
+            room = length + attempt // TRIES_A_LENGTH
             blocks = [[first, second]] * wanted + [[rng.choice(others)]] + [[second, first]] * reversals * decoys
-            singles = rng.choices((first, second, *others), length - sum(map(len, blocks)))
+            singles = rng.choices((first, second, *others), room - sum(map(len, blocks)))
             ring = [each for block in rng.shuffled(blocks + [[single] for single in singles]) for each in block]
             giveaways = occurrences(ring, second, first) in answers or wanted in (ring.count(first), ring.count(second))
             if occurrences(ring, first, second) == wanted and not (decoys and giveaways):
-                return ring
+                break
+        return ring
 
     length = rng.integer(2 * top + 3, 2 * top + max(4, top - 2))
     own = ring_with(request.answer, max(length, 2 * (request.answer + reversals) + len(answers)), decoys=True)

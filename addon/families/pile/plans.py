@@ -11,9 +11,19 @@ from ...scenes.objects import LOOSE_TYPES
 from ...scenes.palette import COLORS, color_name
 from ...scenes.random_stream import RandomStream
 from ...tasks.assets import DoesNotFit
-from ...tasks.options import DEFAULT_SIZES, DISTRACTORS, MIN_VISIBLE, OBJECT_TYPE, OCCLUSION, SIZE, VARIANT
+from ...tasks.options import (
+    COLOR,
+    DEFAULT_SIZES,
+    DISTRACTORS,
+    MIN_VISIBLE,
+    OBJECT_TYPE,
+    OCCLUSION,
+    SIZE,
+    VARIANT,
+    Options,
+)
 from ...tasks.question import Operands, SceneRequest, span
-from ...tasks.rules import distinct
+from ...tasks.rules import enough_distinct
 from . import pools
 from .drop.heap import TOLERANCE, Aim, Load
 from .drop.solid import Solid, solid_of
@@ -78,7 +88,9 @@ def among_colors(request: SceneRequest) -> tuple[PilePlan, Operands]:
     others = Group.drawn(distractors(request), rng, str)
     groups = [Group(request.answer, request.answers, True), others]
     name = _type(request, groups, pools.COLORED_TYPES, pools.USUAL_COLORED, decisive=False)
-    color, *decoys = distinct(rng, "color", LOOSE_TYPES[name].colors, rng.integer(3, 5))
+    color, *decoys = enough_distinct(
+        request, "color", request.options.allowed(COLOR, LOOSE_TYPES[name].colors), rng.integer(3, 5), 2
+    )
     colors = [color] * request.answer + rng.covering(decoys, others.number)
     tints = [_shaded(COLORS[each], rng.choice(NAMED_SHADES)) for each in colors]
     return _plan(request, name, groups, tints, decisive=False), {"type": name, "color": color}
@@ -169,8 +181,17 @@ def _type(
         raise InputError(
             f"object_type={without[0]} has no look-alike. Leave distractors out, or choose from: {', '.join(valid)}."
         )
-    variants = options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
-    names = named or [name for name in usual if any(pools.suits(each, name) for each in variants)] or usual
+    pool = named or options.unless_narrowed(OBJECT_TYPE.name, usual) or valid
+    allowed = [name for name in pool if all(options.allowed(OBJECT_TYPE.name, [each.type_of(name)]) for each in groups)]
+    if not allowed or (named and len(allowed) < len(named)):
+        others = (
+            "a loose type",
+            "both types of a set of look-alikes",
+            "two look-alikes and the third type beside them",
+        )
+        raise options.too_little(others[len(groups) - 1] if decisive else others[0])
+    variants = variants_of(options)
+    names = named or [name for name in allowed if any(pools.suits(each, name) for each in variants)] or allowed
     names = _within_reach(request, names, sum(group.numbers[0] for group in groups), decisive)
 
     def fits(name: str) -> bool:
@@ -181,6 +202,12 @@ def _type(
     if chosen and not too_large:
         return chosen
     raise _too_large(request, groups, too_large)
+
+
+def variants_of(options: Options) -> list[str]:
+    if not (variants := options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)):
+        raise options.too_little("a variant of the pile")
+    return variants
 
 
 def refuse_unless_possible(
@@ -246,7 +273,7 @@ def plan_of(
     decisive: bool,
 ) -> PilePlan:
     """Choose the place and the scale for these objects."""
-    variants = request.options.pool(VARIANT, PILE_VARIANTS, pools.USUAL_VARIANTS)
+    variants = variants_of(request.options)
     variant = request.rng.choice([each for each in variants if pools.suits(each, name)] or variants)
     scarcity = max(groups[0].numbers[-1], 1) / max(groups[0].number, 1) if len(groups) > 1 else 1
     scale = demand.scale(len(objects), request.size, request.rng, scarcity)

@@ -25,7 +25,9 @@ def balanced(question: Question, options: Options, seed: int, place: int, turn: 
         level = rng.stream("level", turn_in_level).shuffled(levels)[(turn + place) % len(levels)]
         options = options.changed(LEVEL, range(level, level + 1))
     if len(looks := options.get(LOOK) or ()) > 1:
-        look = looks[(turn_in_level + place // 2 + (levels.index(level) if level else 0)) % len(looks)]
+        look = looks[
+            (turn_in_level + place // max(len(levels), 1) + (levels.index(level) if level else 0)) % len(looks)
+        ]
         options = options.changed(LOOK, None if look == LOOK.default else (look,))
     rng = rng.stream(question.name)
     if variants := question.family.variants_for(question, resolved(question, options, level)):
