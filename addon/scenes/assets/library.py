@@ -169,7 +169,9 @@ def open_library(path: str | os.PathLike[str]) -> Library:
             f"it has no {MANIFEST_FILE}" if given.is_dir() else "it is a file" if given.exists() else "no such folder"
         )
         raise InputError(f"{given} is not a library of assets: {cause}. Make one with `scenetally assets add`.")
-    return _opened(folder.absolute(), read_manifest(folder))
+    if not (library := _opened(folder.absolute(), read_manifest(folder))):
+        raise InputError(f"{folder / MANIFEST_FILE} lists no asset. Add some with `scenetally assets add`.")
+    return library
 
 
 def read_manifest(folder: Path) -> str:

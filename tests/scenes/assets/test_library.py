@@ -101,6 +101,12 @@ def test_a_noun_that_names_a_colour_is_not_repainted(folder):
     assert not open_library(folder).by_name["dish"].colors
 
 
+def test_an_emptied_manifest_is_refused(folder):
+    (folder / "assets.toml").write_text("")
+    with pytest.raises(InputError, match="lists no asset"):
+        open_library(folder)
+
+
 def test_a_damaged_model_is_named(folder, cli):
     victim = next((folder / "models").iterdir())
     victim.write_bytes(victim.read_bytes()[:-1])
