@@ -52,17 +52,17 @@ def wall():
     fill_in("scenetally_wall", filepath="//bricks.csv")
     yield from click("import_wall")
     mesh = scene().objects["Wall"].data
-    places = {vertex: vertex.co.y for vertex in mesh.vertices[8 * 64 : 8 * 65]}
-    for vertex in places:
-        vertex.co.y -= 0.3
+    places = {index: mesh.vertices[index].co.y for index in range(8 * 64, 8 * 65)}
+    for index in places:
+        mesh.vertices[index].co.y -= 0.3
     mesh.update()
     yield from click_above(SCENE_HEADER, "family")
     view().view_rotation = Euler((1.25, 0, 0.6)).to_quaternion()
     yield from click("check_wall")
     yield from click("chosen")
     yield from screenshot("sidebar-wall")
-    for vertex, y in places.items():
-        vertex.co.y = y
+    for index, y in places.items():
+        mesh.vertices[index].co.y = y
     mesh.update()
     fill_in("scenetally_wall", buildable=True)
     yield from click("check_wall")

@@ -108,8 +108,8 @@ def _unnamed(lines: Sequence[str], first_row: int, delimiter: str, reading: Read
     for index in reversed(range(first_row)):
         cells = trimmed(split_line(lines[index], delimiter))
         if not is_comment(cells) and (count := _numbered(cells)):
-            if count != len(plain):
-                raise reading.error(f"line {index + 1}: numbered columns must be {','.join(names)}, so name these")
+            if count != len(plain) or count < 5:  # 0,1,2 could be a brick
+                raise reading.error(f"line {index + 1}: numbered columns must be {','.join(COLUMNS)}: name these")
             reading.notes.append(f"Line {index + 1} only numbers the columns: read as {','.join(names)}.")
             columns = (Column(""),) * (len(cells) - count) + plain
             return _with_index(Header(delimiter, columns, index + 1, index + 1), lines, first_row)

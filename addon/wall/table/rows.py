@@ -14,7 +14,7 @@ from ..colors import HEX_COLOR
 from .cells import MAX_ROWS, split_line, split_record, trimmed
 from .columns import COLOR, settle_roles
 from .header import Header, header_at, is_comment
-from .numbers import count_numbers, mark_meanings
+from .numbers import count_numbers, mark_meanings, why_no_number
 from .reading import Reading, either_way
 from .totals import STATISTIC_WORDS, SUM_WORDS, TOTAL
 from .units import stated_units
@@ -43,13 +43,17 @@ def read_rows(lines: Sequence[str], header: Header, reading: Reading) -> tuple[I
 
 
 def _regular_rows(body: Sequence[str], header: Header, header_text: str, reading: Reading) -> list[NDArray[Any]]:
-    """Read a table in which every line is a row with decimal points, or raise ValueError. This is ten times as fast."""
+    """Read a table in which every line is a row of plain numbers, or raise ValueError. This is ten times as fast."""
     pairs = (zip(header.columns, split_line(line, header.delimiter), strict=True) for line in body[:50])
     sample = "\n".join(cell for row in pairs for column, cell in row if column.is_geometry)
-    has_points = mark_meanings(sample, header.delimiter, reading.options.decimal).get(".")
-    if not (sample and has_points) or (header.line and count_numbers(split_line(header_text, header.delimiter))):
-        raise ValueError
+    is_decimal = mark_meanings(sample, header.delimiter, reading.options.decimal)
     fields = [(f"c{place}", float if column.is_geometry else object) for place, column in enumerate(header.columns)]
+    if is_decimal.get(",") and all(kind is float for _, kind in fields) and "." not in (text := "\n".join(body)):
+        body = text.replace(",", ".").split("\n") if header.delimiter != "," else body
+    elif not (sample and is_decimal.get(".")):
+        raise ValueError
+    if not body or (header.line and count_numbers(split_line(header_text, header.delimiter))):
+        raise ValueError  # where tables were joined, a numbered header would pass for a brick
     table = np.loadtxt(body, fields, None, header.delimiter.strip(" ") or None, ndmin=1, quotechar='"')
     # numpy passes over empty lines, and would take a comment mark or a stray quote as text.
     text = "".join("".join(table[name]) for name, kind in fields if kind is object)
@@ -62,7 +66,7 @@ def _records(lines: Sequence[str], header: Header, reading: Reading) -> Iterator
     width, first = len(header.columns), header.columns[0]
     probe = next(place for place, column in enumerate(header.columns) if column.is_geometry)
     lead = {line.strip() for line in lines[: header.start]}  # joined tables repeat these
-    # Unless no row is without a `#`, one in front of a name may be a comment mark.
+    # A `#` that every row has is part of its name, and no comment mark.
     names_have_marks = not first.is_geometry and all(line.startswith("#") for line in lines[header.start :] if line)
     words: list[tuple[int, list[str]]] = []  # broken rows if a brick follows, or else a footer
     skipped: dict[str, list[int]] = {}
@@ -86,7 +90,7 @@ def _records(lines: Sequence[str], header: Header, reading: Reading) -> Iterator
             if len(words) < MAX_FOOTER_LINES and _may_be_footer(cells, header):
                 words.append((line, cells))
                 continue
-        yield from (record for record in (*words, (line, cells)) if _has_width(*record, header, reading))
+        yield from (record for record in (*words, (line, cells)) if _is_row(*record, header, reading))
         words.clear()
     skipped["text below the table"] = [line for line, _ in words]
     for kind in sorted(skipped.keys() - {"comments"}):
@@ -97,14 +101,14 @@ def _kind_of_text(lines: Sequence[str], line: int, cells: list[str], header: Hea
     """Say what a line is if it is no row, or return an empty string."""
     numbers, first = count_numbers(cells), cells[0].strip()
     is_whole = len(cells) >= len(header.columns) and numbers >= sum(column.is_geometry for column in header.columns)
-    if not numbers and (again := header_at(lines, line - 1)):
+    if not numbers and "y" in lines[line - 1].lower() and (again := header_at(lines, line - 1)):
         named = [column for column in settle_roles(again.columns, reading.options.rotation) if column.name]
         if named != [column for column in header.columns if column.name]:
             reading.fault(line, f"this header is unlike the first. Split the file here, or give --skip-line {line}")
         return "comments"
     if is_comment(cells) and not (header.columns[0].role == COLOR and HEX_COLOR.fullmatch(first)):
-        has_names = header.columns[0].name and not header.columns[0].role and not lines[header.start][0].isdigit()
-        if is_whole and has_names and re.match(r"#\S", first):
+        is_an_id = first[1:].isdigit() and lines[header.start][0].isdigit()
+        if is_whole and header.columns[0].name and not (header.columns[0].role or is_an_id) and re.match(r"#\S", first):
             reading.fault(line, f"the # may be a comment mark, or part of a name. {either_way(line)}")
         return "numbers behind a comment mark" if is_whole or numbers >= 5 else "comments"
     if numbers and not is_whole and TOTAL.fullmatch(next(filter(None, trimmed(cells)))):
@@ -124,8 +128,8 @@ def _may_be_footer(cells: Sequence[str], header: Header) -> bool:
     return is_prose and not fills_a_row and (header.columns[0].is_geometry or not numbers)
 
 
-def _has_width(line: int, cells: Sequence[str], header: Header, reading: Reading) -> bool:
-    """Whether there is a cell for each column, and nothing beyond them. If not, note the fault."""
+def _is_row(line: int, cells: Sequence[str], header: Header, reading: Reading) -> bool:
+    """Whether there is a cell for each column, nothing beyond them, and some number. If not, note the fault."""
     width = len(header.columns)
     if cells[-1].endswith("\n"):
         reading.fault(line, "a quote is opened and never closed")
@@ -135,6 +139,9 @@ def _has_width(line: int, cells: Sequence[str], header: Header, reading: Reading
     elif len(cells) < width:
         cause = f"the row has {counted(len(cells), 'cell')}, not {width}. If it is no brick, give --skip-line {line}"
         reading.fault(line, cause, header.columns[len(cells)].name)
+    elif not re.search(r"\d", "".join(cells)):
+        place = next(place for place, column in enumerate(header.columns) if column.is_geometry)
+        reading.fault(line, why_no_number(cells[place], ""), header.columns[place].name)
     else:
         return True
     return False

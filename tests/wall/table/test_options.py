@@ -68,6 +68,7 @@ def test_a_refusal_names_the_option_that_settles_it(read, table, flag, options):
         (f"{HEADER}\n0,0,0,0,0,0,{SIZE}", {"skip_lines": (3,)}, "line 3 is not in the file"),
         (f"{HEADER}\n0,0,0,0,0,0,{SIZE}", {"encoding": "klingon"}, "Unknown encoding"),
         ("x,y,z\n0,0,0", {"brick_size": "215x102.5x65"}, "would be in m, like the table"),
+        ("0,1,2\n1,1,2", {"brick_size": "1x1x1"}, "line 1: numbered columns"),
         ("x,y,z\n0,0,0", {"brick_size": "215x65"}, "must be three lengths"),
         ("x,y,z\n0,0,0", {"brick_size": "1x0x1"}, "must be more than zero"),
     ],

@@ -110,7 +110,7 @@ def test_the_first_faults_are_listed_in_order_with_a_total(read):
 
 
 def test_a_long_table_of_faults_is_not_read_to_its_end(read):
-    assert "and at least" in refusal(read, HEADER + "\n?,0,0,0,0,0,1,1,1" * 30_000)
+    assert "and at least" in refusal(read, HEADER + "\n?,0,0,0,0,0,1,1,1" * 12_000)
 
 
 def test_a_missing_file_and_a_folder(tmp_path):
