@@ -62,7 +62,7 @@ build: env ## Write the extension's zip into dist/ and validate it
 	$(BIN)/python tools/build_extension.py dist
 
 sweep: test-env ## Sample thousands of seeds of every question, and render with EEVEE
-	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/tasks tests/dataset/generate/test_designs.py tests/blender/render/test_engines.py $(ARGS)
+	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/wall/buildable tests/wall/table/test_random_walls.py tests/tasks tests/dataset/generate/test_designs.py tests/blender/render/test_engines.py $(ARGS)
 
 bench: test-env ## Run the benchmarks
 	@for benchmark in $(BENCH); do \

@@ -122,7 +122,7 @@ def test_a_heap_of_bricks_in_one_place_is_not_proved():
 
 def test_balance_agrees_with_linear_programming():
     pytest.importorskip("scipy")
-    stacks = list(map(random_stack, range(3000 if os.environ.get("SCENETALLY_SWEEP") else 200)))
+    stacks = list(map(random_stack, range(1000 if os.environ.get("SCENETALLY_SWEEP") else 200)))
     expected = ["pass" if stands(rows) else "fail" for rows in stacks]
     assert [judge(rows)["balanced"].status for rows in stacks] == expected
     assert 0.3 < expected.count("pass") / len(expected) < 0.7

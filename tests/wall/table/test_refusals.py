@@ -121,7 +121,7 @@ def test_a_missing_file_and_a_folder(tmp_path):
 def test_the_limits(tmp_path, read):
     assert "line 2 is past the limit" in refusal(read, f"{HEADER}\n{'0' * (MAX_LINE_LENGTH + 1)}")
     assert "the table goes past the limit" in refusal(read, HEADER + "\n0" * (MAX_ROWS + 1))
-    assert "lines, and the limit is" in refusal(read, HEADER + "\n" * (MAX_LINES + 1))
+    assert "lines, and the limit is" in refusal(read, HEADER + "\n" * MAX_LINES + GOOD)
     assert "the limit is 100" in refusal(read, HEADER + "".join(f",c{number}" for number in range(100)))
     with (tmp_path / "huge.csv").open("wb") as file:
         file.write(b"0\n" * 50_000)
