@@ -112,7 +112,7 @@ def main():
     parser.add_argument("--seeds", type=int, default=1000, help="without a level; each level gets a fifth as many")
     seeds, missed = parser.parse_args().seeds, False
     print(
-        f"Lazy strategies: share answered rightly (limit {LIMIT:.0%}, or chance and {ABOVE_CHANCE:.0%} where that is more)"
+        f"Share answered rightly (limit {LIMIT:.0%}, or chance plus {ABOVE_CHANCE:.0%} if that is more)"
     )
     for question in QUESTIONS.values():
         for level in (None, *LEVELS):

@@ -26,7 +26,7 @@ from scenetally.addon.scenes.scene import Item, Scene
 from scenetally.addon.tasks.labelled import Labelled, Query
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS
-from scenetally.addon.tasks.sampling import Origin, sample
+from scenetally.addon.tasks.sampling import Origin, sample, sample_pair
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 GAP = 6
@@ -188,8 +188,36 @@ def questions():
     return sheet([with_answer(sampled(task, 2, "900x600", count=3)) for task in tasks], 2, (720, 480), 13)
 
 
+def levels():
+    requests = (
+        ("pile.count", 3, {"variant": "tray", "object_type": "hex_nut"}),
+        ("fixture.count", 2, {"variant": "mailbox_bank"}),
+        ("carousel.type_count", 2, {"object_type": "cup"}),
+        ("stack.count", 4, {"variant": "cartons"}),
+    )
+    scenes = [
+        sampled(task, seed, "1200x800", level=level, look="natural", **options)
+        for task, seed, options in requests
+        for level in (1, 3, 6)
+    ]
+    captions = [f"{each.query.task}, level {each.query.level}: {each.result.answer}" for each in scenes]
+    return sheet(list(zip(captions, (rendered(each, "draft") for each in scenes), strict=True)), 3, (600, 400))
+
+
+def pairs():
+    tiles = []
+    for task, seed in (("pile.count", 2), ("carousel.color_count", 4)):
+        options = Options.parse({"size": "900x600", "level": 2, "look": "natural"})
+        for half in sample_pair(QUESTIONS[task], seed, options):
+            image, (x0, y0, x1, y1) = rendered(half, "draft"), half.pair.bbox
+            ImageDraw.Draw(image).rectangle((x0 - 6, y0 - 6, x1 + 5, y1 + 5), outline=MARK, width=3)
+            tiles.append((f"{half.text}  {half.result.answer}", image))
+    return sheet(tiles, 2, (720, 480))
+
+
 if __name__ == "__main__":
-    for picture in (front_page, fixtures, carousels, stacks, objects, loose_objects, engines, look, questions):
+    catalogues = fixtures, carousels, stacks, objects, loose_objects
+    for picture in (front_page, *catalogues, engines, look, questions, levels, pairs):
         if picture.__name__ in sys.argv or len(sys.argv) == 1:
             path = IMAGES / f"{picture.__name__.replace('_', '-')}.jpg"
             picture().save(path, quality=82, optimize=True)
