@@ -111,9 +111,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=1000, help="without a level; each level gets a fifth as many")
     seeds, missed = parser.parse_args().seeds, False
-    print(
-        f"Share answered rightly (limit {LIMIT:.0%}, or chance plus {ABOVE_CHANCE:.0%} if that is more)"
-    )
+    print(f"Share answered rightly (limit {LIMIT:.0%}, or chance plus {ABOVE_CHANCE:.0%} if that is more)")
     for question in QUESTIONS.values():
         for level in (None, *LEVELS):
             shares, chance = shares_right(question, level, seeds // 5 if level else seeds)

@@ -206,7 +206,7 @@ def levels():
 
 def pairs():
     tiles = []
-    for task, seed in (("pile.count", 2), ("carousel.color_count", 4)):
+    for task, seed in (("pile.count", 2), ("carousel.color_count", 1)):
         options = Options.parse({"size": "900x600", "level": 2, "look": "natural"})
         for half in sample_pair(QUESTIONS[task], seed, options):
             image, (x0, y0, x1, y1) = rendered(half, "draft"), half.pair.bbox

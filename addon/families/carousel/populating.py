@@ -78,10 +78,12 @@ def _with_distractors(loads: Loads, name: str, look_alike: str, request: SceneRe
     own = operands.get("belt") or operands.get("source")
     objects = {key: [*load] for key, load in loads.objects.items()}
     number = rng.choice(request.options.get(DISTRACTORS) or [0])
-    for _ in range(number):
-        is_own = "source" in operands or rng.chance(ON_OWN_BELT)
+    for place in range(number):
+        # The first would count but for its type, so that the type always matters.
+        is_own = not place or "source" in operands or rng.chance(ON_OWN_BELT)
+        color = operands["color"] if not place and operands.get("color") in allowed else rng.choice(colors)
         belt = rng.choice(BELT_KEYS) if not own else own if is_own else other_belt(own)
-        objects[belt].append(PlannedObject(look_alike, rng.choice(colors)))
+        objects[belt].append(PlannedObject(look_alike, color))
     return replace(loads, objects=objects, operands={**loads.operands, "type": name, "look_alike": look_alike})
 
 

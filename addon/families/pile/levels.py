@@ -8,7 +8,7 @@ from ...tasks.experiments.levels import presets
 from ...tasks.labelled import Labelled
 
 _FILTERED = ("1..4", "5..12", "13..30", "31..60", "61..120", "121..200")
-_OTHERS = ("1..3", "3..12", "10..30", "25..60", "50..120", "100..200")
+_OTHERS = ("1..6", "3..12", "10..30", "25..60", "50..120", "100..200")
 # Look-alikes must keep their deciding parts in view, so they cannot be hidden as much.
 _AMONG_LOOK_ALIKES = (0, 0.03, 0.06, 0.09, 0.12, 0.15)
 

@@ -11,7 +11,10 @@ from ...tasks.experiments.levels import presets
 from ...tasks.labelled import Labelled
 from .stage import grid_of
 
-COUNT = presets(count=("5..8", "11..22", "28..60", "70..160", "200..450", "500..1000"))
+COUNT = presets(
+    count=("5..8", "11..22", "28..60", "70..160", "200..450", "500..1000"),
+    height=("2..3", "2..4", None, None, None, None),
+)
 # A small answer says little about the size of the stack, so the lower levels also limit that.
 MISSING = presets(
     count=("1..3", "3..9", "10..30", "31..90", "91..250", "251..600"),

@@ -13,6 +13,7 @@ from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.shapes import at_height, sweep
 from ...geometry.transform import transform
+from ...scenes.palette import color_distance
 from ...scenes.random_stream import RandomStream
 from ...scenes.scene import Item
 from ..labelled import Labelled
@@ -92,8 +93,17 @@ def behind_guard(labelled: Labelled, occlusion: float, rng: RandomStream, spared
         radius = float(distance[order[min(int(needed), len(order) - 1)]])
         shown = np.bincount(owner[distance > radius], minlength=len(objects)) * weight
         if LEAST_WIDTH_PX <= 2 * radius <= WIDEST * side and (shown >= least).all():
-            return labelled.with_items([Item(GUARD, _mesh(labelled, sets, radius).of(rng.choice(COATS)))])
+            return labelled.with_items([Item(GUARD, _mesh(labelled, sets, radius).of(_coat(labelled, rng)))])
     return labelled
+
+
+def _coat(labelled: Labelled, rng: RandomStream) -> Material:
+    """Choose one of the two coats that stand out most, so that no line is taken for an object's edge."""
+    tints = {obj.tint for obj in labelled.scene.countable}
+    by_contrast = sorted(
+        COATS, key=lambda coat: -round(min(color_distance(coat.color or "", tint) for tint in tints), 6)
+    )
+    return rng.choice(by_contrast[:2])
 
 
 def _pattern(camera: Camera, pitch: float, rng: RandomStream) -> list[_Lines]:
