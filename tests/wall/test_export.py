@@ -57,6 +57,15 @@ def test_texts_follow_their_bricks_through_deleting_and_joining(bpy, load, expor
     assert [line[0] + line[-1] for line in export(all_columns=True).splitlines()[1:]] == ["6d", "0a", "2b"]
 
 
+def test_a_moved_wall_warns_when_it_replaces_its_own_table(bpy, load, export, capfd):
+    table = load(MILLIMETRES)
+    export(table)
+    assert "twice" not in capfd.readouterr().out
+    bpy.data.objects["Wall"].location.z = 3
+    export(table)
+    assert "count twice" in capfd.readouterr().out
+
+
 def test_a_table_keeps_its_units(load, export):
     assert export(load(MILLIMETRES)) == export(length_unit="mm", angle_unit="deg") == MILLIMETRES
     bare = f"{HEADER}\n{MILLIMETRES.splitlines()[1]}"
@@ -85,7 +94,7 @@ def test_a_file_that_holds_something_else_stays(load, export, tmp_path, content,
 
 def node_wall(bpy, *, realize):
     """Thirty-two bricks on a grid, each turned a little."""
-    from scenetally.addon.blender.wall.material import add_node
+    from scenetally.addon.blender.convert.nodes import add_node
 
     bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 2))
     wall, tree = bpy.context.object, bpy.data.node_groups.new("Bricks", "GeometryNodeTree")

@@ -6,8 +6,8 @@ import bpy
 
 
 def add_node(tree: Any, kind: str, inputs: dict[Any, Any], /, **properties: Any) -> Any:
-    """Add a node. Each of its `inputs` is a socket to link from, or a value."""
-    node = tree.nodes.new(f"ShaderNode{kind}")
+    """Add a node; `kind` may leave out ShaderNode. Each of its `inputs` is a socket to link from, or a value."""
+    node = tree.nodes.new(kind if "Node" in kind else f"ShaderNode{kind}")
     for name, value in properties.items():
         setattr(node, name, value)
     for name, value in inputs.items():

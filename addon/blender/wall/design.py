@@ -26,9 +26,14 @@ def export_design(
     """Write a design as a table. Return its bricks, with notes and warnings."""
     require_table_name(path)
     bricks = read_design(scene, name, evaluated=evaluated, collection=collection, columns=all_columns)
-    sources = filter(None, map(wall_source, (find_wall(scene, name), *scene.objects)))
-    imported = next((source.options for source in sources if source.is_at(path)), None)
-    return replace(bricks, notes=tuple(export_table(bricks, path, *units, imported)))
+    sources = ((each, wall_source(each)) for each in (find_wall(scene, name), *scene.objects))
+    wall, imported = next(((each, own.options) for each, own in sources if own and own.is_at(path)), (None, None))
+    notes, warnings = export_table(bricks, path, *units, imported), list(bricks.warnings)
+    if wall and ((evaluated and wall.modifiers) or not np.allclose(world_matrix(wall), np.eye(4))):
+        warnings.append(
+            f"{wall.name!r} reloads from this table. Clear its transform and modifiers, or they count twice."
+        )
+    return replace(bricks, notes=tuple(notes), warnings=tuple(warnings))
 
 
 def read_design(

@@ -7,6 +7,7 @@ import bpy
 
 from ...wall.colors import CLAY, read_colors
 from ..convert.materials import node_tree
+from ..convert.nodes import add_node
 
 MARK = "scenetally_brick_material"
 BRICK_ATTRIBUTE = "brick"
@@ -82,22 +83,9 @@ def _linear(color: str) -> Any:
     return read_colors([color])[:, 0].tolist()
 
 
-def add_node(tree: Any, kind: str, inputs: dict[Any, Any], **settings: Any) -> Any:
-    """Add a node, and give each of the inputs a value, or a link from another node's output."""
-    made = tree.nodes.new(kind)
-    for name, value in settings.items():
-        setattr(made, name, value)
-    for socket, value in inputs.items():
-        if isinstance(value, bpy.types.NodeSocket):
-            tree.links.new(value, made.inputs[socket])
-        else:
-            made.inputs[socket].default_value = value
-    return made
-
-
 def _add_nodes(tree: Any, colored: bool) -> None:
     def node(kind: str, column: int, row: int, inputs: dict[Any, Any], **settings: Any) -> Any:
-        return add_node(tree, f"ShaderNode{kind}", inputs, location=(300 * column, -300 * row), **settings)
+        return add_node(tree, kind, inputs, location=(300 * column, -300 * row), **settings)
 
     tree.nodes.clear()
     if colored:

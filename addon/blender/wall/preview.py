@@ -16,9 +16,10 @@ from ...errors import InputError
 from ...geometry.arrays import Ints
 from ...wall.export.fit import islands_of_faces
 from ...wall.schedule import Groups, group_bricks
+from ..convert.nodes import add_node
 from .columns import SHADE_ATTRIBUTE
 from .design import PREVIEW_PROPERTY, read_design
-from .material import BRICK_ATTRIBUTE, add_node
+from .material import BRICK_ATTRIBUTE
 from .read import read_mesh
 
 SHADES = 10

@@ -45,6 +45,7 @@ def fit_bricks(pieces: Sequence[Piece], unit_scale: float = 1.0) -> Bricks:
         texts = np.concatenate([part if part.dtype == object else part.astype(str).astype(object) for part in parts])
         extras[name] = texts[order].tolist()
         if all(part.dtype.kind in "if" for part in parts):
+            extras[name] = [text.removesuffix(".0") for text in extras[name]]
             attributes[name] = texts[order].astype(np.float64)
     colors = None
     if any(piece.colors is not None for piece in pieces):

@@ -55,7 +55,9 @@ class Totals:
         return [*self.found]
 
     def _judge(self, row: int, start: int, *, is_last: bool) -> None:
-        if self._is_sum(row, start) or (is_last and start and self._is_sum(row, 0)):
+        # Looking at one size first spares a pass over the whole table.
+        starts = (each for each in {start, start * (not is_last)} if self._is_near(row, each, self.sizes[:1]).all())
+        if any(self._is_sum(row, each) for each in sorted(starts, reverse=True)):
             self.found[row] = "sum"
         elif is_last and row - len(self.found) > 1 and self._is_statistic(row):
             self.found[row] = "statistic"
@@ -93,9 +95,9 @@ class Totals:
         above = self.values[:, start:row]
         return np.delete(above, [*self.found], axis=1) if self.found and not start else above
 
-    def _is_near(self, row: int, start: int) -> Bools:
-        above = self._above(row, start)
-        near: Bools = ~(np.abs(self.values[:, row] - above.sum(axis=1)) > NEAR * np.abs(above).sum(axis=1))
+    def _is_near(self, row: int, start: int, columns: list[int] | slice = slice(None)) -> Bools:
+        above = self._above(row, start)[columns]
+        near: Bools = ~(np.abs(self.values[columns, row] - above.sum(axis=1)) > NEAR * np.abs(above).sum(axis=1))
         return near
 
     def _equals(self, row: int, exact: Floats) -> bool:
