@@ -172,11 +172,11 @@ def engines():
 def look():
     """A pile and a stack: plain in Cycles, natural in Cycles, and natural in the draft engine."""
     requests = (
-        ("pile.count", 11, {"variant": "tray", "object_type": "hex_nut", "count": 70}),
-        ("stack.count", 6, {"variant": "cartons"}),
+        ("pile.count", 4, {"variant": "tray", "object_type": "hex_nut", "count": 30}),
+        ("stack.count", 6, {"variant": "cartons", "count": 30}),
     )
     pictures = [
-        (f"{name}, {engine}", rendered(sampled(task, seed, "900x600", look=name, **options), engine))
+        (f"{name}, {engine}", rendered(sampled(task, seed, "660x440", look=name, **options), engine))
         for task, seed, options in requests
         for name, engine in (("plain", "cycles"), ("natural", "cycles"), ("natural", "draft"))
     ]

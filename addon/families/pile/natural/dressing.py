@@ -17,7 +17,7 @@ from ....scenes.look.look import NaturalLook
 from ....scenes.look.materials import natural_mesh
 from ....scenes.look.strewing import Floor
 from ....scenes.palette import color_name
-from ....scenes.props import furniture, plants, tools
+from ....scenes.props import furniture, tools
 from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item, Scene
 from .. import pools
@@ -79,8 +79,6 @@ def dressed(scene: Scene, look: NaturalLook, rng: RandomStream) -> Scene:
     props: list[Callable[[], Mesh]] = [*_ANYWHERE, *(() if is_indoors else _WORKSHOP * 2)]
     for prop in list(dict.fromkeys(floor.rng.shuffled(props)))[:5]:
         floor.put(prop.__name__.replace("_", " ").capitalize(), prop(), gap)
-    if variant.name == "ground":
-        floor.litter("Leaves", plants.dead_leaf(), 6, 0.04)
     scene = replace(scene, items=(*parts, *floor.items, *objects))
     outdoors, holder = variant.name == "ground" or rng.chance(0.12), parts[0]
     ground = holder.materials[holder.mesh.slots[0]].color or holder.tint

@@ -14,6 +14,8 @@ from ..variants.variant import Part, Room
 
 WOOD_TINTS = ("#6A4E3A", "#4B392E", "#87684D", "#B9996F", "#CDB58F", "#5F554B")
 STONE_TINTS = ("#5A5A5B", "#74716B", "#47484A", "#ADA9A0")
+# None is a middle grey, which is what bare steel mirrors.
+PAVING_TINTS = ("#6B463A", "#343537", "#5E4A38", "#B7B2A7")
 CARD_TINTS = ("#AE8E68", "#8F7253", "#D6D0C3", "#775D44")
 
 
@@ -71,7 +73,7 @@ def ground(room: Room) -> list[Part]:
     kinds = [fitted(stone.shaded(shade), room, usual) for shade in (1, 0.88, 1.1, 0.8)]
     slots = np.where((row | column) % 2, 4, (row // 2 * 2 + column // 2 * 3 + row // 4) % 4)
     dirt = real.GRAVEL.colored("#38342D").laid(zoom=0.1)
-    return [Part("Ground", patchwork(x, y, slots, [*kinds, dirt]), room.backing(STONE_TINTS))]
+    return [Part("Ground", patchwork(x, y, slots, [*kinds, dirt]), room.backing(PAVING_TINTS))]
 
 
 def pallet(room: Room) -> list[Part]:
