@@ -20,7 +20,7 @@ from PIL import Image
 from scenetally.addon.cli.main import main
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
-TASKS = "pile.type_count,carousel.color_count,stack.count,fixture.count"
+TASKS = "carousel.color_count,fixture.count,pile.type_count,stack.count"
 
 
 def generate(folder: Path, flags: str) -> Path:
@@ -49,7 +49,7 @@ def save(browser: Browser, name: str) -> None:
 
 def retake(folder: Path, browser: Browser) -> None:
     browser.call("Emulation.setScrollbarsHidden", hidden=True)
-    browser.resize(1440, 960)
+    browser.resize(1440, 1000)
     flags = (
         f"--task {TASKS} --set level=2..3 --set look=natural --size 800x600 --pairs --balanced --samples 32 --seed 3"
     )

@@ -5,8 +5,10 @@ const NUDGES = [-3, -2, -1, 0, 1, 2, 3]
   .flatMap((x) => [-3, -2, -1, 0, 1, 2, 3].map((y) => [x / 2, y / 2]))
   .sort((a, b) => Math.hypot(1.6 * a[0], a[1]) - Math.hypot(1.6 * b[0], b[1]));
 const CELL = 64;
-// A number is left out if it would hide more than this share of a usual object.
+// A number is left out if it would hide more than this share of a usual object, or half of that in a crowded card
+// or on a phone.
 const MOST_COVER = 0.4;
+const PHONE = matchMedia("(max-width: 820px), (max-height: 450px)");
 const ruler = document.createElement("canvas").getContext("2d");
 
 // Each tag is {x, y, width, height}. This gives the centre of each, or null where there is no room near it.
@@ -48,7 +50,8 @@ function placeNumbers(frame) {
     height: size + 1,
   }));
   let [lines, dots] = ["", ""];
-  const isTooSmall = tags.at(-1).width * tags.at(-1).height > MOST_COVER * (scale * frame.objectSize) ** 2;
+  const mostCover = PHONE.matches || (numbers[0].isOnObject && !frame.isLarge) ? MOST_COVER / 2 : MOST_COVER;
+  const isTooSmall = tags.at(-1).width * tags.at(-1).height > mostCover * (scale * frame.objectSize) ** 2;
   const centres = isTooSmall ? tags.map(() => null) : spread(tags, width, height);
   centres.forEach((centre, place) => {
     const [tag, { label, point, isOnObject }] = [tags[place], numbers[place]];

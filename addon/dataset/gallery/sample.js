@@ -3,14 +3,15 @@
 const fileAddress = (path) => "./" + path.split("/").map(encodeURIComponent).join("/");
 const groupClass = (place) => `group-${place % 2}`;
 
-// With more objects than this, boxes are thin and each number sits on its object. A card then shows only dots.
+// With more objects than this, or with boxes that overlap much, boxes are thin and each number sits on its object.
+// With more targets than this, a card shows only dots.
 const CROWD = 40;
 
 // Give the boxes, segments and numbers of a sample. `placeNumbers` finds the numbers their places.
 function overlayOf(sample, frame) {
   const viewBox = `0 0 ${sample.width} ${sample.height}`;
   const overlay = element("div", { className: "overlay" });
-  const isCrowded = sample.objects.length > CROWD;
+  const isCrowded = sample.objects.length > CROWD || (sample.objects.length > CROWD / 4 && frame.strength < 0.45);
   const middle = ({ point: [x, y] }) => [x + 0.5, y + 0.5];
   Object.assign(frame, { numbers: [], leaders: svgElement("svg", { class: groupClass(0), viewBox }) });
   frame.classList.toggle("crowded", isCrowded);
@@ -75,10 +76,11 @@ function boxStrength(boxes) {
 function pictureOf(sample, layer, isLarge) {
   const sizes = sample.objects.map(({ box: [x0, y0, x1, y1] }) => Math.sqrt((x1 - x0) * (y1 - y0))).sort((a, b) => a - b);
   const objectSize = sizes[sizes.length >> 1] ?? 0;
-  const frame = element("div", { className: "frame", sample, isLarge, objectSize, onplaced() {} });
+  const strength = boxStrength(sample.objects.map(({ box }) => box));
+  const frame = element("div", { className: "frame", sample, isLarge, objectSize, strength, onplaced() {} });
   frame.append(layerOf(sample, layer, isLarge), overlayOf(sample, frame));
   frame.style.setProperty("--aspect", sample.width / sample.height);
-  frame.style.setProperty("--strength", boxStrength(sample.objects.map(({ box }) => box)));
+  frame.style.setProperty("--strength", strength);
   resized.observe(frame);
   return frame;
 }
