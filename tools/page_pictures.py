@@ -51,7 +51,7 @@ def retake(folder: Path, browser: Browser) -> None:
     browser.call("Emulation.setScrollbarsHidden", hidden=True)
     browser.resize(1440, 1000)
     flags = (
-        f"--task {TASKS} --set level=2..3 --set look=natural --size 800x600 --pairs --balanced --samples 32 --seed 3"
+        f"--task {TASKS} --set level=2..3 --set look=natural --size 800x600 --pairs --balanced --samples 32 --seed 5"
     )
     browser.open(generate(folder / "mixed", flags))
     save(browser, "gallery")
@@ -65,7 +65,7 @@ def retake(folder: Path, browser: Browser) -> None:
     browser.click(".card")
     save(browser, "report-failure")
     for report in sys.argv[1:]:
-        browser.resize(1440, 1010)
+        browser.resize(1440, 960)
         browser.open(Path(report).resolve())
         save(browser, "report")
 

@@ -24,6 +24,7 @@ COUNTING = {
     "intervals": ("95% interval", "{0[accuracy][0]:.1%} to {0[accuracy][1]:.1%}"),
     "off_by_one_accuracy": ("within one", "{:.1%}"),
     "bias": ("bias", "{:+.2f}"),
+    "median_error": ("median error", "{:+.1f}"),
     "closeness": ("closeness", "{:.3f}"),
     "pair_accuracy": ("pair accuracy", "{:.1%}"),
 }

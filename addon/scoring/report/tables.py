@@ -26,7 +26,9 @@ class Column:
     factor: int = 1
 
     def spell(self, value: float | None) -> str:
-        return "–" if value is None else format(value * self.factor, self.form)
+        if value is None:
+            return "–"
+        return format(value * self.factor, self.form if abs(value) < 1e5 else f"{self.form.split('.')[0]}.1e")
 
 
 ACCURACY = Column("accuracy", "Accuracy (%)", ".1f", 100)
@@ -34,6 +36,7 @@ COLUMNS = (
     ACCURACY,
     Column("off_by_one_accuracy", "Within one (%)", ".1f", 100),
     Column("pair_accuracy", "Pairs (%)", ".1f", 100),
+    Column("median_error", "Median error", "+.1f"),
     Column("mean_absolute_error", "Mean abs. error", ".2f"),
     Column("bias", "Bias", "+.2f"),
     Column("closeness", "Closeness", ".3f"),
@@ -110,7 +113,8 @@ def _latex_cell(figures: dict[str, Any], column: Column) -> str:
     if value is None:
         return "--"
     reach = f" {{\\scriptsize [{', '.join(map(column.spell, interval))}]}}" if interval and column is ACCURACY else ""
-    return f"${column.spell(value)}${reach}"
+    number = re.sub(r"e\+0?(\d+)", r" \\times 10^{\1}", column.spell(value))
+    return f"${number}${reach}"
 
 
 def _tabular(rows: list[list[str]]) -> str:

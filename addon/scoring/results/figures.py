@@ -5,6 +5,7 @@ intervals use the variance between clusters.
 """
 
 import math
+import statistics
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from ..samples import Facts
 
 # An answer that is further off than this counts as unanswered, since sums of such errors could overflow.
 MAX_ERROR = 1e15
+# An answer that is off by this many times the true count, or ten if that is more, sways the means by itself.
+WILD_FACTOR = 100
 # With fewer clusters, a mean has no interval.
 FEWEST_CLUSTERS = 5
 MISTAKES = ("missed", "doubled", "invented")
@@ -68,6 +71,7 @@ def figures_of(outcomes: Sequence[Outcome]) -> dict[str, Any]:
             for name in ("annotation", "format", "overall", "closeness")
         },
         "bias": mean(errors, answered),
+        "median_error": (statistics.median(errors) if errors else None, None),
         "off_by_one_accuracy": share([each.error is not None and abs(each.error) <= 1 for each in outcomes], clusters),
         "pair_accuracy": share(list(pairs.values()), list(pairs)),
     }
@@ -76,6 +80,7 @@ def figures_of(outcomes: Sequence[Outcome]) -> dict[str, Any]:
         **{name: value for name, (value, _) in estimates.items()},
         "unanswered": len(outcomes) - len(errors),
         "cut_off": sum(each.cut_off for each in outcomes),
+        "wild": sum(abs(each.error or 0) > WILD_FACTOR * max(each.facts.count, 10) for each in outcomes),
         "pairs": len(pairs),
         "objects": {name: sum(getattr(each, name) for each in outcomes) for name in MISTAKES},
         "intervals": {name: interval for name, (_, interval) in estimates.items()},

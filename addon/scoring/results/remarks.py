@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ..dialects.table import ANSWER_ONLY
+from .figures import WILD_FACTOR
 
 Summary = dict[str, Any]
 
@@ -28,6 +29,8 @@ def remarks_on(summary: Summary) -> Iterator[str]:
         yield f"Unanswered replies (wrong, but left out of the mean absolute error and the bias): {unanswered:,}"
     if summary["cut_off"]:
         yield f"Cut off by the token limit (among the unanswered; raise --max-tokens): {summary['cut_off']:,}"
+    if summary["wild"]:
+        yield f"Answers off by over {WILD_FACTOR} times, which sway the means but not the median: {summary['wild']:,}"
     if (versus := summary.get("versus_first")) and versus["interval"]:
         gain, low, high = (100 * each for each in (versus["accuracy_difference"], *versus["interval"]))
         yield (

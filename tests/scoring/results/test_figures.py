@@ -57,6 +57,7 @@ def test_bias_off_by_one_pairs_and_levels(cli, tmp_path):
     one, other = json.loads(cli(*arguments, "--json", "--per-sample", tmp_path / "rows")[1])["models"]
     keys = "model", "accuracy", "off_by_one_accuracy", "bias", "mean_absolute_error", "pairs", "pair_accuracy"
     assert [one[key] for key in keys] == ["a", 3 / 5, 4 / 5, 3 / 5, 1, 2, 1 / 2]
+    assert (one["median_error"], one["wild"]) == (0, 0)
     assert {level: figures["bias"] for level, figures in one["by_level"].items()} == {"1": -1 / 4, "2": 4}
     assert (other["versus_first"]["shared"], other["versus_first"]["accuracy_difference"]) == (5, -3 / 5)
     rows = [json.loads(line) for line in (tmp_path / "rows").read_text().splitlines()]
@@ -104,6 +105,13 @@ def test_boxes_on_another_scale_are_noticed_and_poor_ones_are_not(cli, dataset, 
 
     assert "--dialect qwen3 --mode answer_and_annotation" in warning(lambda boxes: np.round(boxes * 1000 / 256))
     assert warning(lambda boxes: boxes + 9) == ""
+
+
+def test_a_wild_answer_is_pointed_out(cli, dataset, tmp_path):
+    folder, records = dataset
+    replies = write_replies(tmp_path / "r.jsonl", records, ["6000000000", *map(reply_for, records[1:3])])
+    assert "which sway the means but not the median: 1" in cli("score", folder, replies, "--report", tmp_path / "r")[1]
+    assert r"$+0.0$ & $2.0 \times 10^{9}$" in (tmp_path / "r").read_text("utf-8").replace("&amp;", "&")
 
 
 def test_no_other_file_is_replaced(cli, dataset, tmp_path):
