@@ -63,7 +63,7 @@ _NATURAL = {
     "dull": Finish(0.75, pattern=Pattern("render", 0.25, 0.2, relief=0.5, stains=0.14)),
     "rubber": Finish(0.62, pattern=Pattern("scuffs", 0.3, 0.6, -0.1, dulling=-0.25, relief=0.3, stains=0.3)),
     "clay": Finish(0.9, pattern=Pattern("clay", 0.75, 0.85, 0.15, relief=4, stains=0.3, dents=0.1, wear=0.3)),
-    "card": Finish(0.72, pattern=Pattern("card", 0.6, 0.42, 0.15, relief=1.6, stains=0.2, dents=0.14, wear=0.45)),
+    "card": Finish(0.72, pattern=Pattern("card", 0.6, 0.42, 0.15, relief=1.6, stains=0.2, dents=0.14, wear=0.2)),
     "sawn_wood": Finish(0.75, pattern=Pattern("bench", 0.9, 0.8, 0.2, relief=2, stains=0.4, wear=0.15)),
     "oiled_wood": Finish(0.42, pattern=Pattern("wood", 0.55, 0.9, 0.25, dulling=0.25, relief=0.5, stains=0.2)),
     "old_wood": Finish(0.58, pattern=Pattern("bench", 0.55, 0.9, 0.15, dulling=0.2, relief=1.6, stains=0.45)),

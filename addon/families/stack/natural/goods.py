@@ -24,7 +24,7 @@ from ..goods import COAT, GOODS
 # How many meshes the objects of one stack share, and how many styles each kind of goods has.
 FORMS, STYLES = 5, 3
 # The shade of the edge round a top. It parts a top from the next in flat light, and from a lower one behind it.
-SOILED = 0.52
+SOILED = 0.42
 GAP = real.MATTE.shaded(0.06)
 
 
