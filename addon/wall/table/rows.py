@@ -104,7 +104,8 @@ def _kind_of_text(lines: Sequence[str], line: int, cells: list[str], header: Hea
     if not numbers and "y" in lines[line - 1].lower() and (again := header_at(lines, line - 1)):
         named = [column for column in settle_roles(again.columns, reading.options.rotation) if column.name]
         if named != [column for column in header.columns if column.name]:
-            reading.fault(line, f"this header is unlike the first. Split the file here, or give --skip-line {line}")
+            cure = f"Split the file here, or give --skip-line {line} if the first header holds throughout"
+            reading.fault(line, f"this header is unlike the first. {cure}")
         return "comments"
     if is_comment(cells) and not (header.columns[0].role == COLOR and HEX_COLOR.fullmatch(first)):
         is_an_id = first[1:].isdigit() and lines[header.start][0].isdigit()
