@@ -45,7 +45,7 @@ def add_commands(commands: Commands) -> None:
 
     # The process that `add` starts. Without `help`, it is not listed.
     converting = own.add_parser("convert")
-    converting.add_argument("folder", type=Path)
+    converting.add_argument("folder", metavar="LIBRARY", type=Path)
     converting.set_defaults(run=_convert)
 
 

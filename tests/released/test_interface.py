@@ -1,6 +1,7 @@
 """Every command, flag, function, operator and property of release 0.1 is still there, with the same default."""
 
 import json
+import re
 from pathlib import Path
 
 import release_capture
@@ -48,7 +49,22 @@ def holds(present, released):
     return present == released
 
 
+def limits(text):
+    """Read "0..5", or "inner 0..16, outer 0..24", as two ranges."""
+    found = [range(int(low), int(high) + 1) for low, high in re.findall(r"(\d+)\.\.(\d+)", text)]
+    return found[0], found[-1]
+
+
 def test_list_as_json():
     present = release_capture.listing()
+    # The limits of a count may grow. The answers that are drawn by default may not.
+    for task in RELEASED["list"]["tasks"]:
+        options = next(each["options"] for each in present["tasks"] if each["name"] == task["name"])
+        for name in task["options"].keys() & {"count", "other_count"}:
+            assert all(
+                set(old) <= set(new)
+                for old, new in zip(limits(task["options"][name]), limits(options[name]), strict=True)
+            )
+            options[name] = task["options"][name]
     for key, released in RELEASED["list"].items():
         assert holds(present[key], released), key
