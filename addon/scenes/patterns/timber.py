@@ -21,12 +21,6 @@ def _figure() -> Floats:
 
 
 @cache
-def veneer(metres: float, *, upright: bool = False) -> Pattern:
-    figure = _figure()[::2, ::2]
-    return pattern(blend(np.ones(3, np.float32), LATE_WOOD, figure.T if upright else figure), metres)
-
-
-@cache
 def planks(metres: float, *, upright: bool = False, worn: bool = False) -> Pattern:
     """Six boards side by side. A `worn` top has cuts, stains and dirt."""
     down = (np.arange(FINE) + 0.5) * 6 / FINE

@@ -16,7 +16,7 @@ from ....scenes.patterns import printed
 from ....scenes.patterns.drawing import mapped
 from ....scenes.patterns.sheet import perforated, tread_plate, worn_paint
 from ....scenes.props.parts import assembled, both, slab, sticker, tube, turned
-from ....scenes.props.stock import BLACK_PLASTIC, CHROME, SHADOW, enamel, moulded, rubber, stainless, zinc
+from ....scenes.props.stock import BLACK_PLASTIC, CHROME, SHADOW, enamel, moulded, plated, rubber, stainless, zinc
 from ..belt import WIDTHS, Belt
 from ..signs import arrow
 from ..variants import conveyor
@@ -146,7 +146,8 @@ def baggage_housing(belts: tuple[Belt, ...], drop: float) -> Mesh:
         loft(_outside(outer, [(0.1, foot * 0.72), (0.2, foot * 0.72)])).of(SHADOW),
         loft(skirt).of(steel),
         _seams(skirt, 5),
-        *_body(model, steel, steel.shaded(0.85)),
+        # A deck of bare steel would mirror a dark wall, and no longer part the belts.
+        *_body(model, plated().colored("#B4B5B7"), steel.shaded(0.85)),
         loft(mound).of(steel),
         _seams(mound, 10),
         conveyor.lid(mound[-1], Material("#55585E", "rubber", texture=tread_plate())),
