@@ -84,19 +84,28 @@ def front_page():
     return sheet([with_answer(each) for each in scenes], 2, (750, 500), 17)
 
 
-def fixtures():
+def fixtures(look="plain"):
     scenes = {
-        name: sampled("fixture.count", seed, "540x360", variant=name, count=14) for seed, name in enumerate(VARIANTS)
+        name: sampled("fixture.count", seed, "540x360", variant=name, count=14, look=look)
+        for seed, name in enumerate(VARIANTS)
     }
     return sheet([(name, rendered(each)) for name, each in scenes.items()], 4, (360, 240))
 
 
-def carousels():
+def carousels(look="plain", seeds=range(3)):
     scenes = {
-        name: sampled("carousel.type_count", seed, "720x480", variant=name)
-        for seed, name in enumerate(CAROUSEL_VARIANTS)
+        name: sampled("carousel.type_count", seed, "720x480", variant=name, look=look)
+        for seed, name in zip(seeds, CAROUSEL_VARIANTS, strict=True)
     }
     return sheet([(name, rendered(each)) for name, each in scenes.items()], 3, (480, 320))
+
+
+def natural_fixtures():
+    return fixtures("natural")
+
+
+def natural_carousels():
+    return carousels("natural", (21, 23, 4))
 
 
 def stacks():
@@ -216,7 +225,7 @@ def pairs():
 
 
 if __name__ == "__main__":
-    catalogues = fixtures, carousels, stacks, objects, loose_objects
+    catalogues = fixtures, carousels, natural_fixtures, natural_carousels, stacks, objects, loose_objects
     for picture in (front_page, *catalogues, engines, look, questions, levels, pairs):
         if picture.__name__ in sys.argv or len(sys.argv) == 1:
             path = IMAGES / f"{picture.__name__.replace('_', '-')}.jpg"
