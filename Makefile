@@ -4,6 +4,8 @@ ENV ?= default
 ARGS ?=
 BENCH ?= $(filter-out benchmarks/_%,$(sort $(wildcard benchmarks/*.py)))
 export PYTHON BLENDER
+# The tests start hundreds of processes, and without cached bytecode each would compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 # Any recent Python can run the set-up, but advise only those that have a bpy wheel.
 ANY_PYTHON = tools/find_python.sh 3.11 3.13 3.12 3.14 2>/dev/null || tools/find_python.sh 3.11 3.13
@@ -24,7 +26,7 @@ demo: env ## Build and check the example wall, and render a few samples into out
 	rm -rf $(DEMO) && mkdir -p $(DEMO)
 	$(BIN)/scenetally wall build examples/bricks.csv -o $(DEMO)/wall.blend
 	$(BIN)/scenetally wall check $(DEMO)/wall.blend examples/bricks.csv
-	$(BIN)/scenetally generate -o $(DEMO)/samples --task fixture.count,carousel.count,pile.type_count,stack.count --samples 8 --engine cycles --blend
+	$(BIN)/scenetally generate -o $(DEMO)/samples --task pile.count,stack.count,fixture.count,carousel.count --set look=natural --size 900x600 --samples 4 --engine cycles --blend
 	@echo
 	@echo "Open $(DEMO)/samples/index.html in a browser: the images with their questions, answers and boxes."
 	@echo "Open $(DEMO)/wall.blend in Blender: the wall of examples/bricks.csv."

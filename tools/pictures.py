@@ -21,7 +21,7 @@ from scenetally.addon.geometry.shapes import quad, sphere
 from scenetally.addon.geometry.transform import rotation, scaling, transform, translation
 from scenetally.addon.scenes.lighting import random_lighting
 from scenetally.addon.scenes.objects import LOOK_ALIKE_SETS, LOOSE_TYPES, OBJECT_TYPES
-from scenetally.addon.scenes.random_stream import RandomStream
+from scenetally.addon.scenes.random_stream import RandomStream, derive_seed
 from scenetally.addon.scenes.scene import Item, Scene
 from scenetally.addon.tasks.labelled import Labelled, Query
 from scenetally.addon.tasks.options import Options
@@ -75,13 +75,15 @@ def with_answer(labelled):
 
 
 def front_page():
-    scenes = [
-        sampled("pile.type_count", 11, "900x600", variant="tray", object_type="hex_nut", count=17),
-        sampled("stack.count", 3, "900x600", variant="cartons", count=96),
-        sampled("fixture.count", 4, "900x600", variant="locker_bank", count=13),
-        sampled("carousel.type_count", 3, "900x600", variant="airport_carousel", count=4),
-    ]
-    return sheet([with_answer(each) for each in scenes], 2, (750, 500), 17)
+    requests = (
+        ("pile.count", 4, {"variant": "tray", "object_type": "hex_nut", "count": 30}),
+        ("stack.count", derive_seed(3, 0), {"variant": "cartons", "count": 30}),
+        ("fixture.count", derive_seed(15, 0), {"variant": "locker_bank", "count": 13}),
+        ("carousel.type_count", derive_seed(0, 0), {"variant": "airport_carousel", "object_type": "hat", "count": 4}),
+    )
+    scenes = [sampled(task, seed, "750x500", look="natural", **options) for task, seed, options in requests]
+    tiles = [(f"{each.text}  {each.result.answer}", rendered(each)) for each in scenes[:3]]
+    return sheet([*tiles, with_answer(scenes[3])], 2, (750, 500), 17)
 
 
 def fixtures(look="plain"):

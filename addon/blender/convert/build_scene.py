@@ -21,7 +21,7 @@ Block = TypeVar("Block", bound=bpy.types.ID)
 MADE_KEY = "scenetally_made"
 ID_KEY = "scenetally_id"
 TYPE_KEY = "scenetally_type"
-# On a thing's mesh, which also has its type: its triangles and its size along each axis, as built.
+# On a countable object's mesh, which also has its type: its triangles and its size along each axis, as built.
 SHAPE_KEY = "scenetally_shape"
 SIGN_KEY = "scenetally_sign"
 # The item's own name, which Blender changes where another object has it already.

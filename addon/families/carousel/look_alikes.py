@@ -2,8 +2,9 @@
 
 from ...scenes.objects import LOOK_ALIKE_SETS, LookAlikeSet
 
-# These differ in their whole outline, so they can be told apart when they are small and partly hidden.
-_COARSE = ("hex_nut", "plain_coin", "round_bead", "four_stud_brick")
+# These differ in their whole outline, so they can be told apart when they are small and partly hidden. A guard could
+# cover a small feature, such as the hole of a coin.
+_COARSE = ("hex_nut", "round_bead", "four_stud_brick")
 SETS = (
     *(each for each in LOOK_ALIKE_SETS if each.types[0] in _COARSE),
     LookAlikeSet(("cup", "bowl"), "A cup is tall and has a handle, and a bowl is wide and has none."),

@@ -37,7 +37,7 @@ def _prompt_fields(scene: Scene, operands: Mapping[str, Any]) -> dict[str, str]:
         other = operands["look_alike"]
         kinds = f"{_difference(scene, operands['type'], other)} Do not count {plural(other)}."
     else:
-        kinds = f"All the loose objects are {plural(operands['type'])}."
+        kinds = f"The pile holds only {plural(operands['type'])}."
     return fields | {"kinds": kinds.strip()}
 
 
