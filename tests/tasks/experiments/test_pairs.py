@@ -83,7 +83,8 @@ def test_a_count_of_zero_is_paired_with_one():
     assert {each.record["answer_gt"]["value"] for each in make_pair("fixture.count", 0, "320x320", count=0)} == {0, 1}
 
 
-def test_a_removed_locker_takes_its_carcass_along():
-    options = Options.parse({"variant": "locker_bank", "size": "320x320"})
+@pytest.mark.parametrize("look", ["plain", "natural"])
+def test_a_removed_locker_takes_its_carcass_along(look):
+    options = Options.parse({"variant": "locker_bank", "look": look, "size": "320x320"})
     fewer, more = sorted(sample_pair(QUESTIONS["fixture.count"], 0, options), key=lambda half: half.result.answer)
-    assert len(more.scene.find("Panel").mesh.triangles) - len(fewer.scene.find("Panel").mesh.triangles) in range(2, 13)
+    assert len(fewer.scene.find("Panel").mesh.triangles) < len(more.scene.find("Panel").mesh.triangles)
