@@ -32,7 +32,7 @@ demo: env ## Build and check the example wall, and render a few samples into out
 	@echo "Open $(DEMO)/wall.blend in Blender: the wall of examples/bricks.csv."
 
 test: test-env ## Run the tests on the bpy wheel
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 test-blender: ## Run the same tests inside a real Blender
 	@$(SET_UP) numpy-2 --tests
@@ -64,7 +64,7 @@ build: env ## Write the extension's zip into dist/ and validate it
 	$(BIN)/python tools/build_extension.py dist
 
 sweep: test-env ## Sample thousands of seeds of every question, and render with EEVEE
-	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/wall/buildable tests/wall/table/test_random_walls.py tests/tasks tests/dataset/generate/test_designs.py tests/blender/render/test_engines.py $(ARGS)
+	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/wall/buildable tests/wall/table/test_random_walls.py tests/tasks tests/dataset/format/test_suites.py tests/blender/render/test_engines.py $(ARGS)
 
 bench: test-env ## Run the benchmarks
 	@for benchmark in $(BENCH); do \

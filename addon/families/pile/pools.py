@@ -44,7 +44,14 @@ PARTLY_COLORED = ("capsule", "push_pin")
 COLORED_TYPES = [name for name, kind in LOOSE_TYPES.items() if kind.broad_color and name not in PARTLY_COLORED]
 
 # At 40 % these are hard to tell from their neighbours, so they keep more in view unless `min_visible` is given.
-INTRICATE = {"wing_nut": 0.62, "puzzle_piece": 0.55, "star_prism": 0.55, "clothes_peg": 0.5, "push_pin": 0.5, "key": 0.5}
+INTRICATE = {
+    "wing_nut": 0.62,
+    "puzzle_piece": 0.55,
+    "star_prism": 0.55,
+    "clothes_peg": 0.5,
+    "push_pin": 0.5,
+    "key": 0.5,
+}
 # What the tables here call a pile of assets: of one noun, of several, and of the manifest's look-alikes. Nothing says
 # which part of an asset tells it from another, so more of each must show.
 ASSET, MIXED_ASSETS, SIMILAR_ASSETS = "asset", "mixed assets", "similar assets"

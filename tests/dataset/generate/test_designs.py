@@ -1,4 +1,4 @@
-"""Datasets in pairs, balanced ones, and the suite."""
+"""Datasets in pairs, and balanced ones."""
 
 import json
 from collections import Counter
@@ -108,21 +108,3 @@ def test_balanced_pairs_cover_the_answers_evenly_with_both_halves():
         sample(recipe.request_at(each)[0], recipe.seed_at(each), recipe.request_at(each)[1]) for each in range(10)
     ]
     assert sorted(labelled.result.answer for labelled in answers) == list(range(6, 16))
-
-
-def suite(seed=0):
-    return Recipe.of([], seed, Engine("draft"), {}, suite="core-1")
-
-
-def test_the_suite_and_any_first_part_of_it_are_a_fair_mix():
-    recipe = suite()
-    rows = [
-        (recipe.task_at(index), each["level"], each.get("look")) for index, each in enumerate(params_of(recipe, 1200))
-    ]
-    assert spread(row[:2] for row in rows) == (120, 0)
-    assert spread(row[::2] for row in rows) == (40, 0)
-    assert spread(rows) == (240, 2)
-    for samples in (12, 40, 100, 250):
-        levels, looks = (spread(row[column] for row in rows[:samples]) for column in (1, 2))
-        assert (levels[0], levels[1] <= 4, looks[0], looks[1] <= 4) == (6, True, 2, True)
-    assert {suite(1).seed_at(index) for index in range(1200)}.isdisjoint(map(recipe.seed_at, range(1200)))
