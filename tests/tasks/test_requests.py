@@ -68,8 +68,8 @@ def test_an_option_goes_to_the_tasks_that_have_it():
         ("fixture.count", {"shade": "red"}, r"'shade'\. Choose from: count, "),
         ("fixture.count", {"engine": "draft"}, r"'engine'\. Choose from: count, "),
         ("fixture.sum", {}, r"'fixture.sum'\. Choose from: fixture.count, "),
-        ("carousel.between", {"count": 9}, r"which takes 1\.\.5\.$"),
-        ("fixture.line_color_count", {"count": 9}, r"which takes 1\.\.6\.$"),
+        ("carousel.between", {"count": 17}, r"which takes 1\.\.16\.$"),
+        ("fixture.line_color_count", {"count": 17}, r"which takes 0\.\.16\.$"),
         ("fixture.count", {"belt": "inner"}, "does not apply"),
         ("fixture.count", {"count": 201}, "takes 0..200"),
         ("fixture.count", {"count": "9..3"}, "rising range"),
@@ -80,8 +80,8 @@ def test_an_option_goes_to_the_tasks_that_have_it():
         ("fixture.count", {"size": 512}, "WIDTHxHEIGHT"),
         ("fixture.count", {"variant": "locker_bank", "layout_style": "panel_scatter"}, "No fixture has"),
         ("fixture.color_count", {"variant": "washer_plate"}, "does not go with"),
-        ("carousel.count", {"belt": "inner", "count": 17}, "0..16 with belt=inner"),
-        ("carousel.count", {"count": 20, "other_count": 20}, "other_count=20 is out of range"),
+        ("carousel.count", {"belt": "inner", "count": 101}, "0..100 with belt=inner"),
+        ("carousel.count", {"count": 120, "other_count": 120}, "other_count=120 is out of range"),
     ],
 )
 def test_a_bad_request_names_its_cause(task, options, message):
@@ -139,7 +139,7 @@ def test_list_shows_what_exists(cli):
         assert len(names) >= least
     assert all(entry["name"] in text for entry in listed["tasks"] + listed["fixture_variants"])
     tasks = {entry["name"]: entry for entry in listed["tasks"]}
-    assert tasks["carousel.count"]["options"]["count"] == "inner 0..16, outer 0..24"
+    assert tasks["carousel.count"]["options"]["count"] == "inner 0..100, outer 0..150"
 
 
 @pytest.mark.parametrize(

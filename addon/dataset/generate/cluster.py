@@ -52,8 +52,9 @@ class ClusterPool:
             raise InputError(
                 '--scheduler needs Dask. In the source folder of Scene Tally, run pip install ".[cluster]"'
             ) from error
-        # It logs a traceback for every lost connection, which the run reports in a sentence.
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        # They log a traceback for every lost connection, which the run reports in a sentence.
+        for logger in ("distributed.client", "tornado.application"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:

@@ -100,7 +100,7 @@ def compared_groups(request: SceneRequest) -> list[Group]:
     """Draw how many there are of the commoner type, of the rarer one, and of a third."""
     rng, answers = request.rng, request.answers
     fewer = Group.drawn(
-        span(3, max(min(12, 2 * answers[-1] + 2), 2 * answers[-1] - 8)), rng, pools.look_alike_of, counted=True
+        span(3, max(min(12, 2 * request.largest(10, 1) + 2), 2 * answers[-1] - 8)), rng, pools.look_alike_of, counted=True
     )
     more = Group(
         fewer.number + request.answer, span(fewer.numbers[0] + answers[0], fewer.numbers[-1] + answers[-1]), True

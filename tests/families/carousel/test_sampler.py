@@ -90,8 +90,8 @@ def test_both_belts_may_be_empty(variant):
 
 
 def test_an_overload_is_refused_by_name():
-    with pytest.raises(InputError, match="count=17 is out of range"):
-        sample(COUNT, 1, Options.parse({"belt": "inner", "count": 17}))
+    with pytest.raises(InputError, match="count=101 is out of range"):
+        sample(COUNT, 1, Options.parse({"belt": "inner", "count": 101}))
 
 
 @pytest.mark.parametrize("name", NAMES)
