@@ -2,9 +2,9 @@
 
 import numpy as np
 from scenetally.addon.geometry.camera import Viewpoint, framing
-from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.mesh import Mesh
 from scenetally.addon.geometry.shapes import box, quad
+from scenetally.addon.geometry.surface.material import Material
 from scenetally.addon.geometry.transform import rotation, translation
 from scenetally.addon.scenes.scene import Item, Lighting, Scene, Sun
 

@@ -11,7 +11,7 @@ from scenetally.addon.blender.convert.build_scene import build_scene
 from scenetally.addon.blender.render.image import render_png
 from scenetally.addon.blender.samples.sample_scene import render_sample
 from scenetally.addon.dataset.format.engine import Engine
-from scenetally.addon.families.carousel.kinds import DEFAULT_TYPES
+from scenetally.addon.families.carousel.planning.kinds import DEFAULT_TYPES
 from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.families.fixture.variants import VARIANTS

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ... import __version__
 from ..errors import InputError
 from ..launch import survive_broken_pipes
-from . import assets, evaluate, export, generate, listing, score, verify, wall
+from .commands import assets, evaluate, export, generate, listing, score, verify, wall
 from .common import BAD_INPUT, INTERRUPTED, Commands
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints
-from .material import Material
 from .normals import corner_normals
+from .surface.material import Material
 from .transform import rotation, scaling, transform, transform_normals
 
 CORNER_FIELDS = ("uvs", "normals", "colors")

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..compiled import formula
 from ..geometry.arrays import Ints
-from ..geometry.texture import Texture
+from ..geometry.surface.texture import Texture
 from .formulas import Value, mix, smaller, whole
 
 # Each texture has this many rows in the table of levels. Past its last level, they repeat that one.

@@ -1,6 +1,6 @@
 """The materials that the catalogues share. All fixed colours are neutral, so none reads as a named colour."""
 
-from ..geometry.material import Material
+from ..geometry.surface.material import Material
 
 # These take the colour of the item that wears them.
 PAINT = Material(None, "paint")

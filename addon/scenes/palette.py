@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..geometry.arrays import Floats
-from ..geometry.material import linear_rgb
+from ..geometry.surface.material import linear_rgb
 
 COLORS = {
     "red": "#E63232",

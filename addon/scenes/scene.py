@@ -9,8 +9,8 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Vector
 from ..geometry.camera import Camera
-from ..geometry.material import Material
 from ..geometry.mesh import Mesh
+from ..geometry.surface.material import Material
 from ..geometry.transform import transform
 from .assets.library import NO_ASSETS, Library
 from .environment import Sky

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scenetally.addon.families.pile.variants import PILE_VARIANTS
 from scenetally.addon.families.stack.goods import GOODS
+from scenetally.addon.families.stack.layout.plan import SEAM_SHARES
 from scenetally.addon.families.stack.natural.goods import STYLES, natural_forms
-from scenetally.addon.families.stack.plan import SEAM_SHARES
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.tasks.labelled import Labelled
 from scenetally.addon.tasks.options import Options

@@ -9,10 +9,10 @@ from scenetally.addon.errors import InputError
 from scenetally.addon.geometry import shapes
 from scenetally.addon.geometry.camera import Viewpoint, framing
 from scenetally.addon.geometry.contact import touching_pairs
-from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.mesh import join
 from scenetally.addon.geometry.outlines import circle, rectangle, star
 from scenetally.addon.geometry.plate import open_area, plate
+from scenetally.addon.geometry.surface.material import Material
 
 L_SHAPE = [(0, 0), (0, 2), (1, 2), (1, 1), (2, 1), (2, 0), (1, 0)]
 

@@ -8,10 +8,10 @@ from made_up_scenes import LIGHTING, card, from_above, random_scene
 from scenetally import make_sample
 from scenetally.addon.compiled import BACKENDS, backend
 from scenetally.addon.geometry import normals
-from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.mesh import join
 from scenetally.addon.geometry.shapes import box, torus
-from scenetally.addon.geometry.texture import Texture
+from scenetally.addon.geometry.surface.material import Material
+from scenetally.addon.geometry.surface.texture import Texture
 from scenetally.addon.geometry.transform import translation
 from scenetally.addon.raster.draft import image
 from scenetally.addon.raster.draft.image import draft_image

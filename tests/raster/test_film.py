@@ -7,8 +7,8 @@ import pytest
 from made_up_scenes import card, quarters
 from scenetally.addon.compiled import backend
 from scenetally.addon.geometry.camera import Film, Viewpoint, framing
-from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.shapes import quad
+from scenetally.addon.geometry.surface.material import Material
 from scenetally.addon.geometry.transform import translation
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.raster.film import develop

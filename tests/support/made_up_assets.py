@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import numpy as np
-from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.mesh import join
 from scenetally.addon.geometry.shapes import box, cylinder, lathe, quad, sphere
-from scenetally.addon.geometry.texture import Texture
+from scenetally.addon.geometry.surface.material import Material
+from scenetally.addon.geometry.surface.texture import Texture
 from scenetally.addon.scenes.assets.library import file_of
 from scenetally.addon.scenes.assets.manifest import HEADER, with_values
 from scenetally.addon.scenes.assets.model import Measures, content_hash, encode_model

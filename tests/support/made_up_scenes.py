@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from scenetally.addon.geometry.camera import Camera, Viewpoint, framing
-from scenetally.addon.geometry.finishes import FINISHES
-from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.mesh import Mesh
 from scenetally.addon.geometry.shapes import box, quad, sphere, torus
-from scenetally.addon.geometry.texture import Texture
+from scenetally.addon.geometry.surface.finishes import FINISHES
+from scenetally.addon.geometry.surface.material import Material
+from scenetally.addon.geometry.surface.texture import Texture
 from scenetally.addon.geometry.transform import rotation, scaling, translation
 from scenetally.addon.scenes.scene import Item, Lighting, Place, Scene, Sun
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from scenetally.addon.geometry.material import linear_rgb
+from scenetally.addon.geometry.surface.material import linear_rgb
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.raster.visibility.labels import label
 from scenetally.addon.raster.visibility.view import look_at

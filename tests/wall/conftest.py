@@ -18,4 +18,4 @@ def read(tmp_path_factory):
 @pytest.fixture
 def in_one_process(monkeypatch):
     """Spare each command its second process, which takes a second to load bpy."""
-    monkeypatch.setattr("scenetally.addon.cli.wall.run_guarded", lambda command, arguments: command(arguments))
+    monkeypatch.setattr("scenetally.addon.cli.commands.wall.run_guarded", lambda command, arguments: command(arguments))

@@ -7,8 +7,8 @@ import numpy as np
 from mathutils import Matrix
 
 from ...geometry.arrays import Floats
-from ...geometry.material import srgb
-from ...geometry.texture import Texture
+from ...geometry.surface.material import srgb
+from ...geometry.surface.texture import Texture
 from ..convert.materials import node_tree
 from ..convert.nodes import add_node, source_of
 from .shaders import feed_of, output_of

@@ -12,7 +12,7 @@ from mathutils import Matrix
 
 from ...errors import InputError
 from ...files import write_whole
-from ...geometry.material import linear_rgb
+from ...geometry.surface.material import linear_rgb
 from ...scenes.assets.environment import encode_environment
 from ...scenes.assets.manifest import LARGEST, SMALLEST
 from ...scenes.assets.model import content_hash, encode_model

@@ -9,8 +9,8 @@ import bpy
 import numpy as np
 
 from ...errors import InputError
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
+from ...geometry.surface.material import Material
 from ..convert.materials import is_volume_only
 from ..convert.meshes import read_mesh, write_mesh
 from ..convert.textures import COLORS_NAME

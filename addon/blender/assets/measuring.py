@@ -9,8 +9,8 @@ from mathutils.bvhtree import BVHTree
 from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.boxtree import meeting_boxes
 from ...geometry.islands import find_islands
-from ...geometry.material import decode_srgb, hex_color, linear_rgb
 from ...geometry.mesh import Mesh
+from ...geometry.surface.material import decode_srgb, hex_color, linear_rgb
 from ...scenes.assets.model import UP_TURNS, Measures
 from ...scenes.palette import COLORS, lab
 

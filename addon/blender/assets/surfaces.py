@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ...geometry.material import Material, hex_color
 from ...geometry.mesh import Mesh
+from ...geometry.surface.material import Material, hex_color
 from ..convert.materials import UNPAINTED
 from ..convert.meshes import read_array, read_mesh
 from ..convert.nodes import source_of

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...geometry.mesh import Mesh
-from ...geometry.texture import Texture
+from ...geometry.surface.texture import Texture
 
 # Objects are a few hundred pixels long in a picture, so more would never show.
 LARGEST_SIDE = 1024

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import bpy
 from mathutils import Matrix
 
-from ...geometry.material import Material
+from ...geometry.surface.material import Material
 from ...scenes.scene import Item, Scene
 from .cameras import write_camera
 from .lights import check_lighting, write_sky, write_sun

@@ -11,7 +11,7 @@ import numpy as np
 from mathutils import Vector
 
 from ...errors import InputError
-from ...geometry.material import hex_color, linear_rgb
+from ...geometry.surface.material import hex_color, linear_rgb
 from ...scenes.environment import HAZE, SATURATION, Environment, Sky
 from ...scenes.scene import Lighting, Sun
 from .materials import node_tree

@@ -6,8 +6,8 @@ from typing import Any, cast
 import bpy
 import numpy as np
 
-from ...geometry.finishes import FINISHES
-from ...geometry.material import Lay, Material, hex_color
+from ...geometry.surface.finishes import FINISHES
+from ...geometry.surface.material import Lay, Material, hex_color
 from .nodes import source_of
 from .textures import COLOR_A, FACTOR_NAME, Images, add_patterns, is_pattern, read_paint
 

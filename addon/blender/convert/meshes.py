@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh
+from ...geometry.surface.material import Material
 from .textures import COLORS_NAME
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry.material import Material
+from ...geometry.surface.material import Material
 from ...scenes.assets.asset import NEUTRAL, Asset
 from ...scenes.assets.library import COPY_FOLDER, NO_ASSETS, Library, MissingFile, read_file
 from ...scenes.assets.manifest import MANIFEST_FILE

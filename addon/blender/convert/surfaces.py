@@ -4,8 +4,8 @@ from typing import Any
 
 import bpy
 
-from ...geometry.finishes import FINISHES
-from ...geometry.grain import FAVOUR_Y, FAVOUR_Z
+from ...geometry.surface.finishes import FINISHES
+from ...geometry.surface.grain import FAVOUR_Y, FAVOUR_Z
 from ...scenes.look import patterns
 from ...scenes.look.noise import SIZE
 from .nodes import add_node, arrange

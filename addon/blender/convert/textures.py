@@ -7,11 +7,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...geometry import grain
 from ...geometry.arrays import Floats, Pixels
-from ...geometry.finishes import FINISHES, Finish
-from ...geometry.material import Material, decode_srgb, srgb
-from ...geometry.texture import Texture
+from ...geometry.surface import grain
+from ...geometry.surface.finishes import FINISHES, Finish
+from ...geometry.surface.material import Material, decode_srgb, srgb
+from ...geometry.surface.texture import Texture
 from ...png import encode_image
 from ...scenes.look import patterns
 from .nodes import add_node, arrange, link_into, source_of

@@ -13,7 +13,7 @@ from ...console import quiet_stderr, quiet_stdout
 from ...dataset.format.engine import Engine
 from ...errors import InputError
 from ...geometry.arrays import Pixels
-from ...geometry.material import hex_color
+from ...geometry.surface.material import hex_color
 from ...png import BrokenPng, encode_image, png_size, without_metadata
 from ...raster.film import HEADROOM, develop
 from ..convert.cameras import read_film

@@ -16,7 +16,7 @@ from ...tasks.options import DISTRACTORS, CountOption, NameOption
 from ...tasks.prompts import look_alike_sentences, with_hex
 from .belt import Carousel
 from .levels import moves, with_dials
-from .look_alikes import difference
+from .planning.look_alikes import difference
 from .signs import ARROW, MIN_ARROWS, ORDER_OPERANDS, covered_by_markers, with_raised_markers
 from .variants import CAROUSEL_VARIANTS
 

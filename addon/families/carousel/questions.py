@@ -8,12 +8,13 @@ from ...tasks.options import CLUTTER, DISTRACTORS, OCCLUSION
 from ...tasks.program import Result, Selection, count, count_where, difference, total
 from ...tasks.question import Case, CountRange, Operands, Plan, Question, SceneRequest, span
 from ...tasks.rules import needs, no_look_alikes, one_type
-from . import asset_plans, levels, plans
+from . import levels
 from .belt import BELT_KEYS, other_belt
 from .family import FAMILY, OTHER_COUNT
-from .kinds import ALL_TYPES, COLORED_TYPES
 from .order import between, count_pairs
-from .populating import populate
+from .planning import asset_plans, plans
+from .planning.kinds import ALL_TYPES, COLORED_TYPES
+from .planning.populating import populate
 from .sampler import CAPACITY
 from .variants import CAROUSEL_VARIANTS
 

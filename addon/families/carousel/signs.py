@@ -8,10 +8,10 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...geometry.camera import Camera
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc
 from ...geometry.shapes import at_height, extrude, sheet, sweep
+from ...geometry.surface.material import Material
 from ...geometry.transform import translation
 from ...scenes.materials import BLACK, MATTE
 from ...scenes.scene import Item, Scene

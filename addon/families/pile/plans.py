@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ...errors import InputError
-from ...geometry.material import hex_color, linear_rgb
+from ...geometry.surface.material import hex_color, linear_rgb
 from ...scenes.nouns import counted
 from ...scenes.objects import LOOSE_TYPES
 from ...scenes.palette import COLORS, color_name
@@ -100,7 +100,10 @@ def compared_groups(request: SceneRequest) -> list[Group]:
     """Draw how many there are of the commoner type, of the rarer one, and of a third."""
     rng, answers = request.rng, request.answers
     fewer = Group.drawn(
-        span(3, max(min(12, 2 * request.largest(10, 1) + 2), 2 * answers[-1] - 8)), rng, pools.look_alike_of, counted=True
+        span(3, max(min(12, 2 * request.largest(10, 1) + 2), 2 * answers[-1] - 8)),
+        rng,
+        pools.look_alike_of,
+        counted=True,
     )
     more = Group(
         fewer.number + request.answer, span(fewer.numbers[0] + answers[0], fewer.numbers[-1] + answers[-1]), True

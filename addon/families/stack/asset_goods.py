@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 from ...geometry.arrays import Vector
-from ...geometry.material import Material, linear_rgb
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import circle, rectangle
 from ...geometry.shapes import at_height, loft
+from ...geometry.surface.material import Material, linear_rgb
 from ...scenes.assets.asset import Asset
 from ...tasks.assets import AssetUse
 from ...tasks.options import OBJECT_TYPE, ONLY, VARIANT, Options

@@ -9,8 +9,8 @@ from ...tasks.family import Family
 from ...tasks.options import VARIANT
 from .checks import CHECKS
 from .goods import GOODS
+from .layout.sizes import LIMITS, variants_of
 from .levels import edits_of_tops
-from .sizes import LIMITS, variants_of
 from .stage import Stack
 
 

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 
 from ...geometry.arrays import Floats, Vector
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import circle, rectangle
 from ...geometry.plate import plate
 from ...geometry.shapes import at_height, disc, lathe, loft, quad, sheet, stroke
+from ...geometry.surface.material import Material
 from ...scenes.materials import MASONRY, MATTE, PAINT
 
 # How far print stands off the surface that it is on, in metres.

@@ -12,8 +12,8 @@ from . import levels
 from .asset_goods import STACKED, goods_of
 from .family import FAMILY
 from .goods import GOODS
-from .plan import StackPlan
-from .sizes import LIMITS, Sizing, variants_of
+from .layout.plan import StackPlan
+from .layout.sizes import LIMITS, Sizing, variants_of
 
 ASSET_VARIANT = "assets"
 CONVENTIONS = (

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ...compiled import formula, kernel
-from ...geometry import grain
 from ...geometry.arrays import Floats, Ints
-from ...geometry.finishes import FINISHES
-from ...geometry.material import Material, linear_rgb
+from ...geometry.surface import grain
+from ...geometry.surface.finishes import FINISHES
+from ...geometry.surface.material import Material, linear_rgb
 from ..formulas import F, Triple, Value, choose, clamp, cross, dot, larger, minus, mix, normalized, row_of, times, whole
 from ..textures import NO_TEXTURE
 from ..visibility.instances import Geometry, end_to_end, face_corners

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...compiled import formula
 from ...geometry.arrays import Floats, unit
-from ...geometry.material import linear_rgb, srgb
+from ...geometry.surface.material import linear_rgb, srgb
 from ...scenes.scene import Scene
 from ..formulas import F, Triple, Value, choose, clamp, dot, larger, mix, normalized, smaller
 from .faces import unpack_color, unpack_finish

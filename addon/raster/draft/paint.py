@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 
 from ...compiled import formula, kernel
-from ...geometry import grain
 from ...geometry.arrays import Floats, Ints
-from ...geometry.material import decode_srgb
+from ...geometry.surface import grain
+from ...geometry.surface.material import decode_srgb
 from ..formulas import F, Value, choose, clamp, cross, dot, larger, minus, mix, whole
 from ..textures import BLUE, GREEN, LEVELS, NO_TEXTURE, RED, Atlas, channel, texels_around
 from ..visibility.instances import Geometry, face_corners

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ...compiled import formula
 from ...geometry.arrays import Bools, Floats, Ints
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, corner_values
-from ...geometry.texture import Texture
+from ...geometry.surface.material import Material
+from ...geometry.surface.texture import Texture
 from ...scenes.scene import Item
 from ..formulas import Triple, Value, row_of, transformed
 from ..textures import LEVELS, NO_TEXTURE, Atlas, atlas_of

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
-from ...geometry.finishes import FINISHES
-from ...geometry.material import Material
 from ...geometry.mesh import CORNER_FIELDS, Mesh
-from ...geometry.texture import Texture
+from ...geometry.surface.finishes import FINISHES
+from ...geometry.surface.material import Material
+from ...geometry.surface.texture import Texture
 
 MODEL_FORMAT = 1
 HASH_LENGTH = 24

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import Vector
-from ...geometry.material import linear_rgb
+from ...geometry.surface.material import linear_rgb
 from ...geometry.transform import rotation
 from ..environment import Environment, Sky, basis
 from ..lighting import direction

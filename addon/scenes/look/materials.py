@@ -3,8 +3,8 @@
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh
+from ...geometry.surface.material import Material
 
 # These take the colour of the item that wears them. `colored` gives one a colour of its own.
 BARE_METAL = Material(None, "bare_metal")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc
 from ...geometry.shapes import curve, lathe, stroke, sweep
+from ...geometry.surface.material import Material
 from ..materials import PAINT, PLASTIC, WHITE
 from .modelling import FOLIAGE, INK, IVORY, banded, blade, cushion, mirrored, pair, propped
 from .object_type import ObjectType

@@ -1,9 +1,9 @@
 """Lights, and objects with buttons, dials and cords."""
 
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import arc, rectangle
 from ...geometry.shapes import box, curve, cylinder, disc, extrude, lathe, quad, sheet, stroke, sweep, torus
+from ...geometry.surface.material import Material
 from ..materials import PAINT, PLASTIC, WHITE
 from .modelling import FLAME, INK, SILVER, banded, cushion, pair, propped, upright, wire
 from .object_type import ObjectType

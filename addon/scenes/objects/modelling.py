@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...geometry.arrays import Floats
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import anticlockwise, triangulate
 from ...geometry.shapes import at_height, lathe, loft, sphere, sweep
+from ...geometry.surface.material import Material
 from ..materials import DARK_STEEL
 
 IVORY = Material("#F3EDDD", "matte")

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ...geometry.arrays import Floats, Ints
 from ...geometry.mesh import Mesh
-from ...geometry.texture import Texture
+from ...geometry.surface.texture import Texture
 
 SIZE = 512
 # The two axes along which a face takes its pattern, by the axis that it faces.

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh
 from ...geometry.shapes import curve, extrude, rounded_box, torus
+from ...geometry.surface.material import Material
 from ..patterns import printed
 from ..patterns.sheet import perforated, tread_plate
 from .furniture import carton, pallet

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh
 from ...geometry.outlines import arc
 from ...geometry.shapes import curve, disc, quad, rounded_box, sheet, torus
+from ...geometry.surface.material import Material
 from ..patterns import printed
 from ..patterns.sheet import perforated, reflections
 from .parts import about, assembled, both, face, slab, sticker, tube, turned

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...geometry.arrays import Floats, Ints, unit
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.outlines import circle
 from ...geometry.shapes import curve, lathe, loft
+from ...geometry.surface.material import Material
 from ..patterns.drawing import Pattern, mapped, stretched
 
 Span = Sequence[float]

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from ...geometry.arrays import Floats, unit
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
+from ...geometry.surface.material import Material
 from ..patterns.drawing import dice
 from .parts import assembled, shaded, turned
 from .stock import SHADOW, cement

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...geometry.material import Material
+from ...geometry.surface.material import Material
 from ..look import materials as real
 from ..patterns import masonry, timber
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ...geometry.material import hex_color, linear_rgb
+from ...geometry.surface.material import hex_color, linear_rgb
 from ..palette import color_name
 from ..random_stream import RandomStream
 

@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh
 from ...geometry.outlines import arc, rectangle
 from ...geometry.shapes import curve, extrude, sheet, sweep
+from ...geometry.surface.material import Material
 from ..patterns import printed
 from ..patterns.drawing import noise
 from .parts import assembled, both, lattice, slab, sticker, tube, turned

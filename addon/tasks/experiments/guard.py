@@ -9,9 +9,9 @@ import numpy as np
 
 from ...geometry.arrays import Floats, Ints
 from ...geometry.camera import Camera
-from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.shapes import at_height, sweep
+from ...geometry.surface.material import Material
 from ...geometry.transform import transform
 from ...scenes.palette import color_distance
 from ...scenes.random_stream import RandomStream

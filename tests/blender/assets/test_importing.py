@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 from made_up_models import EXPORTERS
-from scenetally.addon.geometry.material import decode_srgb
+from scenetally.addon.geometry.surface.material import decode_srgb
 from scenetally.addon.scenes.assets.library import open_library
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS, options_of

@@ -9,8 +9,8 @@ from made_up_scenes import LIGHTING, card, from_above, quarters
 from PIL import Image
 from scenetally.addon.dataset.format.engine import Engine
 from scenetally.addon.geometry.camera import Viewpoint, framing
-from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.shapes import box, quad, sphere
+from scenetally.addon.geometry.surface.material import Material
 from scenetally.addon.geometry.transform import rotation, translation
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.raster.layers import depth_map, normal_map

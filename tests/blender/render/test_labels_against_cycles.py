@@ -5,7 +5,7 @@ import pytest
 from cycles_truth import MARK, box_of, surfaces_seen
 from PIL import Image
 from scenetally.addon.dataset.format.engine import Engine
-from scenetally.addon.geometry.material import linear_rgb
+from scenetally.addon.geometry.surface.material import linear_rgb
 from scenetally.addon.scenes.palette import COLORS, lab
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import find_question

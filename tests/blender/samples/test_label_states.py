@@ -140,7 +140,7 @@ def test_a_collection_outside_the_scene_is_refused(studio):
 
 def test_the_colour_is_one_that_the_render_shows(studio, bpy):
     from scenetally.addon.blender.convert.materials import write_material
-    from scenetally.addon.geometry.material import Material
+    from scenetally.addon.geometry.surface.material import Material
 
     cube = studio.add("cube", (0, 0, 0))
     unused, paint = (write_material(Material(color, "paint")) for color in ("#37B94B", "#E63232"))

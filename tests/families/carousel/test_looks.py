@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scenetally.addon.families.carousel.kinds import DEFAULT_TYPES
+from scenetally.addon.families.carousel.planning.kinds import DEFAULT_TYPES
 from scenetally.addon.families.carousel.sampler import CarouselPlan, PlannedObject
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.geometry.camera import Viewpoint, framing
-from scenetally.addon.geometry.material import linear_rgb
 from scenetally.addon.geometry.mesh import join
 from scenetally.addon.geometry.shapes import at_height, quad
+from scenetally.addon.geometry.surface.material import linear_rgb
 from scenetally.addon.geometry.transform import rotation, translation
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.raster.visibility.labels import label

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from natural_scenes import back_faces_in_mask, misread_colors
-from scenetally.addon.families.carousel.kinds import DEFAULT_TYPES
 from scenetally.addon.families.carousel.natural.plan import NaturalPlan
+from scenetally.addon.families.carousel.planning.kinds import DEFAULT_TYPES
 from scenetally.addon.families.carousel.sampler import PlannedObject
 from scenetally.addon.families.carousel.variants import CAROUSEL_VARIANTS
 from scenetally.addon.geometry.camera import Viewpoint, framing

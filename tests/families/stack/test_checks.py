@@ -7,7 +7,7 @@ import pytest
 from scenetally.addon.dataset.format.record import make_record
 from scenetally.addon.dataset.verify.answers import answer_faults
 from scenetally.addon.families.stack.goods import goods_mesh
-from scenetally.addon.families.stack.pallet import pallets
+from scenetally.addon.families.stack.layout.pallet import pallets
 from scenetally.addon.families.stack.stage import Stack
 from scenetally.addon.geometry.camera import Viewpoint, framing
 from scenetally.addon.geometry.shapes import box

@@ -10,7 +10,7 @@ from depth_solver import heights_from_depth
 from scenetally.addon.api import make_sample
 from scenetally.addon.errors import InputError
 from scenetally.addon.families.stack.goods import GOODS, goods_mesh
-from scenetally.addon.families.stack.plan import SEAM_SHARES
+from scenetally.addon.families.stack.layout.plan import SEAM_SHARES
 from scenetally.addon.tasks.checks import check_scene
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.prompts import prompt_fields, question_text

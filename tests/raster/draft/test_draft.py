@@ -5,9 +5,9 @@ import pytest
 from made_up_scenes import BLUE, GREEN, RED, YELLOW, card, quarters
 from scenetally import InputError
 from scenetally.addon.geometry.camera import Camera
-from scenetally.addon.geometry.material import Material
 from scenetally.addon.geometry.shapes import box, quad, sphere
-from scenetally.addon.geometry.texture import Texture
+from scenetally.addon.geometry.surface.material import Material
+from scenetally.addon.geometry.surface.texture import Texture
 from scenetally.addon.geometry.transform import rotation, translation
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.raster.visibility.labels import label

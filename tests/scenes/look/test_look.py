@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scenetally.addon.errors import InputError
 from scenetally.addon.geometry.camera import Viewpoint, framing
-from scenetally.addon.geometry.material import decode_srgb, linear_rgb
 from scenetally.addon.geometry.mesh import CUBE_CORNERS
 from scenetally.addon.geometry.shapes import box, quad
+from scenetally.addon.geometry.surface.material import decode_srgb, linear_rgb
 from scenetally.addon.geometry.transform import translation
 from scenetally.addon.plugins.questions import add_question
 from scenetally.addon.raster.draft.image import draft_image

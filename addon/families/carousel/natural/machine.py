@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 import numpy as np
 
 from ....geometry.arrays import Floats
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import arc
 from ....geometry.shapes import loft
+from ....geometry.surface.material import Material
 from ....geometry.transform import rotation, translation
 from ....scenes.patterns import printed
 from ....scenes.patterns.drawing import mapped

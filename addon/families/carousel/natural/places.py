@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh
+from ....geometry.surface.material import Material
 from ....geometry.transform import rotation, translation
 from ....scenes.patterns import masonry, printed
 from ....scenes.props import equipment, furniture, tools

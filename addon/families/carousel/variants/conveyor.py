@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....geometry.arrays import Floats, unit
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import arc, circle
 from ....geometry.shapes import at_height, loft
+from ....geometry.surface.material import Material
 from ..belt import Belt
 
 SEGMENTS = 48

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import rectangle
 from ....geometry.shapes import box, extrude, quad, sheet, sweep
+from ....geometry.surface.material import Material
 from ....scenes.materials import BLACK, MATTE, PAINT, STEEL
 from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item

@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 
 from ....geometry.arrays import Floats
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.shapes import box, quad
+from ....geometry.surface.material import Material
 from ....geometry.transform import rotation, translation
 from ....scenes.scene import Item
 from ..belt import WALL_GAP, Belt

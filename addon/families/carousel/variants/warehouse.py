@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.shapes import quad, sheet, sweep
+from ....geometry.surface.material import Material
 from ....scenes.materials import BLACK, CONCRETE, DARK_STEEL, MATTE, PAINT, STEEL
 from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import circle, inset, rectangle
 from ....geometry.shapes import box, loft, quad
+from ....geometry.surface.material import Material
 from ....scenes.look import materials as real
 from ....scenes.patterns import printed
 from ....scenes.props.parts import Span, both, slab, sticker, tube

@@ -8,8 +8,8 @@ import numpy as np
 
 from ....geometry.arrays import Vector
 from ....geometry.camera import Camera, Viewpoint
-from ....geometry.material import hex_color, linear_rgb
 from ....geometry.mesh import Mesh
+from ....geometry.surface.material import hex_color, linear_rgb
 from ....geometry.transform import transform
 from ....scenes.lighting import direction
 from ....scenes.look.camera import hand_held

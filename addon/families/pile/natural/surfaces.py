@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import rectangle
 from ....geometry.shapes import box, extrude, quad
+from ....geometry.surface.material import Material
 from ....scenes.look import materials as real
 from ..variants import surfaces as plain
 from ..variants.patterns import patchwork, ruled

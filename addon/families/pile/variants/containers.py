@@ -3,10 +3,10 @@
 import numpy as np
 
 from ....geometry.arrays import Floats
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import inset, rectangle, triangulate
 from ....geometry.shapes import at_height, box, curve, loft, quad, sweep
+from ....geometry.surface.material import Material
 from ....scenes.materials import CONCRETE, MATTE, PAINT, PLASTIC, STEEL, WHITE
 from .patterns import WOOD
 from .surfaces import CARD_TINTS, ENDLESS, STONE_TINTS, WOOD_TINTS, table_below

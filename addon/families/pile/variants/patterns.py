@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....geometry.arrays import Floats
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh
+from ....geometry.surface.material import Material
 from ....scenes.random_stream import RandomStream
 
 WOOD = Material(None, "wood")

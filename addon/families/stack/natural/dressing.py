@@ -13,7 +13,7 @@ from ....scenes.look.strewing import Floor
 from ....scenes.palette import color_distance
 from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item, Lighting, Scene
-from ..pallet import MARGIN, PALLET_HEIGHT
+from ..layout.pallet import MARGIN, PALLET_HEIGHT
 from ..stage import PALLET, Stack
 from .goods import NATURAL_GOODS, STYLES, natural_forms
 from .places import warehouse, yard

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ....geometry.arrays import Floats, Vector
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh, join
 from ....geometry.outlines import arc, circle, rectangle
 from ....geometry.plate import plate
 from ....geometry.shapes import at_height, box, lathe, loft, quad, sheet
+from ....geometry.surface.material import Material
 from ....scenes.look import materials as real
 from ....scenes.patterns import printed
 from ....scenes.patterns.drawing import stretched

@@ -18,7 +18,7 @@ from ....scenes.props.parts import assembled, both, slab, sticker, tube
 from ....scenes.props.stock import blocks
 from ....scenes.random_stream import RandomStream
 from ....scenes.scene import Item
-from ..surroundings import REACH, in_line
+from ..layout.surroundings import REACH, in_line
 from . import things
 
 # The step between marks on the floor, which must not share a plane.

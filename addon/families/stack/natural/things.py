@@ -13,7 +13,7 @@ from ....scenes.patterns.drawing import noise
 from ....scenes.props.parts import about, assembled, both, lattice, slab, tube, turned
 from ....scenes.props.stock import CHROME
 from ....scenes.random_stream import RandomStream
-from ..pallet import BEARER_SHADE, PALLET_HEIGHT, pallets
+from ..layout.pallet import BEARER_SHADE, PALLET_HEIGHT, pallets
 
 TIMBER = real.SAWN_WOOD.colored("#BDA583")
 IRON = real.PAINTED_METAL.colored("#2E2F31")

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....compiled import formula, kernel
 from ....geometry.arrays import unit
-from ....geometry.material import linear_rgb
+from ....geometry.surface.material import linear_rgb
 from ....geometry.transform import rotation
 from ....scenes.environment import Sky, basis
 from ....scenes.scene import Scene

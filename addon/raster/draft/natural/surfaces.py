@@ -7,9 +7,9 @@ import numpy as np
 
 from ....compiled import formula, kernel
 from ....geometry.arrays import Floats, Ints
-from ....geometry.finishes import FINISHES
-from ....geometry.grain import FAVOUR_Y, FAVOUR_Z
-from ....geometry.material import Lay
+from ....geometry.surface.finishes import FINISHES
+from ....geometry.surface.grain import FAVOUR_Y, FAVOUR_Z
+from ....geometry.surface.material import Lay
 from ....scenes.look import patterns
 from ....scenes.look.noise import SIZE
 from ...formulas import F, Triple, Value, choose, cross, dot, larger, minus, row_of, whole

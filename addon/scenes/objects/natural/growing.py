@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh
 from ....geometry.outlines import arc
 from ....geometry.shapes import curve, sweep
+from ....geometry.surface.material import Material
 from ...patterns.drawing import dice
 from ...props.parts import assembled, lattice, shaded, tube, turned
 from ...props.stock import moulded

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh
 from ....geometry.outlines import arc, rectangle
 from ....geometry.shapes import at_height, curve, loft, sheet
+from ....geometry.surface.material import Material
 from ...props.parts import assembled, shaded, tube, turned
 from ...props.stock import CHROME, SHADOW, glazed, moulded
 from ...props.tools import wrapped_label

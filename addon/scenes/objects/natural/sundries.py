@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh
 from ....geometry.outlines import arc, rectangle
 from ....geometry.shapes import curve, disc, extrude, sheet, sphere, stroke, torus
+from ....geometry.surface.material import Material
 from ...patterns import printed
 from ...props.parts import assembled, both, lattice, shaded, slab, tube, turned
 from ...props.stock import SHADOW, enamel, fabric, moulded, plated, wood

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....geometry.arrays import Bools, Floats, Vector
-from ....geometry.material import Material
 from ....geometry.mesh import Mesh
 from ....geometry.outlines import circle
 from ....geometry.shapes import at_height, loft
+from ....geometry.surface.material import Material
 from ..loose_shape import Faces
 
 ZINC, STAINLESS, BRASS, COPPER = "#C3C9D1", "#A9ABAD", "#D2AE62", "#D08A62"

@@ -10,17 +10,17 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..wall.bricks import DEFAULT_NAME, counted
-from ..wall.checks.wall_checks import DEFAULT_TOLERANCE, check_wall, require_tolerance, unopened_report
-from ..wall.rotations import ROTATIONS
-from ..wall.schedule import DEFAULT_DENSITY, DEFAULT_GROUPING, make_schedule
-from ..wall.table.numbers import DECIMAL_MARKS
-from ..wall.table.read import Table, read_table
-from ..wall.table.reading import AUTO, TableOptions
-from ..wall.units import ANGLE_UNITS, LENGTH_UNITS
-from .common import DONE, Commands, print_report, require_blender
-from .guard import run_guarded
+from ...errors import InputError
+from ...wall.bricks import DEFAULT_NAME, counted
+from ...wall.checks.wall_checks import DEFAULT_TOLERANCE, check_wall, require_tolerance, unopened_report
+from ...wall.rotations import ROTATIONS
+from ...wall.schedule import DEFAULT_DENSITY, DEFAULT_GROUPING, make_schedule
+from ...wall.table.numbers import DECIMAL_MARKS
+from ...wall.table.read import Table, read_table
+from ...wall.table.reading import AUTO, TableOptions
+from ...wall.units import ANGLE_UNITS, LENGTH_UNITS
+from ..common import DONE, Commands, print_report, require_blender
+from ..guard import run_guarded
 
 _UNIT_FLAGS = (("--length-unit", LENGTH_UNITS), ("--angle-unit", ANGLE_UNITS))
 
@@ -99,10 +99,10 @@ def _build(arguments: argparse.Namespace) -> int:
         raise InputError(f"Cannot write a wall to {arguments.output}: give it a name that ends in .blend.")
     table = _read_table(arguments)
     require_blender("wall build")
-    from ..blender import blendfile
-    from ..blender.wall.build import build_wall
-    from ..blender.wall.preview import remove_preview
-    from ..blender.wall.source import WallSource
+    from ...blender import blendfile
+    from ...blender.wall.build import build_wall
+    from ...blender.wall.preview import remove_preview
+    from ...blender.wall.source import WallSource
 
     scene = blendfile.open_blend(arguments.template) if arguments.template else blendfile.open_empty()
     path, folder = (Path(os.path.abspath(each)) for each in (arguments.table, arguments.output.parent))
@@ -124,8 +124,8 @@ def _check(arguments: argparse.Namespace) -> int:
     require_tolerance(arguments.tolerance)
     bricks = _read_table(arguments).bricks
     require_blender("wall check")
-    from ..blender.wall.read import find_wall, read_wall
-    from ..blender.wall.source import scale_warnings, wall_source
+    from ...blender.wall.read import find_wall, read_wall
+    from ...blender.wall.source import scale_warnings, wall_source
 
     try:
         with _opened(arguments.blend) as scene:
@@ -143,7 +143,7 @@ def _check(arguments: argparse.Namespace) -> int:
 
 def _export(arguments: argparse.Namespace) -> int:
     require_blender("wall export")
-    from ..blender.wall.design import export_design
+    from ...blender.wall.design import export_design
 
     options = {name: getattr(arguments, name) for name in ("evaluated", "collection", "all_columns")}
     units = arguments.length_unit, arguments.angle_unit
@@ -185,7 +185,7 @@ def _read_table(arguments: argparse.Namespace) -> Table:
 @contextmanager
 def _opened(path: Path) -> Iterator[Any]:
     """Yield a file's scene. Blender opens many a damaged file, whose data then makes no sense when it is read."""
-    from ..blender.blendfile import open_blend
+    from ...blender.blendfile import open_blend
 
     try:
         yield open_blend(path)

@@ -7,13 +7,13 @@ import itertools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from ...tasks.options import ANSWER
-from ...tasks.question import Operands, SceneRequest, span
+from ....tasks.options import ANSWER
+from ....tasks.question import Operands, SceneRequest, span
+from ..belt import BELT_KEYS, other_belt
+from ..family import OTHER_COUNT
+from ..sampler import PlannedObject
 from . import asset_plans
-from .belt import BELT_KEYS, other_belt
-from .family import OTHER_COUNT
 from .kinds import ALL_TYPES, COLORED_TYPES, colors_of, distinct_colors, distinct_types, kinds, main_type
-from .sampler import PlannedObject
 
 USUAL_COUNTS = {"inner": span(1, 8), "outer": span(1, 10)}
 TRIES_A_LENGTH = 1000

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats
+from ..arrays import Floats
 from .texture import Texture
 
 

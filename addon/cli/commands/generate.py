@@ -10,27 +10,27 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from types import FrameType
 
-from ..dataset.format.engine import DEVICES, ENGINES, QUALITIES, Engine
-from ..dataset.format.layers import LAYERS
-from ..dataset.format.outputs import Outputs
-from ..dataset.format.paths import IMAGES
-from ..dataset.format.recipe import DEFAULT_SAMPLES, Recipe
-from ..dataset.format.suites import SUITES
-from ..dataset.generate.cluster import ClusterPool
-from ..dataset.generate.pool import LocalPool, Pool, default_workers
-from ..dataset.generate.run import Run, Summary
-from ..dataset.generate.worker import Job
-from ..dataset.store.assets import library_for
-from ..dataset.store.folder import FAILURES_FILE
-from ..errors import InputError
-from ..families import DEFAULT_TASKS
-from ..launch import take_over
-from ..scenes.assets.library import COPY_FOLDER, Library
-from ..tasks.options import Options, parse_words
-from ..tasks.registry import find_question, why_no_assets
-from ..wall.bricks import counted
-from .common import CHECK_FAILED, DONE, INTERRUPTED, Commands, add_plugin_flag, load_plugins
-from .progress import JsonLines, meter_for_people
+from ...dataset.format.engine import DEVICES, ENGINES, QUALITIES, Engine
+from ...dataset.format.layers import LAYERS
+from ...dataset.format.outputs import Outputs
+from ...dataset.format.paths import IMAGES
+from ...dataset.format.recipe import DEFAULT_SAMPLES, Recipe
+from ...dataset.format.suites import SUITES
+from ...dataset.generate.cluster import ClusterPool
+from ...dataset.generate.pool import LocalPool, Pool, default_workers
+from ...dataset.generate.run import Run, Summary
+from ...dataset.generate.worker import Job
+from ...dataset.store.assets import library_for
+from ...dataset.store.folder import FAILURES_FILE
+from ...errors import InputError
+from ...families import DEFAULT_TASKS
+from ...launch import take_over
+from ...scenes.assets.library import COPY_FOLDER, Library
+from ...tasks.options import Options, parse_words
+from ...tasks.registry import find_question, why_no_assets
+from ...wall.bricks import counted
+from ..common import CHECK_FAILED, DONE, INTERRUPTED, Commands, add_plugin_flag, load_plugins
+from ..progress import JsonLines, meter_for_people
 
 RESUME = "The same command goes on from there."
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Pixels
+from ..arrays import Pixels
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...geometry.material import Material
-from ...geometry.mesh import Mesh, join
-from ...geometry.shapes import box, disc
-from ...scenes.materials import DARK_STEEL
+from ....geometry.mesh import Mesh, join
+from ....geometry.shapes import box, disc
+from ....geometry.surface.material import Material
+from ....scenes.materials import DARK_STEEL
 
 BOARD, BLOCK = 0.02, 0.07
 PALLET_HEIGHT = 3 * BOARD + BLOCK

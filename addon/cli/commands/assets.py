@@ -7,17 +7,17 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ..scenes.assets.asset import Asset
-from ..scenes.assets.library import Library, open_library
-from ..scenes.assets.manifest import MANIFEST_FILE
-from ..scenes.assets.model import UP_TURNS, USUAL_TRIANGLES
-from ..tasks.options import Options
-from ..tasks.registry import QUESTIONS
-from ..wall.bricks import counted
-from .common import BAD_INPUT, CHECK_FAILED, DONE, Commands, require_blender
+from ...scenes.assets.asset import Asset
+from ...scenes.assets.library import Library, open_library
+from ...scenes.assets.manifest import MANIFEST_FILE
+from ...scenes.assets.model import UP_TURNS, USUAL_TRIANGLES
+from ...tasks.options import Options
+from ...tasks.registry import QUESTIONS
+from ...wall.bricks import counted
+from ..common import BAD_INPUT, CHECK_FAILED, DONE, Commands, require_blender
 
 if TYPE_CHECKING:
-    from ..blender.assets.adding import Outcome
+    from ...blender.assets.adding import Outcome
 
 
 def add_commands(commands: Commands) -> None:
@@ -51,7 +51,7 @@ def add_commands(commands: Commands) -> None:
 
 def _add(arguments: argparse.Namespace) -> int:
     require_blender("assets add", "A library that was made elsewhere needs no Blender.")
-    from ..blender.assets.adding import add_sources, find_sources
+    from ...blender.assets.adding import add_sources, find_sources
 
     up = arguments.up and arguments.up.rjust(2, "+")
     given = {"noun": arguments.noun and arguments.noun.strip(), "up": up, "credit": arguments.credit}
@@ -81,7 +81,7 @@ def _tell(outcome: "Outcome") -> None:
 
 def _convert(arguments: argparse.Namespace) -> NoReturn:
     require_blender("assets add")
-    from ..blender.assets.converting import serve
+    from ...blender.assets.converting import serve
 
     serve(arguments.folder)
     # The bpy 4.2 wheel crashes in an orderly exit once it has read glTF.

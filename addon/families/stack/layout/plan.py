@@ -5,22 +5,22 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import Ints
-from ...geometry.camera import Camera, Viewpoint, framing
-from ...geometry.mesh import CUBE_CORNERS
-from ...geometry.transform import rotation, translation
-from ...scenes.lighting import direction, random_lighting
-from ...scenes.look.camera import hand_held
-from ...scenes.look.look import NaturalLook
-from ...scenes.nouns import object_name
-from ...scenes.random_stream import RandomStream
-from ...scenes.scene import Item, Lighting, Scene
-from .goods import Goods, goods_mesh
+from ....geometry.arrays import Ints
+from ....geometry.camera import Camera, Viewpoint, framing
+from ....geometry.mesh import CUBE_CORNERS
+from ....geometry.transform import rotation, translation
+from ....scenes.lighting import direction, random_lighting
+from ....scenes.look.camera import hand_held
+from ....scenes.look.look import NaturalLook
+from ....scenes.nouns import object_name
+from ....scenes.random_stream import RandomStream
+from ....scenes.scene import Item, Lighting, Scene
+from ..goods import Goods, goods_mesh
+from ..natural.dressing import dressed
+from ..stage import PALLET, Stack
 from .heights import unload
-from .natural.dressing import dressed
 from .pallet import MARGIN, PALLET_HEIGHT, pallets
 from .sizes import StackSize
-from .stage import PALLET, Stack
 from .surroundings import surroundings
 from .viewpoint import random_viewpoint
 

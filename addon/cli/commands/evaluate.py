@@ -11,14 +11,14 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ..errors import InputError
-from ..extras import require_library
-from ..scoring.evaluate.client import Server
-from ..scoring.evaluate.run import MOST_FAILURES_IN_A_ROW, Evaluation, Tally
-from ..scoring.results.runs import settled
-from ..scoring.samples import Samples
-from .common import CHECK_FAILED, DONE, Commands, load_plugins
-from .progress import meter_for_people
+from ...errors import InputError
+from ...extras import require_library
+from ...scoring.evaluate.client import Server
+from ...scoring.evaluate.run import MOST_FAILURES_IN_A_ROW, Evaluation, Tally
+from ...scoring.results.runs import settled
+from ...scoring.samples import Samples
+from ..common import CHECK_FAILED, DONE, Commands, load_plugins
+from ..progress import meter_for_people
 from .score import add_sample_flags, asked_settings
 from .score_text import printable
 

@@ -2,9 +2,9 @@
 
 from dataclasses import astuple
 
-from ...geometry.camera import Viewpoint
-from ...scenes.random_stream import RandomStream
-from .goods import Goods
+from ....geometry.camera import Viewpoint
+from ....scenes.random_stream import RandomStream
+from ..goods import Goods
 
 
 def easiest_viewpoint(goods: Goods) -> Viewpoint:

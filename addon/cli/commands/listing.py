@@ -6,13 +6,13 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..scenes.objects import OBJECT_TYPES
-from ..scenes.palette import COLORS
-from ..tasks.family import Family
-from ..tasks.options import OPTIONS, UNLISTED, CountOption, NumberOption, spell_range
-from ..tasks.question import Question
-from ..tasks.registry import QUESTIONS, generated_families, questions_of
-from .common import DONE, Commands, add_plugin_flag, load_plugins
+from ...scenes.objects import OBJECT_TYPES
+from ...scenes.palette import COLORS
+from ...tasks.family import Family
+from ...tasks.options import OPTIONS, UNLISTED, CountOption, NumberOption, spell_range
+from ...tasks.question import Question
+from ...tasks.registry import QUESTIONS, generated_families, questions_of
+from ..common import DONE, Commands, add_plugin_flag, load_plugins
 
 WIDTH = 110
 

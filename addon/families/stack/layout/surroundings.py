@@ -5,14 +5,14 @@ from functools import cache
 
 import numpy as np
 
-from ...geometry.material import Material
-from ...geometry.mesh import Mesh, join
-from ...geometry.outlines import rectangle
-from ...geometry.shapes import box, curve, cylinder, lathe, quad, sheet, sweep
-from ...geometry.transform import rotation, translation
-from ...scenes.materials import BLACK, CONCRETE, DARK_STEEL, MATTE, PAINT, RUBBER, STEEL, WHITE
-from ...scenes.random_stream import RandomStream
-from ...scenes.scene import Item
+from ....geometry.mesh import Mesh, join
+from ....geometry.outlines import rectangle
+from ....geometry.shapes import box, curve, cylinder, lathe, quad, sheet, sweep
+from ....geometry.surface.material import Material
+from ....geometry.transform import rotation, translation
+from ....scenes.materials import BLACK, CONCRETE, DARK_STEEL, MATTE, PAINT, RUBBER, STEEL, WHITE
+from ....scenes.random_stream import RandomStream
+from ....scenes.scene import Item
 from .pallet import PALLET_HEIGHT, WOOD, pallets
 
 # Half the side of the ground, which fills the picture of the largest stack.

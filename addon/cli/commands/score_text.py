@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..scoring.results.remarks import Summary, coverage_warning, remarks_on
+from ...scoring.results.remarks import Summary, coverage_warning, remarks_on
 
 MOST_IDS_SHOWN = 10
 # With more different counts than this, they are shown in ranges.

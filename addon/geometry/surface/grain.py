@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from .arrays import Pixels
+from ..arrays import Pixels
 
 SIZE = 256
 # How many of the largest blotches lie along a side of the tile.

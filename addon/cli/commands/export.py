@@ -4,11 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..dataset.exports.export import DEFAULT_VAL_FRACTION, FORMATS, export_dataset
-from ..dataset.exports.splits import METHODS
-from ..dataset.store.dataset import Dataset
-from ..scoring.dialects.table import DIALECTS, MODES
-from .common import DONE, Commands, add_plugin_flag, load_plugins
+from ...dataset.exports.export import DEFAULT_VAL_FRACTION, FORMATS, export_dataset
+from ...dataset.exports.splits import METHODS
+from ...dataset.store.dataset import Dataset
+from ...scoring.dialects.table import DIALECTS, MODES
+from ..common import DONE, Commands, add_plugin_flag, load_plugins
 
 
 def add_commands(commands: Commands) -> None:

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from ...scenes.palette import COLORS
-from ...tasks.options import DISTRACTORS, OBJECT_TYPE, OCCLUSION, VARIANT, TooLittle
-from ...tasks.question import Operands, Plan, SceneRequest
-from ...tasks.rules import looks_like
+from ....scenes.palette import COLORS
+from ....tasks.options import DISTRACTORS, OBJECT_TYPE, OCCLUSION, VARIANT, TooLittle
+from ....tasks.question import Operands, Plan, SceneRequest
+from ....tasks.rules import looks_like
+from ..belt import BELT_KEYS, other_belt
+from ..natural.plan import NaturalPlan
+from ..sampler import CAPACITY, CarouselPlan, PlannedObject
+from ..variants import CAROUSEL_VARIANTS
 from . import asset_plans
-from .belt import BELT_KEYS, other_belt
 from .crowding import CrowdedPlan
 from .kinds import colors_of, main_types, other_types
 from .look_alikes import LOOK_ALIKE
-from .natural.plan import NaturalPlan
 from .plans import Loads
-from .sampler import CAPACITY, CarouselPlan, PlannedObject
-from .variants import CAROUSEL_VARIANTS
 
 # The variants that a seed draws from by default. Changing them changes every carousel task's version.
 DEFAULT_VARIANTS = ("airport_carousel", "inspection_carousel", "warehouse_carousel")

@@ -7,13 +7,13 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from ..dataset.generate.run import CHECKING
-from ..dataset.store.dataset import Dataset
-from ..dataset.verify.checks import verify
-from ..dataset.verify.faults import recipe_of
-from ..tasks.registry import find_question, known_question
-from .common import Commands, add_plugin_flag, load_plugins, print_report
-from .progress import meter_for_people
+from ...dataset.generate.run import CHECKING
+from ...dataset.store.dataset import Dataset
+from ...dataset.verify.checks import verify
+from ...dataset.verify.faults import recipe_of
+from ...tasks.registry import find_question, known_question
+from ..common import Commands, add_plugin_flag, load_plugins, print_report
+from ..progress import meter_for_people
 
 
 def add_commands(commands: Commands) -> None:

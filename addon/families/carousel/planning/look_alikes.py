@@ -1,6 +1,6 @@
 """Distractors on a carousel: objects of a type that resembles the one asked about."""
 
-from ...scenes.objects import LOOK_ALIKE_SETS, LookAlikeSet
+from ....scenes.objects import LOOK_ALIKE_SETS, LookAlikeSet
 
 # These differ in their whole outline, so they can be told apart when they are small and partly hidden. A guard could
 # cover a small feature, such as the hole of a coin.

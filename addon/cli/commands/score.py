@@ -7,15 +7,15 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from ..errors import InputError
-from ..files import replacing
-from ..scoring.dialects.table import DEFAULT_MODE, DIALECTS, MODES
-from ..scoring.report.page import DEFAULT_FAILURES, REPORT_START, write_report
-from ..scoring.results.remarks import suggestion_of
-from ..scoring.results.runs import open_runs
-from ..scoring.results.summary import score_runs
-from ..scoring.samples import Samples
-from .common import DONE, Commands, add_plugin_flag, load_plugins
+from ...errors import InputError
+from ...files import replacing
+from ...scoring.dialects.table import DEFAULT_MODE, DIALECTS, MODES
+from ...scoring.report.page import DEFAULT_FAILURES, REPORT_START, write_report
+from ...scoring.results.remarks import suggestion_of
+from ...scoring.results.runs import open_runs
+from ...scoring.results.summary import score_runs
+from ...scoring.samples import Samples
+from ..common import DONE, Commands, add_plugin_flag, load_plugins
 from .score_text import printable, summary_lines
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from ...scenes.objects import OBJECT_TYPES
-from ...scenes.objects.natural import near_in_size
-from ...scenes.palette import COLORS
-from ...tasks.options import COLOR, OBJECT_TYPE
-from ...tasks.question import SceneRequest
-from ...tasks.rules import enough_distinct
+from ....scenes.objects import OBJECT_TYPES
+from ....scenes.objects.natural import near_in_size
+from ....scenes.palette import COLORS
+from ....tasks.options import COLOR, OBJECT_TYPE
+from ....tasks.question import SceneRequest
+from ....tasks.rules import enough_distinct
+from ..sampler import PlannedObject
 from . import asset_plans
-from .sampler import PlannedObject
 
 # The types that a seed draws from by default. Changing them changes every carousel task's version.
 DEFAULT_TYPES = (

@@ -8,9 +8,9 @@ import math
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints
-from ...scenes.random_stream import RandomStream
-from .reading import TOP_PROBES
+from ....geometry.arrays import Floats, Ints
+from ....scenes.random_stream import RandomStream
+from ..reading import TOP_PROBES
 from .sizes import StackSize
 
 # A line of sight is tested at this many points in each cell that it crosses.

@@ -8,15 +8,15 @@ from functools import cache
 
 import numpy as np
 
-from ...errors import InputError
-from ...geometry.arrays import Bools, Floats, Ints
-from ...scenes.random_stream import RandomStream
-from ...tasks.options import COUNT, DEFAULT_SIZES, SIZE, VARIANT, CountOption, Options, spell_range
-from ...tasks.question import Case, span
-from .asset_goods import goods_of
-from .goods import DEFAULT_VARIANTS, GOODS, Goods
+from ....errors import InputError
+from ....geometry.arrays import Bools, Floats, Ints
+from ....scenes.random_stream import RandomStream
+from ....tasks.options import COUNT, DEFAULT_SIZES, SIZE, VARIANT, CountOption, Options, spell_range
+from ....tasks.question import Case, span
+from ..asset_goods import goods_of
+from ..goods import DEFAULT_VARIANTS, GOODS, Goods
+from ..reading import MIN_STEP_PX
 from .pallet import MARGIN, PALLET_HEIGHT
-from .reading import MIN_STEP_PX
 from .viewpoint import easiest_viewpoint
 
 ROWS = CountOption("rows", "The number of rows of a stack, from front to back", example=4)

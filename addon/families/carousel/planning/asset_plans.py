@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from ...scenes.assets.asset import Asset
-from ...scenes.assets.library import by_noun
-from ...scenes.objects import OBJECT_TYPES
-from ...scenes.palette import COLORS
-from ...tasks.assets import NO_SINGLE_COLOR, AssetUse, colors_of, lacks_second_color
-from ...tasks.options import COLOR, OBJECT_TYPE, Options
-from ...tasks.question import SceneRequest
-from ...tasks.rules import distinct
-from .sampler import PlannedObject
+from ....scenes.assets.asset import Asset
+from ....scenes.assets.library import by_noun
+from ....scenes.objects import OBJECT_TYPES
+from ....scenes.palette import COLORS
+from ....tasks.assets import NO_SINGLE_COLOR, AssetUse, colors_of, lacks_second_color
+from ....tasks.options import COLOR, OBJECT_TYPE, Options
+from ....tasks.question import SceneRequest
+from ....tasks.rules import distinct
+from ..sampler import PlannedObject
 
 # The built-in types that fill up a scene where the library has too few. A user's product is unlikely to resemble one.
 FILLERS = (

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...geometry.arrays import Floats
-from ...geometry.transform import rotation, scaling, translation
-from ...scenes.objects import LOOSE_TYPES
-from ...scenes.objects.object_type import FOOTPRINT
-from ...scenes.random_stream import RandomStream
-from ...scenes.scene import Item, Scene
-from ...tasks.question import Plan
-from .belt import Belt, Carousel
+from ....geometry.arrays import Floats
+from ....geometry.transform import rotation, scaling, translation
+from ....scenes.objects import LOOSE_TYPES
+from ....scenes.objects.object_type import FOOTPRINT
+from ....scenes.random_stream import RandomStream
+from ....scenes.scene import Item, Scene
+from ....tasks.question import Plan
+from ..belt import Belt, Carousel
 
 # The share of a belt that circles can cover when each is put at a random free place.
 DENSITY = 0.5

@@ -1,0 +1,1 @@
+"""What to put on the belts for each question."""

@@ -1,0 +1,1 @@
+"""How a stack is sized, built and seen."""

@@ -1,0 +1,1 @@
+"""What a surface is made of: its material, finish, grain and texture."""
