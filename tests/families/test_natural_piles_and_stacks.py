@@ -58,7 +58,7 @@ def test_a_seam_is_darker_than_the_objects_that_it_parts(variant):
     assert np.median(grey[y - 1, x][in_a_column]) < 0.7 * np.median(grey[mask > 0])
 
 
-@pytest.mark.parametrize(("task", "digest"), [("pile.count", "aad1a8a4f593b202"), ("stack.count", "f28e96117706320a")])
+@pytest.mark.parametrize(("task", "digest"), [("pile.count", "aad1a8a4f593b202"), ("stack.count", "fc4b3a2a8b06a1ce")])
 def test_a_seed_gives_the_same_mask_on_every_machine(task, digest):
     masks = b"".join(natural(task, seed, count=14).labels.mask.astype("<u2").tobytes() for seed in range(3))
     assert hashlib.sha256(masks).hexdigest()[:16] == digest

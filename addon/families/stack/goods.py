@@ -50,7 +50,8 @@ class Goods:
 @cache
 def goods_mesh(goods: Goods, seam_share: float) -> Mesh:
     """Make one object, with seams that take this share of its height."""
-    return goods.model(goods.size, seam_share * goods.size[2])
+    # At an object's outline the back of a label can show, and must be in the mask as it is in the picture.
+    return replace(goods.model(goods.size, seam_share * goods.size[2]), two_sided=True)
 
 
 def _sides(size: Vector, seam: float, material: Material) -> tuple[Mesh, tuple[float, float]]:

@@ -134,9 +134,9 @@ def test_a_mesh_fills_the_size_of_its_goods(name):
     ("task", "seed", "options", "digest"),
     [
         ("stack.count", 0, {}, "9f307922491d"),
-        ("stack.count", 1, {"count": 150}, "721dfece44b6"),
+        ("stack.count", 1, {"count": 150}, "3a76e3db802e"),
         ("stack.missing", 2, {}, "504f98e16dd9"),
-        ("stack.missing", 3, {"variant": "drums"}, "8911b62f260b"),
+        ("stack.missing", 3, {"variant": "drums"}, "050ad3828c56"),
     ],
 )
 def test_a_seed_gives_the_same_labels_everywhere(task, seed, options, digest):

@@ -232,4 +232,6 @@ NATURAL_GOODS = {
 def natural_forms(variant: str, seam_share: float, style: int) -> tuple[Mesh, ...]:
     """Make the meshes of one stack, with seams that take this share of an object's height."""
     size, model = GOODS[variant].size, NATURAL_GOODS[variant].model
-    return tuple(model(Wanted(size, seam_share * size[2], style, RandomStream(variant, form))) for form in range(FORMS))
+    forms = (model(Wanted(size, seam_share * size[2], style, RandomStream(variant, form))) for form in range(FORMS))
+    # As in `goods_mesh`, the back of a label can show.
+    return tuple(replace(mesh, two_sided=True) for mesh in forms)
