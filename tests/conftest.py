@@ -1,14 +1,14 @@
 """Load the checkout as the package `scenetally`, whatever its folder is called."""
 
 import importlib.util
+import os
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-
-pytest_plugins = ["browser_fixtures"]
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -72,3 +72,25 @@ def cli(capfd):
         return (status, *capfd.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    from browser import Browser
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program or os.name != "posix":
+        pytest.skip("needs chromium on PATH")
+    started = Browser(program, tmp_path_factory.mktemp("profile"))
+    yield started
+    started.close()
+
+
+@pytest.fixture
+def browser(chromium):
+    """A page in Chromium. The test fails if the page raised an error or used the network."""
+    yield chromium
+    chromium.resize(1280, 900)
+    assert chromium.heard("Runtime.exceptionThrown") == []
+    requests = chromium.heard("Network.requestWillBeSent")
+    assert all(event["request"]["url"].startswith(("file:", "data:", "blob:")) for event in requests)
