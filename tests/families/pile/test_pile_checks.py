@@ -14,7 +14,6 @@ from scenetally.addon.tasks.labelled import Labelled
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS
 from scenetally.addon.tasks.sampling import sample
-from scipy import ndimage
 
 MM = 0.001
 COIN = LOOSE_TYPES["plain_coin"].loose
@@ -128,5 +127,5 @@ def test_the_largest_region_is_scipys(either_backend):
     rng = np.random.default_rng(0)
     for share in (0, 0.2, 0.4, 0.5, 0.7, 1):
         mask = rng.random((23, 31)) < share
-        sizes = np.bincount(ndimage.label(mask, np.ones((3, 3)))[0].ravel())[1:]
+        sizes = np.bincount(pytest.importorskip("scipy.ndimage").label(mask, np.ones((3, 3)))[0].ravel())[1:]
         assert largest_region(mask) == sizes.max(initial=0)

@@ -12,7 +12,6 @@ from scenetally.addon.geometry.shapes import box
 from scenetally.addon.tasks.options import Options
 from scenetally.addon.tasks.registry import QUESTIONS
 from scenetally.addon.tasks.sampling import sample
-from scipy.optimize import nnls
 
 # When one of these changes on purpose, raise the version of the pile's questions.
 PINNED = [
@@ -62,6 +61,6 @@ def test_the_nearest_allowed_motion_is_that_of_scipys_solver():
         rows = rng.normal(size=(6, count))
         rows[2] = np.abs(rows[2]) + 0.5
         # With no gaps, the motion is what the constraints' forces leave of the fall.
-        loads = nnls(rows, np.array((0, 0, 1.0, 0, 0, 0)))[0]
+        loads = pytest.importorskip("scipy.optimize").nnls(rows, np.array((0, 0, 1.0, 0, 0, 0)))[0]
         motion = nearest_allowed(np.vstack([rows, np.zeros(count)]), 1, 1e-7, most_broken_by_arrays)
         assert np.allclose(motion, rows @ loads - (0, 0, 1, 0, 0, 0), atol=1e-3)
