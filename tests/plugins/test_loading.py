@@ -10,6 +10,7 @@ import pytest
 from dataset_runs import EXAMPLE_PLUGIN, SMALL, edit_record, files_of, lines_of, report_of, statuses
 from scenetally import InputError, make_sample
 from scenetally.addon import launch
+from scenetally.addon.launch import own_command
 from scenetally.addon.plugins.loading import PluginFile, load_file
 from scenetally.addon.tasks.registry import QUESTIONS
 from training_samples import perfect_reply
@@ -156,6 +157,7 @@ def test_make_sample_finds_an_installed_plug_in_only_when_it_needs_one(installed
     assert make_sample(TASK, 0, "256x256").record["trace"]["task_name"] == TASK
 
 
+@pytest.mark.skipif("--background" in own_command(), reason="Blender ignores PYTHONPATH, so its workers see no package")
 def test_workers_load_an_installed_plug_in(installed, cli, generated, tmp_path):
     assert cli("generate", "-o", tmp_path / "set", *REQUEST, "--samples", 2, "--workers", 1)[0] == 0
     assert lines_of(tmp_path / "set") == lines_of(generated)[:2]

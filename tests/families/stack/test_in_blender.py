@@ -1,6 +1,7 @@
 """Stacks through Blender and the commands: editing, saving, opening, verifying, exporting and scoring."""
 
 import json
+from importlib.util import find_spec
 
 import pytest
 from dataset_runs import lines_of, statuses
@@ -64,7 +65,8 @@ def test_a_dataset_verifies_exports_and_scores_and_its_blend_hides_unseen_ids(bp
     records = records_of(dataset)
     lines = ({"instance_id": each["instance_id"], "response": perfect_reply(each)} for each in records)
     replies.write_text("".join(json.dumps(line) + "\n" for line in lines))
-    status, output, _ = cli("score", dataset, replies)
+    # Scoring boxes needs scipy, which Blender does not bundle.
+    status, output, _ = cli("score", dataset, replies, *([] if find_spec("scipy") else ["--mode", "answer_only"]))
     assert (status, "100.0%" in output) == (0, True)
 
     bpy.ops.wm.open_mainfile(filepath=str(dataset / records[0]["blend"]))
