@@ -11,7 +11,7 @@ import pytest
 from gui.desktop import read_screenshot, run_with_window
 
 # Tall enough for all four panels, so that nothing has to be scrolled.
-WINDOW = 600, 1400
+WINDOW = 600, 1750
 EXIT_SECONDS = 30
 
 
