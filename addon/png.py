@@ -84,14 +84,16 @@ def without_metadata(data: bytes) -> bytes:
 
 
 def _encode(rows: NDArray[np.uint8], width: int, depth: int, color_type: int) -> bytes:
-    packer, parts, step = _deflate().compressobj(1), [], STRIP_BYTES // rows.shape[1] + 1
+    packer, step = _deflate().compressobj(1), STRIP_BYTES // rows.shape[1] + 1
+    # The first byte goes alone. Given more, isal hashes a memory address, so its output can vary between runs.
+    parts = [packer.compress(bytes([UP])), packer.flush(zlib.Z_SYNC_FLUSH)]
     filtered = np.empty((step, 1 + rows.shape[1]), np.uint8)
     filtered[:, 0] = UP
     for top in range(0, len(rows), step):
         strip, own = filtered[: len(rows) - top], rows[top : top + step]
         strip[0, 1:] = own[0] - rows[top - 1] if top else own[0]
         np.subtract(own[1:], own[:-1], out=strip[1:, 1:])
-        parts.append(packer.compress(strip.data))
+        parts.append(packer.compress(strip.ravel()[top == 0 :].data))
     header = struct.pack(">IIBBBBB", width, len(rows), depth, color_type, 0, 0, 0)
     pixels = b"".join([*parts, packer.flush()])
     return b"".join([SIGNATURE, _chunk(b"IHDR", header), _chunk(b"IDAT", pixels), _chunk(b"IEND", b"")])

@@ -3,6 +3,7 @@ import io
 import numpy as np
 import pytest
 from PIL import Image, PngImagePlugin
+from scenetally import make_sample
 from scenetally.addon import png
 
 IMAGE = np.random.RandomState(0).randint(0, 256, (9, 14, 3)).astype(np.uint8)
@@ -61,3 +62,13 @@ def test_metadata_is_stripped():
 def test_a_broken_mask_says_how(data, message):
     with pytest.raises(png.BrokenPng, match=message):
         png.decode_mask(data)
+
+
+def test_the_bytes_do_not_depend_on_where_the_packer_lies_in_memory():
+    isal_zlib = pytest.importorskip("isal.isal_zlib")
+    mask, files, packers = make_sample("carousel.count", 0, "256x256").mask, set(), []
+    for _ in range(8000):
+        # Each packer that is kept moves the next one to another address.
+        packers.append(isal_zlib.compressobj(0))
+        files.add(encode_mask(mask))
+    assert len(files) == 1
