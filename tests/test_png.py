@@ -70,5 +70,5 @@ def test_the_bytes_do_not_depend_on_where_the_packer_lies_in_memory():
     for _ in range(8000):
         # Each packer that is kept moves the next one to another address.
         packers.append(isal_zlib.compressobj(0))
-        files.add(encode_mask(mask))
+        files.add(png.encode_mask(mask))
     assert len(files) == 1
