@@ -45,6 +45,14 @@ def test_only_narrows_each_kind_that_it_names(task):
     assert found_colors <= colors
 
 
+def test_cartons_do_without_their_brown_tones():
+    for seed in range(3):
+        trace = make_sample("stack.count", seed, "400x400", variant="cartons", look="natural", without="brown").record[
+            "trace"
+        ]
+        assert {obj["color"] for obj in trace["objects"]} == {None}
+
+
 def test_only_reaches_a_type_that_no_default_pool_has():
     for task in ("carousel.count", "pile.count"):
         objects = make_sample(task, 0, "480x480", only="wing_nut", count=3).record["trace"]["objects"]
