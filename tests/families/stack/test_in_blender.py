@@ -66,8 +66,8 @@ def test_a_dataset_verifies_exports_and_scores_and_its_blend_hides_unseen_ids(bp
     lines = ({"instance_id": each["instance_id"], "response": perfect_reply(each)} for each in records)
     replies.write_text("".join(json.dumps(line) + "\n" for line in lines))
     # Scoring boxes needs scipy, which Blender does not bundle.
-    status, output, _ = cli("score", dataset, replies, *([] if find_spec("scipy") else ["--mode", "answer_only"]))
-    assert (status, "100.0%" in output) == (0, True)
+    status, output, error = cli("score", dataset, replies, *([] if find_spec("scipy") else ["--mode", "answer_only"]))
+    assert (status, "100.0%" in output) == (0, True), error
 
     bpy.ops.wm.open_mainfile(filepath=str(dataset / records[0]["blend"]))
     assert sorted(ids_in(bpy)) == [obj["id"] for obj in records[0]["trace"]["objects"]]
