@@ -5,7 +5,7 @@ from importlib.util import find_spec
 
 import pytest
 from dataset_runs import lines_of, statuses
-from training_samples import perfect_reply
+from scenetally import reply_for
 
 OPTIONS = "rows=3 columns=3 height=4 count=30 variant=cartons"
 
@@ -63,10 +63,11 @@ def test_a_dataset_verifies_exports_and_scores_and_its_blend_hides_unseen_ids(bp
     assert statuses(dataset) == {}
     assert cli("export", dataset, "--format", "coco", "-o", tmp_path / "coco")[0] == 0
     records = records_of(dataset)
-    lines = ({"instance_id": each["instance_id"], "response": perfect_reply(each)} for each in records)
-    replies.write_text("".join(json.dumps(line) + "\n" for line in lines))
     # Scoring boxes needs scipy, which Blender does not bundle.
-    status, output, error = cli("score", dataset, replies, *([] if find_spec("scipy") else ["--mode", "answer_only"]))
+    mode = "answer_and_annotation" if find_spec("scipy") else "answer_only"
+    lines = ({"instance_id": each["instance_id"], "response": reply_for(each, mode)} for each in records)
+    replies.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    status, output, error = cli("score", dataset, replies, "--mode", mode)
     assert (status, "100.0%" in output) == (0, True), error
 
     bpy.ops.wm.open_mainfile(filepath=str(dataset / records[0]["blend"]))
