@@ -61,7 +61,9 @@ class DatasetRun:
         progress = self.status.progress
         if self.status.state == "cancelled":
             return (
-                f"Stopped at {progress.done:,} of {progress.total:,}. Generate resumes" if progress.total else "Stopped"
+                f"Stopped at {progress.done:,} of {progress.total:,}. Make Dataset resumes"
+                if progress.total
+                else "Stopped"
             )
         return self.status.error or f"Done: {progress.total:,} in the folder"
 
@@ -288,5 +290,15 @@ class OpenGallery(FolderOperator):
 CLASSES = (GenerateDataset, CancelDataset, ToggleTask, SaveSample, OpenSample, OpenGallery)
 
 
+def _forget_run(*_: Any) -> None:
+    """A run belongs to the file that started it, and so does its status."""
+    current_run.abandon()
+
+
+def register() -> None:
+    bpy.app.handlers.load_post.append(bpy.app.handlers.persistent(_forget_run))
+
+
 def unregister() -> None:
+    bpy.app.handlers.load_post.remove(_forget_run)
     current_run.abandon()
