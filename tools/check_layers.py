@@ -18,7 +18,7 @@ LAYERS = [
     {"addon.api"},
     {"addon.dataset", "addon.scoring"},
     {"addon.plugins"},
-    {"addon.families"},
+    {"addon.families", "addon.variations"},
     {"addon.tasks"},
     {"addon.raster"},
     {"addon.scenes", "addon.wall"},

@@ -1,0 +1,1 @@
+"""Choose variations of a user's own scene, as plain data. `addon/blender/variations` applies them."""
