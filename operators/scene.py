@@ -13,6 +13,7 @@ from ..addon.blender.samples.sample_scene import (
     is_sample_scene,
     stored_snapshot,
 )
+from ..addon.blender.samples.seat import seat_objects
 from ..addon.blender.ui.reports import REPORT_KEYS, report_of, store_scene_report
 from ..addon.blender.ui.viewport import leave_camera, look_through_camera
 from ..addon.errors import InputError
@@ -68,6 +69,38 @@ class Relabel(Operator):
         answer = stored_snapshot(context.scene).answer
         news = f"{'Relabelled' if changed else 'Nothing has changed'}: the answer is {answer}"
         self.report({"INFO" if report.passed else "WARNING"}, news if report.passed else f"{news}. {report.summary()}")
+
+
+class SeatObjects(Operator):
+    """Put the selected objects on their panel or belt, keeping their place in the picture"""
+
+    bl_idname = "scenetally.seat_objects"
+    bl_label = "Seat Objects"
+    bl_options = {"REGISTER", "UNDO"}
+
+    unsupported: BoolProperty(
+        name="All Unsupported",
+        description="Seat every object that is off its support, instead of the selected ones",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def obstacle(cls, context: Any) -> str | None:
+        return without_labels(context)
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return str(cls.__doc__).replace("the selected", "these" if properties.unsupported else "the selected")
+
+    def run(self, context: Any) -> None:
+        scene = context.scene
+        moved, refused = seat_objects(scene, None if self.unsupported else set(context.view_layer.objects.selected))
+        if refused and not moved:
+            raise InputError(". ".join(refused))
+        if moved and report_of(scene, "scene"):
+            store_scene_report(scene, check_sample(scene))
+        news = moved if len(moved) == 1 else [f"{len(moved):,} objects have moved" if moved else "Nothing had to move"]
+        self.report({"WARNING" if refused else "INFO"}, ". ".join([*news, *refused]))
 
 
 class SaveReport(Operator):
@@ -134,4 +167,4 @@ def own_scene(scene: Any) -> Any:
     return next((each for each in theirs if each.name == scene.scenetally.came_from), theirs[0] if theirs else None)
 
 
-CLASSES = (CheckScene, Relabel, SaveReport, ViewSample, LeaveSample)
+CLASSES = (CheckScene, Relabel, SeatObjects, SaveReport, ViewSample, LeaveSample)

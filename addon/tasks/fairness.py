@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ..geometry.contact import touching_pairs
 from ..report import Finding
 from ..scenes.nouns import singular
+from ..scenes.scene import Item, Scene
 from .family import SceneCheck
 from .labelled import Labelled
 from .question import Rule
 
-CONTRACT = "contract"
+CONTRACT, SUPPORTED = "contract", "supported"
 
 
 def finding_about(name: str, sentence: str, *others: str | None) -> Finding:
@@ -59,16 +60,20 @@ LARGE_ENOUGH = SceneCheck(
 APART = SceneCheck("overlap", _touching, "No object touches another", "Pairs that touch")
 
 
-def supported(support: str) -> SceneCheck:
-    """Make the check that the stage gives each object a support. `support` names it in findings."""
+def supported(support: str, distance_off: Callable[[Scene, Item], str] | None = None) -> SceneCheck:
+    """Make the check that the stage gives each object a support.
+
+    In findings, `support` names that, and `distance_off` says how far from it the object is.
+    """
 
     def findings(labelled: Labelled) -> Iterator[Finding]:
         for obj in labelled.scene.countable:
             if not labelled.scene.places[obj.id].support:
-                yield finding_about(obj.name, f"does not rest on {support}")
+                distance = f": {distance_off(labelled.scene, obj)}" if distance_off else ""
+                yield finding_about(obj.name, f"does not rest on {support}{distance}")
 
     passed, failed = "Every object rests on its support", "Objects off their support"
-    return SceneCheck("supported", findings, passed, failed, decides_answer=True)
+    return SceneCheck(SUPPORTED, findings, passed, failed, decides_answer=True)
 
 
 def contract(family_rules: Callable[[Labelled], Iterable[Finding]] = lambda labelled: ()) -> SceneCheck:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ..geometry.arrays import Floats
 from ..report import Check, Finding, Status
 from ..scenes.random_stream import RandomStream
-from ..scenes.scene import Scene, Stage
+from ..scenes.scene import Item, Scene, Stage
 from .experiments.edits import Edit, recolorings, removals
 from .options import MIN_VISIBLE, VARIANT, Option, Options
 from .program import TraceObject
@@ -77,6 +78,10 @@ class Family:
     finish: Callable[["Labelled", Options, RandomStream], "Labelled"] = lambda labelled, options, rng: labelled
     # Changes a scene so that it passes more easily. Only seeds for which no scene passes as it is get this.
     loosen: Callable[[Scene], Scene] | None = None
+    # Finds where an object rests on its support and keeps its place in the picture, or raises InputError.
+    seat: Callable[[Scene, Item], Floats] | None = None
+    # Gives new meshes for the items that must change after an edit by hand. Relabel calls it.
+    refit: Callable[[Scene], list[Item]] = lambda scene: scene.stage.repaired(scene) if scene.stage else []
     # The type of object that each variant holds, where the variant decides it.
     variant_types: Mapping[str, str] = field(default_factory=dict)
     # The variants that a seed may draw for a question with these options.

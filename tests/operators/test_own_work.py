@@ -71,6 +71,27 @@ def test_what_the_user_adds_to_a_generated_scene_outlives_it(bench):
     assert bench.stale == {"labels"}
 
 
+@pytest.mark.parametrize("use", ["in the scene", "nested in ours", "in another scene too", "instanced elsewhere"])
+def test_generated_objects_in_a_collection_of_the_users_go_with_their_sample(bench, use):
+    data, home = bench.bpy.data, bench.scene
+    bench.fixture()
+    outer, picks, note = data.collections.new("Outer"), data.collections.new("Picks"), data.objects.new("Note", None)
+    outer.children.link(picks)
+    (data.collections["Countable"] if use == "nested in ours" else bench.scene.collection).children.link(outer)
+    for each in (*bench.countable[:2], note):
+        picks.objects.link(each)
+    if use == "in another scene too":
+        home.collection.children.link(outer)
+    if use == "instanced elsewhere":
+        home.collection.objects.link(holder := data.objects.new("Holder", None))
+        holder.instance_type, holder.instance_collection = "COLLECTION", outer
+
+    bench.fixture(count=4, seed=2)
+    assert (len(bench.countable), bench.failures()) == (4, {})
+    assert note in set(bench.scene.objects)
+    assert len(picks.objects) == (1 if use in ("in the scene", "nested in ours") else 3)
+
+
 def test_a_sample_that_the_user_keeps_is_theirs(bench):
     bench.fixture()
     kept = bench.scene

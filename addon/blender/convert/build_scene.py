@@ -115,15 +115,7 @@ def clear(target: Any) -> None:
             where = child.matrix_world.copy()
             child.parent, child.matrix_world = None, where
 
-    shared = _used_elsewhere(target)
-    collections = [each for each in target.collection.children_recursive if MADE_KEY in each]
-    for collection in collections:
-        _hand_over(collection, target)
-    for collection in (target.collection, *collections):
-        for kept in [each for each in collection.objects if MADE_KEY in each and collection not in shared]:
-            collection.objects.unlink(kept)
-        for inner in [each for each in collection.children if MADE_KEY in each and collection not in shared]:
-            collection.children.unlink(inner)
+    _take_out(target)
     target.world = target.camera = None
     remove_unused()
     for block in theirs:
@@ -171,21 +163,38 @@ def _own(block: Block) -> Block:
     return block
 
 
+def _take_out(target: Any) -> None:
+    """Unlink all that was built from the scene, whichever collections the user has linked it into.
+
+    A collection that is used elsewhere stays as it is. If it holds a built object, it leaves the scene whole.
+    """
+    top, shared = target.collection, _used_elsewhere(target)
+    inner = list(top.children_recursive)
+    leaving = [
+        each
+        for each in inner
+        if MADE_KEY in each or (each in shared and any(MADE_KEY in obj for obj in each.all_objects))
+    ]
+    for collection in leaving:
+        # What the user has put there stays in the scene.
+        for each in collection.objects:
+            if MADE_KEY not in each and each not in top.objects.values():
+                top.objects.link(each)
+        for child in collection.children:
+            if child not in leaving and child not in top.children.values():
+                top.children.link(child)
+    for collection in (top, *(each for each in inner if each not in shared)):
+        for built in [each for each in collection.objects if MADE_KEY in each]:
+            collection.objects.unlink(built)
+        for child in [each for each in collection.children if each in leaving]:
+            collection.children.unlink(child)
+
+
 def _used_elsewhere(target: Any) -> set[bpy.types.Collection]:
-    """Collections that another scene holds too, or that an object instances."""
-    held = {each for scene in bpy.data.scenes if scene != target for each in scene.collection.children_recursive}
-    return held | {each.instance_collection for each in bpy.data.objects if each.instance_collection}
-
-
-def _hand_over(collection: Any, target: Any) -> None:
-    """Keep what the user has put in one of our collections."""
-    top = target.collection
-    for each in collection.objects:
-        if MADE_KEY not in each and each.name not in top.objects:
-            top.objects.link(each)
-    for child in collection.children:
-        if MADE_KEY not in child and child.name not in top.children:
-            top.children.link(child)
+    """Collections that another scene holds too, or that an object instances, with those inside them."""
+    roots = {scene.collection for scene in bpy.data.scenes if scene != target}
+    roots |= {each.instance_collection for each in bpy.data.objects if each.instance_collection}
+    return {each for root in roots for each in (root, *root.children_recursive)}
 
 
 def remove_unused() -> None:

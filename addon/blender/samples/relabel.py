@@ -66,7 +66,7 @@ def looks_changed(scene: Any) -> bool:
 
 def _tidied(scene: Any, labelled: Labelled, stored: Snapshot) -> Labelled:
     before = labelled.scene
-    repaired = before.stage.repaired(before) if before.stage else []
+    repaired = labelled.query.question.family.refit(before)
     marked = _marked(labelled)
     in_order = sorted(before.countable, key=lambda obj: obj.id)
     ids = {obj: number for number, obj in enumerate(in_order, 1)}

@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ...errors import InputError
 from ...geometry.arrays import Floats, unit
 from ...geometry.transform import transform
 from ...scenes.scene import Item, Place, Scene, Stage
+from ...tasks.seating import along_sight, spell_length
 from .signs import ARROW
 
 BELT_KEYS = ("inner", "outer")
@@ -71,6 +73,10 @@ class Belt:
         nearest = ((points[:, :1] - line[:, 0]) ** 2 + (points[:, 1:] - line[:, 1]) ** 2).argmin(axis=1)
         return np.hypot(*(points - line[nearest]).T), travelled[nearest] * self.sense % travelled[-1]
 
+    def distance_to(self, point: Floats) -> float:
+        """Return how far a point is beside the belt, seen from above. It is 0 over the belt."""
+        return max(float(self.locate(point[None, :2])[0][0]) - self.width / 2, 0)
+
 
 @lru_cache(maxsize=32)
 def _centre_line(a: float, b: float) -> tuple[Floats, Floats, Floats]:
@@ -104,6 +110,23 @@ class Carousel(Stage):
             for order, index in enumerate(carried[np.argsort(along[carried], kind="stable")]):
                 places[scene.countable[index].id] = Place(belt.name, {"belt": belt.key, "order": order})
         return places
+
+    def distance_off(self, obj: Item) -> str:
+        """Say how far an object is from resting on the nearest belt."""
+        belt = min(self.belts, key=lambda belt: belt.distance_to(obj.location))
+        rise, aside = float(obj.world_vertices[:, 2].min()) - belt.height, belt.distance_to(obj.location)
+        ways = [f"{spell_length(abs(rise))} {'above' if rise > 0 else 'below'}"] * (abs(rise) > RESTING * belt.scale)
+        ways += [f"{spell_length(aside)} beside"] * (aside > 0)
+        return f"it is {' and '.join(ways)} the {belt.key} belt"
+
+    def seat(self, scene: Scene, obj: Item) -> Floats:
+        """Find where an object stands on the belt that the camera sees behind it."""
+        lowest = float(obj.world_vertices[:, 2].min())
+        for belt in sorted(self.belts, key=lambda belt: (belt.name != scene.places[obj.id].support, -belt.height)):
+            seat = along_sight(scene.camera, obj.location, np.array([0, 0, 1.0]), lowest - belt.height)
+            if seat is not None and not belt.distance_to(seat):
+                return seat
+        raise InputError(f"{obj.name} is not over a belt in the picture")
 
     def trace(self, scene: Scene, operands: Mapping[str, Any]) -> dict[str, Any]:
         types = {obj.type for obj in scene.countable}

@@ -46,6 +46,11 @@ class CarouselTrace(TypedDict):
     objects: list[OnBelt | OffBelt]
 
 
+def _carousel(scene: Scene) -> Carousel:
+    assert isinstance(scene.stage, Carousel)
+    return scene.stage
+
+
 def _unclear_signs(labelled: Labelled) -> Iterator[Finding]:
     scene, operands, seen = labelled.scene, labelled.query.operands, labelled.labels.items
     signs = {item.name: item.sign for item in scene.items if item.sign}
@@ -92,10 +97,11 @@ FAMILY = Family(
         VISIBLE,
         LARGE_ENOUGH,
         APART,
-        supported("a belt"),
+        supported("a belt", lambda scene, obj: _carousel(scene).distance_off(obj)),
         contract(lambda labelled: chain(_unclear_signs(labelled), _unreadable(labelled))),
     ),
     load_stage=Carousel.from_json,
+    seat=lambda scene, obj: _carousel(scene).seat(scene, obj),
     options=(BELT, OTHER_COUNT, DISTRACTORS),
     edits=(removals, recolorings, retypings, moves),
     finish=with_dials,

@@ -10,6 +10,7 @@ from ...scenes.nouns import singular
 from ...tasks.fairness import IN_FRAME, VISIBLE, contract, finding_about
 from ...tasks.family import SceneCheck
 from ...tasks.labelled import Labelled
+from ...tasks.seating import spell_length
 from .drop.contacts import GAP, OTHER, could_hold
 from .drop.settle import SLACK
 from .features import feature_of
@@ -94,7 +95,8 @@ def _floating(labelled: Labelled) -> Iterator[Finding]:
         if not is_inside:
             yield finding_about(body.item.name, f"is outside {found.holder.name}", found.holder.name)
         elif not len(body.contacts):
-            yield finding_about(body.item.name, "floats")
+            height = spell_length(abs(float(body.item.world_vertices[:, 2].min())))
+            yield finding_about(body.item.name, f"floats, {height} from the floor")
         elif not could_hold(body.contacts, body.centre, body.solid.length, 2 * SLACK * body.solid.cell):
             yield finding_about(body.item.name, "would fall or tip: what it touches cannot hold it")
 

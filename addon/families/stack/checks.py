@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ...geometry.boxtree import meeting_boxes
 from ...report import Finding
 from ...scenes.nouns import singular
 from ...tasks.fairness import IN_FRAME, contract, finding_about
 from ...tasks.family import SceneCheck
 from ...tasks.labelled import Labelled
+from ...tasks.seating import spell_length
 from .reading import MIN_STEP_PX, Cell, Reading
 from .stage import PALLET, Grid, grid_of
 
@@ -48,10 +51,15 @@ def _overlapping(labelled: Labelled) -> Iterator[Finding]:
 
 
 def _unsupported(labelled: Labelled) -> Iterator[Finding]:
-    for obj in labelled.scene.countable:
+    grid = grid_of(labelled.scene)
+    stack, middles = grid.stack, (grid.low + grid.high) / 2
+    nearest = grid.slots.clip(0, (stack.columns - 1, stack.rows - 1, 10**6)) + 0.5
+    offsets = np.linalg.norm((middles - nearest) * stack.goods.pitch @ grid.matrix[:3, :3].T, axis=1)
+    for obj, offset in zip(grid.countable, offsets.tolist(), strict=True):
         place = labelled.scene.places[obj.id]
         if place.keys["layer"] is None:
-            yield finding_about(obj.name, "does not fill one cell and one layer of the stack")
+            distance = f": it is {spell_length(offset)} from the nearest" if offset > 0.001 else ""
+            yield finding_about(obj.name, f"does not fill one cell and one layer of the stack{distance}")
         elif not place.support:
             yield finding_about(obj.name, "has a gap under it, so its column is not solid")
 

@@ -56,7 +56,8 @@ def test_sound_piles_pass(pile, either_backend):
 
 
 def test_an_object_that_floats_or_would_tip_fails(pile, either_backend):
-    assert failures(pile, coin(1, z=FLAT + 0.12 * COIN.thickness)) == {"supported": "Coin 1 floats"}
+    floating = failures(pile, coin(1, z=FLAT + 0.12 * COIN.thickness))
+    assert floating == {"supported": f"Coin 1 floats, {120 * COIN.thickness:.2g} mm from the floor"}
     overhanging = coin(2, x=0.8 * COIN.length, z=3 * FLAT)
     assert "Coin 2 would fall or tip" in failures(pile, coin(1), overhanging)["supported"]
     assert "supported" not in failures(pile, coin(1), coin(2, x=0.1 * MM, z=3 * FLAT))

@@ -61,7 +61,7 @@ def test_a_plain_stack_passes(task, answer, variant):
         ("overlap", "313 overlaps Copy", on("313", lambda item: [item, replace(item, name="Copy", id=99)])),
         ("overlap", "313 overlaps 323", moved("313", translation(x=0.06))),
         ("supported", "322 has a gap under it", on("321", lambda item: [])),
-        ("supported", "313 does not fill", moved("313", translation(z=0.03))),
+        ("supported", "stack: it is 3 cm from the nearest", moved("313", translation(z=0.03))),
         ("supported", "313 does not fill", moved("313", translation(x=-0.4))),
         ("supported", "313 does not fill", moved("313", rotation(z=90))),
         ("supported", "321 does not fill", moved("321", scaling(0.5, 0.5, 1))),
