@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,7 +38,7 @@ def encode_sample(
     blend: bytes = b"",
     *,
     saved: bool = False,
-    look: str | None = None,
+    trace_keys: Mapping[str, Any] | None = None,
 ) -> EncodedSample:
     """Make a sample's record and the files of `engine.outputs`. `image` is already in the format named there."""
     image_format = engine.outputs.image_format
@@ -64,7 +64,7 @@ def encode_sample(
         engine=engine.name,
         image_format=image_format,
         sha256=sha256,
-        look=look,
+        trace_keys=trace_keys,
         more=more,
     )
     return EncodedSample(index, checksum(record, files.values()), encode_record(record), files | previews)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
 
@@ -43,6 +44,12 @@ def instance_id(task_id: str, origin: Origin, *content: Any) -> str:
     return hashlib.sha256(identity.encode()).hexdigest()[:32]
 
 
+def record_id(task_id: str, origin: Origin, trace: Mapping[str, Any]) -> str:
+    """Give a record's `instance_id`. It follows from the labels, so the `picture_id` is no part of it."""
+    labels = {key: value for key, value in trace.items() if key != "picture_id"}
+    return instance_id(task_id, origin, *([labels] if origin.edited else []))
+
+
 def make_record(
     labelled: Labelled,
     origin: Origin,
@@ -51,21 +58,22 @@ def make_record(
     engine: str = "draft",
     image_format: str = "png",
     sha256: str | None = None,
-    look: str | None = None,
+    trace_keys: Mapping[str, Any] | None = None,
     more: dict[str, Any] | None = None,
 ) -> Record:
     """Make a sample's record.
 
-    `sha256` is the hash of the image's file, if there is one. `look` tells apart pictures that have the same labels.
-    `more` holds the keys that only some records have, such as `blend`.
+    `sha256` is the hash of the image's file, if there is one. Its start is the `picture_id` of a user's own scene.
+    `more` holds the keys that only some records have, such as `blend`, and `trace_keys` those of the trace.
     """
     scene, query, result = labelled.scene, labelled.query, labelled.result
     question, prompts, trace = query.question, labelled.prompts, _trace(labelled, origin)
-    trace |= {"look": look} if look else {}
+    trace |= {"picture_id": sha256[:32]} if sha256 and not scene.stage else {}
+    trace |= trace_keys or {}
     file = {"format": image_format, "path": IMAGES[image_format].path(index)}
     size = {"width": scene.camera.width, "height": scene.camera.height}
     record = {
-        "instance_id": instance_id(question.task_id, origin, *([trace] if origin.edited else [])),
+        "instance_id": record_id(question.task_id, origin, trace),
         "instance_seed": origin.seed,
         "domain": "three_d",
         "scene_id": question.family.scene_id,

@@ -93,6 +93,7 @@ class Trace(TypedDict):
     generator_version: int
     edited: bool
     look: NotRequired[str]
+    picture_id: NotRequired[str]
     library: NotRequired[str]
     # Only for a plug-in's question: its name, and that of the task whose scenes it borrows.
     task_name: NotRequired[str]

@@ -16,8 +16,9 @@ from ..format.files import EncodedSample, encode_record
 from ..format.paths import PENDING, SAVED, FileKind
 from ..format.types import RawRecord, Record
 from ..store.dataset import RECORDS_FILE, Dataset, Line, parse_record
-from ..store.folder import append_line, loose_indices, loose_path, write_files, writing
-from ..verify.faults import Duplicates, RecordChecker, is_saved
+from ..store.folder import append_line, finish_saving, loose_indices, loose_path, write_files, writing
+from ..verify.duplicates import Duplicates
+from ..verify.faults import RecordChecker, is_saved
 
 NOWHERE = -1
 
@@ -61,6 +62,7 @@ class Ledger:
 
     def survey(self) -> Iterator[None]:
         """Check all that is there, yielding after each record. Nothing else may be called until it has ended."""
+        finish_saving(self._dataset.directory)
         duplicates, size = Duplicates(), 0
         for line in self._dataset.lines():
             record = parse_record(line.raw)
@@ -72,8 +74,8 @@ class Ledger:
                 duplicates.add(sound)
             yield
         self._untidy |= size != self._path.stat().st_size
-        for _, *pair in duplicates.pairs():
-            for index in set(pair) - self._saved:
+        for _, _, in_doubt in duplicates.faults():
+            for index in set(in_doubt) - self._saved:
                 self._states[index] = State.WANTED
         for index in loose_indices(self._dataset.directory, PENDING):
             if self._sound_copy(PENDING, index):
@@ -93,7 +95,11 @@ class Ledger:
         while (index := self._states.find(State.WANTED, index + 1)) >= 0:
             yield index
 
+    def is_saved(self, index: int) -> bool:
+        return index in self._saved
+
     def add(self, made: EncodedSample) -> None:
+        """Write a sample. It replaces any that has its index."""
         write_files(self._dataset, made)
         if made.index == self._end:
             self._append(made.line)

@@ -1,11 +1,12 @@
-"""Add one sample from the sidebar to a dataset."""
+"""Add a picture from the sidebar to a dataset, with a record for each question about it."""
 
 import hashlib
+import json
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -23,8 +24,10 @@ from ..gallery import write_gallery
 from ..store.assets import add_credits
 from ..store.dataset import MAX_SAMPLES, RECORDS_FILE, Dataset, parse_record
 from ..store.folder import (
+    SAVING_FILE,
     append_line,
     describe,
+    finish_saving,
     locked,
     loose_indices,
     loose_path,
@@ -36,6 +39,65 @@ from ..verify.faults import RecordChecker, is_saved, recipe_of
 from .ledger import Ledger
 
 
+@dataclass(frozen=True)
+class NewSample:
+    """One question about the picture. `write_blend` saves its scene at a path, and an edited sample needs it."""
+
+    labelled: Labelled
+    origin: Origin
+    write_blend: Callable[[Path], None] | None = None
+
+
+def append_samples(directory: Path, samples: Sequence[NewSample], engine: Engine, picture: Picture) -> list[Record]:
+    """Add samples of one picture to the end of a new or existing dataset, all or none, and give their records.
+
+    A sample that is there already is left out, unless it was saved before and has since been damaged: then it is put
+    back. If that leaves nothing to write, the save is refused.
+    The layers and the image format are those of the dataset's recipe, or `engine.outputs` if it has none.
+    """
+    if any(each.origin.edited and each.write_blend is None for each in samples):
+        raise InputError("An edited sample is saved with its .blend, as nothing else can rebuild it.")
+    directory = Path(directory)
+    open_to_write(directory)
+    blends = [_blend_of(each) for each in samples]
+    with locked(directory):
+        dataset = open_to_write(directory) or describe(directory, None, 0)
+        write_info(dataset)
+        if finish_saving(directory):
+            _repair_records(dataset)
+        if recipe := recipe_of(dataset):
+            engine = replace(engine, outputs=recipe.outputs(engine.outputs.encode_jpeg))
+        image = engine.outputs.image_file(picture)
+        sha256, first = hashlib.sha256(image).hexdigest(), _next_index(dataset)
+        added: list[EncodedSample] = []
+        restored: list[EncodedSample] = []
+        held = []
+        for each, blend in zip(samples, blends, strict=True):
+            duplicate, look = _find_duplicate(dataset, each.labelled, each.origin, sha256)
+            if duplicate and not _needs_restoring(dataset, duplicate):
+                held.append(duplicate["index"])
+                continue
+            index = duplicate["index"] if duplicate else first + len(added)
+            if index >= MAX_SAMPLES:
+                raise InputError(f"{directory} is full: a dataset holds {MAX_SAMPLES:,} samples.")
+            made = encode_sample(each.labelled, each.origin, index, engine, image, blend, saved=True, trace_keys=look)
+            (restored if duplicate else added).append(made)
+        if not added and not restored:
+            records = f"record{'s' * (len(held) > 1)} {', '.join(map(str, held))}"
+            raise InputError(f"{directory} already holds this sample, as {records}.")
+        for scene in (each.labelled.scene for each in samples):
+            shown = (scene.library.by_name[obj.asset] for obj in scene.countable if obj.asset)
+            add_credits(directory, scene.library.only(shown, environments=True))
+        if restored:
+            _restore(dataset, restored)
+        if added:
+            _add(dataset, added)
+        # The samples are safe by now. Damage elsewhere, which `verify` names, must not make them seem lost.
+        with suppress(InputError):
+            write_gallery(directory)
+    return [as_record(json.loads(made.line)) for made in (*restored, *added)]
+
+
 def append_sample(
     directory: Path,
     labelled: Labelled,
@@ -44,61 +106,34 @@ def append_sample(
     picture: Picture,
     write_blend: Callable[[Path], None] | None = None,
 ) -> Record:
-    """Make the sample the last record of a new or existing dataset. `write_blend` saves its scene at a path.
+    return append_samples(directory, [NewSample(labelled, origin, write_blend)], engine, picture)[0]
 
-    The .blend is stored whenever `write_blend` is given, which it must be for an edited sample. A sample that is
-    there already is refused, unless it was saved before and has since been damaged: then it is put back.
-    The layers and the image format are those of the dataset's recipe, or `engine.outputs` if it has none.
-    """
-    if origin.edited and write_blend is None:
-        raise InputError("An edited sample is saved with its .blend, as nothing else can rebuild it.")
-    directory = Path(directory)
-    open_to_write(directory)
-    blend = b""
-    if write_blend:
-        with tempfile.TemporaryDirectory(prefix="scenetally-") as folder:
-            write_blend(Path(folder, "sample.blend"))
-            blend = Path(folder, "sample.blend").read_bytes()
-    with locked(directory):
-        dataset = open_to_write(directory) or describe(directory, None, 0)
-        write_info(dataset)
-        if recipe := recipe_of(dataset):
-            engine = replace(engine, outputs=recipe.outputs(engine.outputs.encode_jpeg))
-        image = engine.outputs.image_file(picture)
-        duplicate, look = _find_duplicate(dataset, labelled, origin, hashlib.sha256(image).hexdigest())
-        if duplicate and not _needs_restoring(dataset, duplicate):
-            raise InputError(f"{directory} already holds this sample, as record {duplicate['index']}.")
-        index = duplicate["index"] if duplicate else _next_index(dataset)
-        made = encode_sample(labelled, origin, index, engine, image, blend, saved=True, look=look)
-        library = labelled.scene.library
-        shown = (library.by_name[obj.asset] for obj in labelled.scene.countable if obj.asset)
-        add_credits(directory, library.only(shown, environments=True))
-        (_restore if duplicate else _add)(dataset, made)
-        # The sample is safe by now. Damage elsewhere, which `verify` names, must not make it seem lost.
-        with suppress(InputError):
-            write_gallery(directory)
-    record = parse_record(made.line)
-    assert record
-    return as_record(record)
+
+def _blend_of(sample: NewSample) -> bytes:
+    if sample.write_blend is None:
+        return b""
+    with tempfile.TemporaryDirectory(prefix="scenetally-") as folder:
+        sample.write_blend(Path(folder, "sample.blend"))
+        return Path(folder, "sample.blend").read_bytes()
 
 
 def _find_duplicate(
     dataset: Dataset, labelled: Labelled, origin: Origin, sha256: str
-) -> tuple[RawRecord | None, str | None]:
-    """Find the stored record of this sample, if any, and the `look` that the sample needs.
+) -> tuple[RawRecord | None, dict[str, str]]:
+    """Find the stored record of this sample, if any, and the `look` that its trace needs, if any.
 
     Another light or material leaves the labels, and so the id, as they were. The picture is new all the same.
     """
 
-    def stored(look: str | None) -> RawRecord | None:
-        return next(_records_with_id(dataset, make_record(labelled, origin, look=look)["instance_id"]), None)
+    def stored(look: dict[str, str]) -> RawRecord | None:
+        return next(_records_with_id(dataset, make_record(labelled, origin, trace_keys=look)["instance_id"]), None)
 
-    first = stored(None)
+    first = stored({})
     if not (first and origin.edited) or sha256 in str(first.get("images")):
-        return first, None
-    look = sha256[:16]
+        return first, {}
+    look = {"look": sha256[:16]}
     duplicate = stored(look)
-    return (first, None) if not duplicate and _needs_restoring(dataset, first) else (duplicate, look)
+    return (first, {}) if not duplicate and _needs_restoring(dataset, first) else (duplicate, look)
 
 
 def _needs_restoring(dataset: Dataset, record: RawRecord) -> bool:
@@ -120,32 +155,45 @@ def _next_index(dataset: Dataset) -> int:
     # The last line may be torn, and dataset.json may be older than the records.
     last_lines = deque(dataset.lines(), maxlen=2)
     taken = [record["index"] for line in last_lines if (record := parse_record(line.raw))]
-    index = 1 + max([dataset.samples - 1, *taken, *loose_indices(dataset.directory, SAVED)])
-    if index >= MAX_SAMPLES:
-        raise InputError(f"{dataset.directory} is full: a dataset holds {MAX_SAMPLES:,} samples.")
-    return index
+    return int(1 + max([dataset.samples - 1, *taken, *loose_indices(dataset.directory, SAVED)]))
 
 
-def _add(dataset: Dataset, made: EncodedSample) -> None:
-    copy = loose_path(dataset.directory, SAVED, made.index)
+def _add(dataset: Dataset, samples: Sequence[EncodedSample]) -> None:
+    directory, lines = dataset.directory, b"".join(made.line for made in samples)
+    copies = [loose_path(directory, SAVED, made.index) for made in samples]
     try:
-        write_files(dataset, made, durable=True)
-        write_whole(copy, made.line)
-        append_line(dataset.directory / RECORDS_FILE, made.line)
+        for made in samples:
+            write_files(dataset, made, durable=True)
+        write_whole(directory / SAVING_FILE, lines)
+        for copy, made in zip(copies, samples, strict=True):
+            write_whole(copy, made.line)
+        append_line(directory / RECORDS_FILE, lines)
     except InputError:
-        for path in (copy, *map(dataset.path, made.files)):
+        for path in (
+            *copies,
+            directory / SAVING_FILE,
+            *(dataset.path(name) for made in samples for name in made.files),
+        ):
             with suppress(OSError):
                 path.unlink()
         raise
-    # Should this fail, the copy in saved/ still holds the index.
-    with suppress(InputError):
-        write_info(Dataset(dataset.directory, dataset.info | {"samples": made.index + 1}))
+    # Should this fail, the copies in saved/ still hold the indices.
+    with suppress(InputError, OSError):
+        write_info(Dataset(directory, dataset.info | {"samples": samples[-1].index + 1}))
+        (directory / SAVING_FILE).unlink()
 
 
-def _restore(dataset: Dataset, made: EncodedSample) -> None:
-    write_files(dataset, made, durable=True)
-    write_whole(loose_path(dataset.directory, SAVED, made.index), made.line)
+def _restore(dataset: Dataset, samples: Sequence[EncodedSample]) -> None:
+    for made in samples:
+        write_files(dataset, made, durable=True)
+        write_whole(loose_path(dataset.directory, SAVED, made.index), made.line)
+    _repair_records(dataset)
+
+
+def _repair_records(dataset: Dataset) -> None:
+    """Put the records of saved/ into records.jsonl where it lacks them, and count them in dataset.json."""
     ledger = Ledger(dataset)
     for _ in ledger.survey():
         pass
     ledger.close()
+    write_info(Dataset(dataset.directory, dataset.info | {"samples": max(dataset.samples, len(ledger))}))

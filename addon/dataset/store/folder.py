@@ -22,6 +22,8 @@ from .dataset import INFO_FILE, MAX_SAMPLES, RECORDS_FILE, Dataset, parse_record
 
 LOCK_FILE = ".lock"
 FAILURES_FILE = "failures.jsonl"
+# The records of a save that is under way. Once this file is there, they all belong to the dataset.
+SAVING_FILE = "saving.jsonl"
 _PARTIAL = ".partial-*"
 # What file managers and file systems leave in a folder that is otherwise empty.
 _LITTER = re.compile(r"\.lock|\.partial-.*|\._.*|\.ds_store|\.directory|thumbs\.db|desktop\.ini|lost\+found", re.I)
@@ -127,6 +129,19 @@ def loose_indices(directory: Path, kind: FileKind) -> Iterator[int]:
         index = int(path.stem) if re.fullmatch("[0-9]{7}", path.stem) else MAX_SAMPLES
         if index < MAX_SAMPLES and path == loose_path(directory, kind, index):
             yield index
+
+
+def finish_saving(directory: Path) -> bool:
+    """Give each record of a save that was killed its copy in saved/, and tell whether there was such a save."""
+    path = directory / SAVING_FILE
+    if not path.exists():
+        return False
+    with writing(path):
+        for line in path.read_bytes().splitlines(keepends=True):
+            if record := parse_record(line):
+                write_whole(loose_path(directory, SAVED, record["index"]), line)
+        path.unlink()
+    return True
 
 
 def sweep(directory: Path) -> None:

@@ -16,7 +16,8 @@ from ..store.assets import copy_faults
 from ..store.checksums import CHECKSUMS_FILE
 from ..store.dataset import RECORDS_FILE, Dataset, parse_record
 from ..store.folder import failed_indices, loose_indices
-from .faults import CHANGED, Duplicates, RecordChecker, is_saved, recipe_of
+from .duplicates import Duplicates
+from .faults import CHANGED, RecordChecker, is_saved, recipe_of
 from .pairs import pair_faults
 
 # What each check says when it passes, and what its faults are called.
@@ -29,7 +30,7 @@ CHECKS = {
     "assets": ("The copy of the assets is whole, and is the recipe's", "in the copy of the assets"),
     "answers": ("Answers, annotations and prompts agree with the traces", "between answers and traces"),
     "pairs": ("The halves of each pair differ by one object", "in the pairs"),
-    "duplicates": ("No two records share an id or an image", "of duplication"),
+    "duplicates": ("No sample is there twice, and each picture_id names one image", "of duplication"),
     CHANGED: ("No other change was found since the samples were written", "that no other check objects to"),
 }
 
@@ -99,8 +100,8 @@ def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, to
         raise
     except InputError as error:
         findings.add("records", Finding(str(error)))
-    for shared, first, second in duplicates.pairs():
-        findings.add("duplicates", Finding(f"record {second}: its {shared} is that of record {first}", record=second))
+    for index, fault, _ in duplicates.faults():
+        findings.add("duplicates", Finding(f"record {index}: {fault}", record=index))
     if (recipe := recipe_of(dataset)) and recipe.assets:
         for fault in copy_faults(dataset.directory, recipe.assets):
             findings.add("assets", Finding(fault))

@@ -1,7 +1,6 @@
 """What can be wrong with one record. `verify` reports these faults, and `generate` repairs the same ones."""
 
 import hashlib
-from array import array
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -20,7 +19,7 @@ from ..format.layers import LAYERS
 from ..format.layers.layer import Values, values_crc
 from ..format.paths import BLEND, MASK
 from ..format.recipe import Recipe
-from ..format.record import instance_id, origin_of, task_name
+from ..format.record import origin_of, record_id, task_name
 from ..format.types import RawRecord, Record, as_record
 from ..store.assets import copy_faults, copy_in
 from ..store.checksums import stored_checksum
@@ -112,8 +111,7 @@ class RecordChecker:
             return str(error).rstrip(".")
         for key, (found, wanted) in departures.items():
             return f"its {key} is {found}, and the recipe gives {wanted}"
-        origin = origin_of(record)
-        if record["instance_id"] != instance_id(record["task"], origin, *([record["trace"]] if origin.edited else [])):
+        if record["instance_id"] != record_id(record["task"], origin_of(record), record["trace"]):
             return "its instance_id is not that of its task, seed and params"
         return None
 
@@ -141,29 +139,6 @@ class RecordChecker:
         except ShapeError as error:
             yield "records", f"it {error}"
         yield from _file_faults(record, files)
-
-
-class Duplicates:
-    """Finds records that share an id or an image. It keeps 20 bytes for each record."""
-
-    def __init__(self) -> None:
-        self._indices = array("I")
-        self._digests = {"instance_id": array("Q"), "image": array("Q")}
-
-    def add(self, record: Record) -> None:
-        # One picture may be saved with several questions.
-        image = record["images"][0]["sha256"], record["index"] if is_saved(record) else None
-        for key, value in {"instance_id": record["instance_id"], "image": image}.items():
-            self._digests[key].frombytes(hashlib.blake2b(ascii(value).encode(), digest_size=8).digest())
-        self._indices.append(record["index"])
-
-    def pairs(self) -> Iterator[tuple[str, int, int]]:
-        """Yield what is shared, and the indices of the two records that share it."""
-        for key, digests in self._digests.items():
-            values = np.array(digests, np.uint64)
-            order = np.argsort(values, kind="stable")
-            for place in np.flatnonzero(np.diff(values.take(order)) == 0):
-                yield key, self._indices[order[place]], self._indices[order[place + 1]]
 
 
 def _file_faults(record: Record, files: Files) -> Iterator[Fault]:

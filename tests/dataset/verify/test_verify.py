@@ -13,6 +13,7 @@ from scenetally.addon.dataset.format.files import encode_record
 from scenetally.addon.dataset.format.types import as_record
 from scenetally.addon.dataset.store.dataset import Dataset
 from scenetally.addon.dataset.verify import faults
+from scenetally.addon.dataset.verify.duplicates import Duplicates
 from scenetally.addon.errors import InputError
 from scenetally.addon.png import decode_mask, encode_mask
 from scenetally.addon.schema import ShapeError
@@ -208,7 +209,7 @@ def test_no_value_in_a_record_makes_a_check_raise_or_goes_unseen(pristine):
                 except ShapeError:
                     continue
                 assert checker.faults(record), (path, last, value)
-                faults.Duplicates().add(record)
+                Duplicates().add(record)
 
 
 @given(st.lists(st.integers(0, 300), unique=True), st.integers(0, 300))
