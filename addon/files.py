@@ -4,13 +4,39 @@ import json
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from time import sleep
+from typing import ParamSpec, TypeVar
 
 from .errors import InputError
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
 _LARGEST_REPORT = 50_000_000
+# Seconds between tries, about five in all.
+_PAUSES = [0.01, 0.02, 0.05, 0.1, *[0.2] * 24]
+
+
+def when_free(action: Callable[Arguments, Result], *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+    """Call a function that opens, renames or deletes a file, and try again while another program is in the way.
+
+    Windows refuses these while the file is open elsewhere, and virus scanners and indexers open every new file.
+    """
+    pauses = iter(_PAUSES)
+    while True:
+        try:
+            return action(*arguments, **keywords)
+        except PermissionError as error:
+            if os.name != "nt":
+                raise
+            if (pause := next(pauses, None)) is None:
+                cause = (error.strerror or "Access denied").rstrip(".")
+                error.strerror = f"{cause}. Another program may have it open, or it may be read-only"
+                raise
+        sleep(pause)
 
 
 @contextmanager
@@ -28,20 +54,22 @@ def replacing(path: Path, *, durable: bool = True, backup: Path | None = None) -
         target.parent.mkdir(parents=True, exist_ok=True)
         yield scratch
         if durable:
-            with scratch.open("rb+") as file:
+            with when_free(scratch.open, "rb+") as file:
                 os.fsync(file.fileno())
         if target.exists():
             if backup:
                 with replacing(backup) as copy:
                     shutil.copyfile(target, copy)
                 shutil.copymode(target, backup)
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
+            # On Windows the mode is only the read-only flag, which would keep the scratch file from being deleted.
+            if os.name != "nt":
+                shutil.copymode(target, scratch)
+        when_free(scratch.replace, target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
-            scratch.unlink()
+            when_free(scratch.unlink)
 
 
 def write_whole(path: Path, content: bytes | str, *, durable: bool = True) -> None:

@@ -26,7 +26,7 @@ def run_guarded(command: Callable[[argparse.Namespace], int], arguments: argpars
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "outcome.json")
         # Blender's crash log goes into the temporary folder too. A table may be a pipe, so descriptors stay open.
-        environment = {**os.environ, _OUTCOME_VARIABLE: str(path), "TMPDIR": folder}
+        environment = {**os.environ, _OUTCOME_VARIABLE: str(path), "TMPDIR": folder, "TEMP": folder}
         again = own_command(*arguments.argv)
         child = subprocess.run(again, env=environment, close_fds=False, capture_output=True, check=False)
         if not path.exists():

@@ -1,6 +1,7 @@
 """Parse the arguments, run one command, and turn its outcome into an exit status."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     survive_broken_pipes()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has the encoding of the system's language. Standard error already escapes what that lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         arguments = build_parser().parse_args(argv)
         arguments.argv = list(sys.argv[1:] if argv is None else argv)
