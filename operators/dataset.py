@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
+from ..addon.blender.render.engines import gpu_choice
 from ..addon.blender.render.jpeg import jpeg_encoder
 from ..addon.blender.samples.open_sample import open_sample
 from ..addon.blender.samples.save_sample import save_sample
@@ -188,6 +189,7 @@ class GenerateDataset(FolderOperator):
             layers=recipe.layers,
             image_format=recipe.image_format,
             workers=request.workers or None,
+            gpus=gpu_choice(),
         )
 
 

@@ -6,11 +6,12 @@ import subprocess
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from .. import launch
+from ..dataset.generate.gpus import GpuChoice
 from ..errors import InputError
 from .common import DONE, INTERRUPTED
 from .progress import JSON_MARK, Progress
@@ -38,10 +39,12 @@ def generate_command(
     device: str = "auto",
     workers: int | None = None,
     assets: Path | None = None,
+    gpus: GpuChoice | None = None,
 ) -> list[str]:
     """Give the command line for `BackgroundRun`. `options` are KEY=VALUE words; None leaves a flag at its default."""
     flags = {"output": directory, "samples": samples, "seed": seed, "engine": engine, "size": size}
     flags |= {"quality": quality, "device": device, "workers": workers, "image-format": image_format, "assets": assets}
+    flags |= {"gpu-choice": json.dumps(asdict(gpus)) if gpus else None}
     given = [*flags.items(), *(("task", task) for task in tasks), *(("set", word) for word in options)]
     given += [("plugin", path) for path in plugins] + [("layers", name) for name in layers]
     words = [f"--{flag}={value}" for flag, value in given if value is not None]

@@ -15,6 +15,7 @@ from typing import NoReturn
 from ..dataset.format.engine import Engine
 from ..dataset.format.outputs import Outputs
 from ..dataset.format.recipe import Recipe
+from ..dataset.generate.gpus import GpuChoice
 from ..dataset.generate.making import Renderer, make, render_draft
 from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, require_versions, send_result
 from ..errors import InputError
@@ -48,9 +49,10 @@ def answer(job: Job) -> WorkerResult:
         require_versions("A worker", job.versions, {name: question.version for name, question in QUESTIONS.items()})
         recipe = Recipe(**job.recipe)
         engine = Engine(recipe.engine, recipe.quality, job.device, _outputs(recipe))
+        gpus = _take_gpus(job) if engine.name == "cycles" and engine.device != "cpu" else 0
         render = _blender_renderer(engine) if recipe.needs_blender else render_draft
         if job.index is None:
-            return WorkerResult("ready")
+            return WorkerResult("ready", parts={"gpus": b"%d" % gpus})
         if recipe.assets:
             recipe = replace(recipe, library=open_library(job.library))
             if recipe.library.digest != recipe.assets:
@@ -70,10 +72,21 @@ def _outputs(recipe: Recipe) -> Outputs:
     return recipe.outputs(jpeg_encoder())
 
 
+def _require_blender(engine: str) -> None:
+    command = "generate --blend" if engine == "draft" else f"generate --engine {engine}"
+    require_blender(command, "`--engine draft`, without `--blend`, needs no Blender.")
+
+
+def _take_gpus(job: Job) -> int:
+    _require_blender("cycles")
+    from ..blender.render.engines import take_gpus
+
+    return take_gpus(GpuChoice(**job.gpus), job.slot, job.slots)
+
+
 @cache
 def _blender_renderer(engine: Engine) -> Renderer:
-    command = "generate --blend" if engine.name == "draft" else f"generate --engine {engine.name}"
-    require_blender(command, "`--engine draft`, without `--blend`, needs no Blender.")
+    _require_blender(engine.name)
     from ..blender import blendfile
     from ..blender.render import engines
     from ..blender.samples import sample_scene as samples

@@ -10,6 +10,7 @@ import bpy
 
 from ...console import quiet_stderr, quiet_stdout
 from ...dataset.format.engine import Engine
+from ...dataset.generate.gpus import BACKENDS, Gpu, GpuChoice, chosen_gpus, share_of
 from ...errors import InputError
 
 # Samples for each quality. Without a denoiser, Cycles needs many more for a clean image.
@@ -18,7 +19,6 @@ UNDENOISED_SAMPLES = {"fast": 64, "best": 512}
 # Bare metal and fine patterns need more. A narrower filter keeps them sharp, since the film adds its own blur.
 NATURAL_SAMPLES, NATURAL_FILTER_WIDTH = {"fast": 8, "best": 64}, 1.25
 EEVEE_SAMPLES = {"fast": 4, "best": 64}
-GPU_BACKENDS = ("OPTIX", "CUDA", "HIP", "ONEAPI", "METAL")
 GL_PROBE_SECONDS = 120
 
 _GL_PROBE = """
@@ -34,7 +34,10 @@ print("scenetally: GL works", flush=True)
 def check_engine(engine: Engine) -> None:
     """Refuse an engine that cannot run here, before any work is done."""
     if engine.name == "cycles" and engine.device == "gpu" and not gpu_backend():
-        raise InputError("Blender finds no GPU that Cycles can use. Choose the device auto or cpu.")
+        cause = (
+            "Every GPU is unticked in the Preferences" if _found_gpus() else "Blender finds no GPU that Cycles can use"
+        )
+        raise InputError(f"{cause}. Choose the device auto or cpu.")
     if engine.name in ("eevee", "workbench") and not _gl_works():
         raise InputError(
             f"The {engine.name} engine needs OpenGL through EGL, which Blender cannot start here. On Debian or Ubuntu, "
@@ -65,9 +68,10 @@ def engine_settings(engine: Engine, *, natural: bool = False) -> dict[str, Any]:
     fast = engine.quality == "fast"
     denoised = bool(importlib.import_module("_cycles").with_openimagedenoise)
     samples = (NATURAL_SAMPLES if natural else CYCLES_SAMPLES) if denoised else UNDENOISED_SAMPLES
+    gpus = [] if engine.device == "cpu" else ticked_gpus()
     settings = {
         "render.engine": "CYCLES",
-        "cycles.device": "GPU" if engine.device != "cpu" and gpu_backend() else "CPU",
+        "cycles.device": "GPU" if gpus else "CPU",
         "cycles.samples": samples[engine.quality],
         **({"cycles.filter_width": NATURAL_FILTER_WIDTH} if natural else {}),
         "cycles.use_adaptive_sampling": not (fast and denoised),
@@ -81,6 +85,7 @@ def engine_settings(engine: Engine, *, natural: bool = False) -> dict[str, Any]:
     if denoised:
         settings |= {
             "cycles.denoiser": "OPENIMAGEDENOISE",
+            "cycles.denoising_use_gpu": any(gpu.denoises for gpu in gpus),
             "cycles.denoising_prefilter": "FAST" if fast else "ACCURATE",
             "cycles.denoising_quality": "BALANCED" if fast else "HIGH",
         }
@@ -96,18 +101,42 @@ def _add_ons() -> Any:
     return preferences.addons
 
 
+def gpu_choice() -> GpuChoice:
+    """Read the user's choice of GPUs. This asks no driver, since an unstable one may crash Blender."""
+    if "cycles" not in _add_ons():
+        return GpuChoice()
+    preferences = cycles_preferences()
+    return GpuChoice(preferences.compute_device_type, [each.id for each in preferences.devices if not each.use])
+
+
+def ticked_gpus() -> list[Gpu]:
+    return chosen_gpus(_found_gpus(), gpu_choice())
+
+
 def gpu_backend() -> str | None:
-    """Choose Cycles' GPU backend: the user's choice if it has a device, or else the first that has one."""
-    chosen = cycles_preferences().compute_device_type
-    return next((backend for backend in (chosen, *GPU_BACKENDS) if backend in _backends_with_a_device()), None)
+    return next((gpu.backend for gpu in ticked_gpus()), None)
+
+
+def take_gpus(choice: GpuChoice, slot: int, slots: int) -> int:
+    """Tick only this worker's share of the chosen GPUs, and give how many were chosen. It changes the Preferences."""
+    gpus, preferences = chosen_gpus(_found_gpus(), choice), cycles_preferences()
+    own = {gpu.id for gpu in share_of(gpus, slot, slots)}
+    preferences.devices.clear()
+    for gpu in _found_gpus():
+        entry = preferences.devices.add()
+        entry.id, entry.type, entry.use = gpu.id, gpu.backend, gpu.id in own
+    preferences.compute_device_type = gpus[0].backend if gpus else "NONE"
+    return len(gpus)
 
 
 @cache
-def _backends_with_a_device() -> set[str]:
+def _found_gpus() -> list[Gpu]:
     cycles = importlib.import_module("_cycles")
-    offered = {entry[0] for entry in cycles_preferences().get_device_types(bpy.context)} & set(GPU_BACKENDS)
+    offered = [entry[0] for entry in cycles_preferences().get_device_types(bpy.context) if entry[0] in BACKENDS]
     with quiet_stdout(), quiet_stderr():
-        return {device[1] for backend in offered for device in cycles.available_devices(backend)} & offered
+        # Each backend lists the CPU too.
+        devices = [each for backend in offered for each in cycles.available_devices(backend) if each[1] == backend]
+    return [Gpu(backend=each[1], id=each[2], denoises=each[5]) for each in devices]
 
 
 @cache

@@ -1,14 +1,17 @@
 """The `generate` command."""
 
 import argparse
+import json
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
 from types import FrameType
+from typing import Any
 
 from ...dataset.format.engine import DEVICES, ENGINES, QUALITIES, Engine
 from ...dataset.format.layers import LAYERS
@@ -17,7 +20,7 @@ from ...dataset.format.paths import IMAGES
 from ...dataset.format.recipe import DEFAULT_SAMPLES, Recipe
 from ...dataset.format.suites import SUITES
 from ...dataset.generate.cluster import ClusterPool
-from ...dataset.generate.pool import LocalPool, Pool, default_workers
+from ...dataset.generate.pool import LocalPool, Pool
 from ...dataset.generate.run import Run, Summary
 from ...dataset.generate.worker import Job
 from ...dataset.store.assets import library_for
@@ -58,10 +61,11 @@ def add_commands(commands: Commands) -> None:
     add("--image-format", default=Outputs.image_format, metavar="|".join(IMAGES), help="(default: %(default)s)")
     add("--quality", default=Engine.quality, metavar="|".join(QUALITIES), help="(default: %(default)s)")
     add("--device", default=Engine.device, metavar="|".join(DEVICES), help="for Cycles (default: %(default)s)")
-    add("--workers", type=int, metavar="N", help="processes on this machine (default: by the engine and the cores)")
+    add("--workers", type=int, metavar="N", help="processes on this machine (default: by the engine, cores and GPUs)")
     add("--scheduler", metavar="ADDRESS", help="make the samples on this Dask cluster")
     # For `background.py`: progress as JSON, and the end of standard input stops the run.
     add("--supervised", action="store_true", help=argparse.SUPPRESS)
+    add("--gpu-choice", type=json.loads, help=argparse.SUPPRESS)
     add_plugin_flag(parser)
     parser.set_defaults(run=_generate)
 
@@ -82,6 +86,7 @@ def _generate(arguments: argparse.Namespace) -> int:
         recipe.versions,
         {each.path: each.source for each in plugins},
         library=str(arguments.output.absolute() / COPY_FOLDER),
+        gpus=arguments.gpu_choice or _own_gpu_choice(),
     )
     pool, stop = _pool(arguments, job), threading.Event()
     if arguments.supervised:
@@ -97,6 +102,15 @@ def _generate(arguments: argparse.Namespace) -> int:
     return _tell(summary, arguments.output)
 
 
+def _own_gpu_choice() -> dict[str, Any]:
+    """Under `blender --command`, this process has the user's Preferences."""
+    if not sys.modules.get("bpy"):
+        return {}
+    from ...blender.render.engines import gpu_choice
+
+    return asdict(gpu_choice())
+
+
 def _note_assets(arguments: argparse.Namespace, recipe: Recipe, library: Library) -> None:
     if library and not (arguments.assets and arguments.assets.exists()):
         gone = f"{arguments.assets} is gone, so the" if arguments.assets else "The"
@@ -108,7 +122,7 @@ def _note_assets(arguments: argparse.Namespace, recipe: Recipe, library: Library
 
 def _pool(arguments: argparse.Namespace, job: Job) -> Pool:
     if arguments.scheduler is None:
-        return LocalPool(job, default_workers(arguments.engine) if arguments.workers is None else arguments.workers)
+        return LocalPool(job, arguments.workers)
     if arguments.workers is not None:
         print("Note: --workers has no effect with --scheduler, where each Dask thread is a worker.", file=sys.stderr)
     return ClusterPool(job, arguments.scheduler)

@@ -11,15 +11,17 @@ import time
 import uuid
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, astuple, replace
 from typing import Any
 
+from .... import __version__
 from ...errors import InputError
 from ...scenes.assets.library import open_library
 from ...tasks.registry import QUESTIONS
+from .gpus import slots_by_worker
 from .pool import POLL_SECONDS
 from .worker import INSTALL_THE_SAME, Job, WorkerGroup, WorkerResult, require_versions
 
@@ -32,6 +34,31 @@ _groups: dict[str, WorkerGroup] = {}
 # And the folder that holds each run's assets.
 _libraries: dict[str, "tempfile.TemporaryDirectory[str]"] = {}
 _unpacking = threading.Lock()
+# And each run's slots, as `slots_by_worker` gives them.
+_slots: dict[str, dict[str, tuple[int, int]]] = {}
+
+# Calls a function of this module on a worker. It travels as text, because the scheduler may have no Scene Tally from
+# which to import a function, and because bytecode would crash a worker that joins with another Python.
+_CALL = "__import__('pkgutil').resolve_name('scenetally.addon.dataset.generate.cluster:' + name)(*arguments)"
+# What that raises on a worker that has no Scene Tally, or an older one.
+_NOT_INSTALLED = (ImportError, AttributeError)
+
+
+def require_same_dask(versions: Mapping[str, Any]) -> None:
+    """Refuse a scheduler or a worker with another Python or Dask. `versions` is from `Client.get_versions`."""
+
+    def relevant(found: Mapping[str, Any]) -> dict[str, str]:
+        packages = found["packages"]
+        return {"Python": ".".join(packages["python"].split(".")[:2]), "distributed": packages["distributed"]}
+
+    own = relevant(versions["client"])
+    workers = {f"The worker {address}": found for address, found in versions["workers"].items()}
+    for who, found in {"The Dask scheduler": versions["scheduler"], **workers}.items():
+        for name, version in relevant(found).items():
+            if version != own[name]:
+                raise InputError(
+                    f"{who} has {name} {version}, and this run has {name} {own[name]}. Use the same one everywhere."
+                )
 
 
 class ClusterPool:
@@ -41,7 +68,9 @@ class ClusterPool:
         self._client: Any = None
         self._under_way: dict[str, int] = {}
         self._assets: list[Any] = []
-        self._threads, self._counted_at = 0, -float("inf")
+        # The threads of each worker, by its address. None until the cluster has been checked.
+        self._threads: dict[str, int] | None = None
+        self._counted_at = -float("inf")
 
     def start(self, stop: threading.Event) -> None:
         if self._client:
@@ -56,29 +85,24 @@ class ClusterPool:
         for logger in ("distributed.client", "tornado.application"):
             logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
-            self._client = distributed.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
+            # Dask warns of any difference in versions. Those that matter are refused below.
+            with warnings.catch_warnings(action="ignore"):
+                self._client = distributed.Client(self._address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at {self._address}: {error}") from error
         self._finished = distributed.as_completed(loop=self._client.loop, with_results=True, raise_errors=False)
-        with self._connected():
-            workers = self._client.run(_remotely("generator_versions"), on_error="ignore")
-        for worker, versions in workers.items():
-            if versions is None:
-                raise InputError(f"The worker {worker} has no Scene Tally, or an older one. {INSTALL_THE_SAME}")
-            # A plug-in's tasks are known only to the worker's own process, which checks them with every sample.
-            require_versions(f"The worker {worker}", self._job.versions, self._job.versions | versions)
+        self._count_workers()
 
     def capacity(self) -> int:
         if time.monotonic() - self._counted_at > RECOUNT_SECONDS:
-            with self._connected():
-                self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
-        return JOBS_A_THREAD * self._threads
+            self._count_workers()
+        return JOBS_A_THREAD * sum((self._threads or {}).values())
 
     def submit(self, index: int) -> None:
         job, key = asdict(replace(self._job, index=index, library="")), f"scenetally-{self._run}-{index}"
         with self._connected():
-            arguments = self._run, job, *self._shared_assets()
-            self._finished.add(self._client.submit(_remotely("work"), *arguments, key=key, priority=-index))
+            scope = {"name": "work", "arguments": [self._run, job, *self._shared_assets()]}
+            self._finished.add(self._client.submit(eval, _CALL, scope, key=key, priority=-index))
         self._under_way[key] = index
 
     def collect(self) -> list[tuple[int, WorkerResult]]:
@@ -92,9 +116,40 @@ class ClusterPool:
         if self._client:
             # Should the scheduler be gone, the processes end by themselves after a while.
             with suppress(InputError), self._connected():
-                self._client.run(_remotely("shut_down"), self._run, on_error="ignore")
+                self._run_on_workers("shut_down", self._run)
             self._client.close(timeout=CONNECT_SECONDS)
             self._client = None
+
+    def _count_workers(self) -> None:
+        """Check the cluster whenever workers have come or gone, and tell each which GPUs of its host are its own."""
+        with self._connected():
+            threads = self._client.nthreads()
+            if threads != self._threads:
+                # This exchanges only plain data, so it works with any Python.
+                require_same_dask(self._client.get_versions())
+                self._check_workers()
+                self._run_on_workers("take_slots", self._run, slots_by_worker(threads))
+        self._threads, self._counted_at = threads, time.monotonic()
+
+    def _check_workers(self) -> None:
+        for worker, found in self._run_on_workers("release").items():
+            if isinstance(found, Exception):
+                raise InputError(f"Scene Tally does not load on the worker {worker}: {found!r}.")
+            if found != __version__:
+                has = f"Scene Tally {found}" if found else "no Scene Tally, or an older one"
+                raise InputError(f"The worker {worker} has {has}, and this run has {__version__}. {INSTALL_THE_SAME}")
+        for worker, versions in self._run_on_workers("generator_versions").items():
+            # A plug-in's tasks are known only to the worker's own process, which checks them with every sample.
+            require_versions(f"The worker {worker}", self._job.versions, self._job.versions | (versions or {}))
+
+    def _run_on_workers(self, name: str, *arguments: Any) -> dict[str, Any]:
+        """Give each worker's result, which is None if it lacks the function. One that has just left is left out."""
+        results = self._client.run(eval, _CALL, {"name": name, "arguments": arguments}, on_error="return")
+        return {
+            worker: None if isinstance(result, _NOT_INSTALLED) else result
+            for worker, result in results.items()
+            if not isinstance(result, OSError | KeyError)
+        }
 
     def _shared_assets(self) -> list[Any]:
         """Give the future of an archive of the recipe's assets, if it has any. Dask sends it to each worker once."""
@@ -112,11 +167,12 @@ class ClusterPool:
         if isinstance(result, CancelledError):
             return WorkerResult("refused", self._lost())
         if future.status == "error":
+            # A worker that has only just joined may be of the wrong kind.
+            try:
+                self._count_workers()
+            except InputError as error:
+                return WorkerResult("refused", str(error))
             return WorkerResult("crashed", f"{result[0].__name__}: {result[1]}")
-        if result is None:
-            return WorkerResult(
-                "refused", "A worker that joined the cluster has no Scene Tally. Install it everywhere."
-            )
         return WorkerResult(*result)
 
     def _lost(self) -> str:
@@ -132,26 +188,16 @@ class ClusterPool:
             raise InputError(self._lost()) from error
 
 
-def _remotely(name: str) -> Callable[..., Any]:
-    """Call a function of this module on a worker. The result is None if the worker has no Scene Tally.
-
-    A nested function travels as code, so the scheduler itself needs no Scene Tally.
-    """
-
-    def call(*arguments: Any) -> Any:
-        import importlib
-
-        try:
-            module = importlib.import_module("scenetally.addon.dataset.generate.cluster")
-        except ImportError:
-            return None
-        return getattr(module, name)(*arguments)
-
-    return call
-
-
 def generator_versions() -> dict[str, int]:
     return {name: question.version for name, question in QUESTIONS.items()}
+
+
+def release() -> str:
+    return __version__
+
+
+def take_slots(run: str, slots: dict[str, tuple[int, int]]) -> None:
+    _slots[run] = slots
 
 
 def work(run: str, job: dict[str, Any], assets: bytes = b"") -> tuple[Any, ...]:
@@ -162,6 +208,11 @@ def work(run: str, job: dict[str, Any], assets: bytes = b"") -> tuple[Any, ...]:
                 zipfile.ZipFile(io.BytesIO(assets)).extractall(folder.name)
                 _libraries[run] = folder
         job = job | {"library": _libraries[run].name}
+    if run in _slots:
+        from distributed import get_worker
+
+        slot, slots = _slots[run].get(get_worker().address, (0, 1))
+        job = job | {"slot": slot, "slots": slots}
     return astuple(_groups.setdefault(run, WorkerGroup()).ask(Job(**job)))
 
 

@@ -33,20 +33,21 @@ class Pool(Protocol):
         """End all work at once. Calling it again does nothing."""
 
 
-def default_workers(engine: str) -> int:
+def default_workers(engine: str, gpus: int = 0) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if engine == "draft":
         return min(cores, MAX_DEFAULT_WORKERS)
-    return min(max(cores // CORES_A_RENDER, 1), MAX_DEFAULT_RENDERS)
+    return gpus or min(max(cores // CORES_A_RENDER, 1), MAX_DEFAULT_RENDERS)
 
 
 class LocalPool:
-    def __init__(self, job: Job, workers: int) -> None:
-        if not 1 <= workers <= MAX_WORKERS:
+    def __init__(self, job: Job, workers: int | None) -> None:
+        """Without a number of `workers`, it follows from the engine and from the GPUs that the first one finds."""
+        if workers is not None and not 1 <= workers <= MAX_WORKERS:
             raise InputError(f"The number of workers is from 1 to {MAX_WORKERS}, not {workers}.")
-        self._job, self._workers = job, workers
+        self._job, self._workers = job, workers or 0
         self._group = WorkerGroup()
-        self._threads = ThreadPoolExecutor(workers)
+        self._threads = ThreadPoolExecutor(1)
         self._under_way: dict[Future[WorkerResult], int] = {}
         self._started = False
 
@@ -60,6 +61,10 @@ class LocalPool:
                 return
         if (result := trial.result()).status != "ready":
             raise InputError(result.reason if result.status == "refused" else f"No worker starts. {result.reason}")
+        self._workers = self._workers or default_workers(self._job.recipe["engine"], int(result.parts["gpus"]))
+        self._job = replace(self._job, slots=self._workers)
+        self._threads.shutdown()
+        self._threads = ThreadPoolExecutor(self._workers)
 
     def capacity(self) -> int:
         # One in hand and one waiting, so that no worker stands still while the run writes.

@@ -7,7 +7,8 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from itertools import count
 from typing import IO, Any, Literal
 
 from ... import launch
@@ -41,6 +42,11 @@ class Job:
     index: int | None = None
     # The folder that holds the recipe's assets, once there are samples to make.
     library: str = ""
+    # The fields of the user's GpuChoice, since workers start with factory settings.
+    gpus: dict[str, Any] = field(default_factory=dict)
+    # The worker's number among those on its machine, and how many those are.
+    slot: int = 0
+    slots: int = 1
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class WorkerResult:
 
     status: Literal["ready", "made", "failed", "crashed", "refused"]
     reason: str = ""
-    # The sample's "checksum" and "line", and each of its files by path.
+    # The sample's "checksum" and "line", and each of its files by path. Once `ready`, the number of "gpus".
     parts: dict[str, bytes] = field(default_factory=dict)
 
     @classmethod
@@ -99,8 +105,8 @@ def _receive_result(stream: IO[bytes]) -> WorkerResult | None:
 class _Process:
     """One worker process, with a temporary folder that goes when it does."""
 
-    def __init__(self) -> None:
-        self.samples = 0
+    def __init__(self, number: int) -> None:
+        self.number, self.samples = number, 0
         with ExitStack() as undo:
             scratch = tempfile.mkdtemp(prefix="scenetally-")
             undo.callback(shutil.rmtree, scratch, ignore_errors=True)
@@ -143,7 +149,10 @@ class _Process:
 
 
 class WorkerGroup:
-    """Starts and reuses worker processes, one for each thread that calls `ask` at the same time."""
+    """Starts and reuses worker processes, one for each thread that calls `ask` at the same time.
+
+    Their slots count up from the job's, and a new process takes over the slot of one that has ended.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -158,7 +167,7 @@ class WorkerGroup:
             if not (process := self._acquire()):
                 break
             started = time.monotonic()
-            result = process.ask(job, self._timeout(job))
+            result = process.ask(replace(job, slot=job.slot + process.number), self._timeout(job))
             if result.status == "made":
                 self._slowest = max(self._slowest, time.monotonic() - started)
             self._release(process, keep=result.status != "crashed" and process.samples < SAMPLES_A_PROCESS)
@@ -186,7 +195,8 @@ class WorkerGroup:
                 return None
             while self._idle and self._idle[-1].child.poll() is not None:
                 self._idle.pop().close()
-            process = self._idle.pop() if self._idle else _Process()
+            taken = {each.number for each in self._busy}
+            process = self._idle.pop() if self._idle else _Process(next(n for n in count() if n not in taken))
             self._busy.add(process)
             return process
 
