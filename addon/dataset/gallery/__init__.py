@@ -1,5 +1,5 @@
 """A dataset's `index.html`, which works from the disk at any size."""
 
-from .write import write_gallery
+from .write import extend_gallery, write_gallery
 
-__all__ = ["write_gallery"]
+__all__ = ["extend_gallery", "write_gallery"]

@@ -1,14 +1,16 @@
 // The menus and the histogram.
-// FACETS lists each menu's [name, choices]. KINDS lists each [answer, how many, then a choice for each menu], and
-// KIND_OF gives each sample's place in that list.
+// FACETS lists each menu's [name, choices]. KINDS lists each kind of sample as a text of numbers: its answer, then a
+// choice for each menu. KIND_OF gives each sample's place in that list.
 
 const MOST_BARS = 48;
 const MENUS = FACETS.map(([name]) => name);
 const FILTERS = [...MENUS, "answer"];
 
-const kinds = KINDS.map(([answer, count, ...choices]) => {
-  return { answer, count, ...Object.fromEntries(FACETS.map(([name, names], place) => [name, names[choices[place]]])) };
+const kinds = KINDS.map((kind) => {
+  const [answer, ...choices] = kind.split(",").map(Number);
+  return { answer, count: 0, ...Object.fromEntries(FACETS.map(([name, names], place) => [name, names[choices[place]]])) };
 });
+for (const place of KIND_OF) kinds[place].count++;
 const total = (some) => some.reduce((sum, kind) => sum + kind.count, 0);
 
 function passing(wanted) {

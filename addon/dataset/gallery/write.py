@@ -1,84 +1,70 @@
-"""Write the page and its shards in one pass over the records.
+"""Write the page and its shards in one pass over the records, or add a few records to them."""
 
-The page holds the first shard, and one small number a sample by which it filters. It loads other shards on demand.
-"""
-
-from collections import Counter
+import json
+import os
+from collections.abc import Iterable
+from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
-from ...files import replacing, write_whole
-from ..format.layers import LAYERS
+from ...files import write_whole
 from ..format.paths import FILES_A_FOLDER
+from ..format.types import Record
 from ..store.dataset import Dataset
-from .card import Card, card_of
+from ..store.derived import read_derived, write_derived
+from .card import card_of
 from .masks import COPIED, update_masks
-from .parts import SHARED, joined, script_value, viewer
+from .page import PAGE_SIZE, SHARD_SIZE, Page, joined_cards, split_cards
+from .parts import script_value
 
-SHARD_SIZE = 120
-# The samples on a page, which is also how many share a script of masks. It divides SHARD_SIZE.
-PAGE_SIZE = 24
-SCRIPTS = ("sample.js", "numbers.js", "layers.js", "viewer.js", "filters.js", "browse.js")
-FACETS = ("task", "variant", "level", "look", "occlusion", "distractors", "clutter", "size")
+PAGE_FILE = "index.html"
 
 
 def write_gallery(directory: Path) -> None:
-    cards = map(card_of, Dataset.open(directory).records())
-    before, after = _template().split("/* DATA */")
-    places: dict[tuple[int, ...], int] = {}
-    choices: dict[str, dict[str | None, int]] = {name: {} for name in FACETS}
-    totals: Counter[int] = Counter()
-    first_shard: list[Card] = []
-    kinds_of_file = {"image", "mask"}
-    with replacing(directory / "index.html", durable=False) as scratch, scratch.open("wb") as page:
-        page.write(f"{before}const KIND_OF = [\n".encode())
-        for number in count():
-            shard = list(islice(cards, SHARD_SIZE))
-            if not shard:
-                break
-            kinds = [places.setdefault(_kind(card, choices), len(places)) for card in shard]
-            totals.update(kinds)
-            page.write(f"{','.join(map(str, kinds))},\n".encode())
-            kinds_of_file.update(*(card["files"] for card in shard))
-            _update_masks(directory, number, shard)
-            if number:
-                _update(_script_path(directory, "", number), f"shard({script_value(shard)});\n".encode())
-            else:
-                first_shard = shard
-        constants = {
-            "FACETS": [[name, list(names)] for name, names in choices.items()],
-            "KINDS": [[answer, totals[place], *chosen] for (answer, *chosen), place in places.items()],
-            "FIRST_SHARD": first_shard,
-            "LAYERS": [name for name in ("image", "mask", *LAYERS) if name in kinds_of_file],
-            "SHARD_SIZE": SHARD_SIZE,
-            "PAGE_SIZE": PAGE_SIZE,
-            "SHARDS_A_FOLDER": FILES_A_FOLDER,
-        }
-        declarations = "".join(f"const {name} = {script_value(value)};\n" for name, value in constants.items())
-        page.write(f"];\n{declarations}{after}".encode())
-    _remove_scripts(directory, "", start=max(number, 1))
-    _remove_scripts(directory, "masks-", start=-(-totals.total() // PAGE_SIZE))
+    dataset, page = Dataset.open(directory), Page()
+    _add(directory, page, [], dataset.records(), dataset.records_stat())
+    _remove_scripts(directory, "", start=max(-(-page.samples // SHARD_SIZE), 1))
+    _remove_scripts(directory, "masks-", start=-(-page.samples // PAGE_SIZE))
 
 
-def _update_masks(directory: Path, number: int, shard: list[Card]) -> None:
-    for start in range(0, len(shard), PAGE_SIZE):
-        page = shard[start : start + PAGE_SIZE]
-        files = [card["files"][name] for card in page for name in COPIED if name in card["files"]]
-        update_masks(directory, _script_path(directory, "masks-", (number * SHARD_SIZE + start) // PAGE_SIZE), files)
+def extend_gallery(directory: Path, added: Iterable[Record], before: os.stat_result, after: os.stat_result) -> None:
+    """Add the records that took records.jsonl from `before` to `after`. An outdated gallery is written anew."""
+    page, last_shard = Page.parse(read_derived(directory / PAGE_FILE, before), before.st_size), []
+    if page:
+        number, length = divmod(page.samples, SHARD_SIZE)
+        with suppress(OSError, ValueError):
+            last_shard = (
+                split_cards(_script_path(directory, "", number).read_text("ascii")) if number else page.first_shard
+            )
+        if len(last_shard) == length:
+            return _add(directory, page, last_shard, added, after)
+    return write_gallery(directory)
 
 
-def _template() -> str:
-    here = Path(__file__).parent
-    page = joined(here / "page.html").replace("/* STYLE */", joined(SHARED / "base.css", here / "style.css"))
-    notes = '<p id="pointed" role="status"></p><p id="unnumbered"></p>'
-    layers = '<div class="layers" role="group" aria-label="Layer"></div><p id="legend"></p>'
-    page = page.replace("/* VIEWER */", viewer("Labels", notes, layers))
-    return page.replace("/* SCRIPT */", joined(SHARED / "dom.js", SHARED / "zoom.js", *map(here.joinpath, SCRIPTS)))
+def _add(directory: Path, page: Page, shard: list[str], records: Iterable[Record], stat: os.stat_result) -> None:
+    """Write the shards from the last, unfilled one on, and then the page. `shard` has that one's cards as text."""
+    cards = map(card_of, records)
+    while new := list(islice(cards, SHARD_SIZE - len(shard))):
+        number, first_changed = page.samples // SHARD_SIZE, len(shard) // PAGE_SIZE * PAGE_SIZE
+        page.count(new)
+        shard = [*shard, *map(script_value, new)]
+        for start in range(first_changed, len(shard), PAGE_SIZE):
+            files = [path for card in shard[start : start + PAGE_SIZE] for path in _copied_files(card)]
+            update_masks(
+                directory, _script_path(directory, "masks-", (number * SHARD_SIZE + start) // PAGE_SIZE), files
+            )
+        if number:
+            _update(_script_path(directory, "", number), f"shard({joined_cards(shard)});\n".encode())
+        else:
+            page.first_shard = shard
+        shard = shard if len(shard) < SHARD_SIZE else []
+    write_derived(directory / PAGE_FILE, page.html(stat.st_size), stat)
 
 
-def _kind(card: Card, choices: dict[str, dict[str | None, int]]) -> tuple[int, ...]:
-    """Give a sample's answer, and the number of its choice in each menu. New choices are added."""
-    return card["answer"], *(names.setdefault(card[name], len(names)) for name, names in choices.items())
+def _copied_files(card: str) -> list[str]:
+    # Only this key is parsed, as a card may list a thousand objects.
+    files, _ = json.JSONDecoder().raw_decode(card.partition(',"files":')[2])
+    return [files[name] for name in COPIED if name in files]
 
 
 def _script_path(directory: Path, prefix: str, number: int) -> Path:

@@ -17,6 +17,7 @@ from ..format.paths import PENDING, SAVED, FileKind
 from ..format.types import RawRecord, Record
 from ..store.dataset import RECORDS_FILE, Dataset, Line, parse_record
 from ..store.folder import append_line, finish_saving, loose_indices, loose_path, write_files, writing
+from ..store.ids import Ids
 from ..verify.duplicates import Duplicates
 from ..verify.faults import RecordChecker, is_saved
 
@@ -119,6 +120,8 @@ class Ledger:
             os.fsync(file.fileno())
         if State.WAITING not in self._states:
             shutil.rmtree(self._dataset.directory / PENDING.folder, ignore_errors=True)
+        records = self._dataset.records_stat()
+        Ids.scan(self._dataset).write(records)
 
     def _enter(self, record: RawRecord, line: Line) -> Record | None:
         """Note a line, and give its record if that is sound. A damaged one stays until another can replace it."""

@@ -2,12 +2,11 @@
 
 import hashlib
 import json
+import os
 import tempfile
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 
 from ...errors import InputError
@@ -17,24 +16,24 @@ from ...tasks.sampling import Origin
 from ..format.engine import Engine
 from ..format.files import EncodedSample, encode_sample
 from ..format.outputs import Picture
-from ..format.paths import PENDING, SAVED
+from ..format.paths import SAVED
 from ..format.record import make_record
 from ..format.types import RawRecord, Record, as_record
-from ..gallery import write_gallery
+from ..gallery import extend_gallery, write_gallery
 from ..store.assets import add_credits
-from ..store.dataset import MAX_SAMPLES, RECORDS_FILE, Dataset, parse_record
+from ..store.dataset import MAX_SAMPLES, RECORDS_FILE, Dataset
 from ..store.folder import (
     SAVING_FILE,
     append_line,
     describe,
     finish_saving,
     locked,
-    loose_indices,
     loose_path,
     open_to_write,
     write_files,
     write_info,
 )
+from ..store.ids import Ids
 from ..verify.faults import RecordChecker, is_saved, recipe_of
 from .ledger import Ledger
 
@@ -68,16 +67,16 @@ def append_samples(directory: Path, samples: Sequence[NewSample], engine: Engine
         if recipe := recipe_of(dataset):
             engine = replace(engine, outputs=recipe.outputs(engine.outputs.encode_jpeg))
         image = engine.outputs.image_file(picture)
-        sha256, first = hashlib.sha256(image).hexdigest(), _next_index(dataset)
+        sha256, before, ids = hashlib.sha256(image).hexdigest(), dataset.records_stat(), Ids.open(dataset)
         added: list[EncodedSample] = []
         restored: list[EncodedSample] = []
         held = []
         for each, blend in zip(samples, blends, strict=True):
-            duplicate, look = _find_duplicate(dataset, each.labelled, each.origin, sha256)
+            duplicate, look = _find_duplicate(ids, each.labelled, each.origin, sha256)
             if duplicate and not _needs_restoring(dataset, duplicate):
                 held.append(duplicate["index"])
                 continue
-            index = duplicate["index"] if duplicate else first + len(added)
+            index = duplicate["index"] if duplicate else ids.next_index + len(added)
             if index >= MAX_SAMPLES:
                 raise InputError(f"{directory} is full: a dataset holds {MAX_SAMPLES:,} samples.")
             made = encode_sample(each.labelled, each.origin, index, engine, image, blend, saved=True, trace_keys=look)
@@ -94,8 +93,11 @@ def append_samples(directory: Path, samples: Sequence[NewSample], engine: Engine
             _add(dataset, added)
         # The samples are safe by now. Damage elsewhere, which `verify` names, must not make them seem lost.
         with suppress(InputError):
-            write_gallery(directory)
-    return [as_record(json.loads(made.line)) for made in (*restored, *added)]
+            if restored:
+                write_gallery(directory)
+            else:
+                _update_derived(ids, added, before)
+    return [_record_of(made) for made in (*restored, *added)]
 
 
 def append_sample(
@@ -118,7 +120,7 @@ def _blend_of(sample: NewSample) -> bytes:
 
 
 def _find_duplicate(
-    dataset: Dataset, labelled: Labelled, origin: Origin, sha256: str
+    ids: Ids, labelled: Labelled, origin: Origin, sha256: str
 ) -> tuple[RawRecord | None, dict[str, str]]:
     """Find the stored record of this sample, if any, and the `look` that its trace needs, if any.
 
@@ -126,36 +128,18 @@ def _find_duplicate(
     """
 
     def stored(look: dict[str, str]) -> RawRecord | None:
-        return next(_records_with_id(dataset, make_record(labelled, origin, trace_keys=look)["instance_id"]), None)
+        return ids.find(make_record(labelled, origin, trace_keys=look)["instance_id"])
 
     first = stored({})
     if not (first and origin.edited) or sha256 in str(first.get("images")):
         return first, {}
     look = {"look": sha256[:16]}
     duplicate = stored(look)
-    return (first, {}) if not duplicate and _needs_restoring(dataset, first) else (duplicate, look)
+    return (first, {}) if not duplicate and _needs_restoring(ids.dataset, first) else (duplicate, look)
 
 
 def _needs_restoring(dataset: Dataset, record: RawRecord) -> bool:
     return is_saved(record) and not RecordChecker(dataset).sound(record)
-
-
-def _records_with_id(dataset: Dataset, wanted: str) -> Iterator[RawRecord]:
-    directory = dataset.directory
-    loose = (
-        loose_path(directory, kind, index) for kind in (SAVED, PENDING) for index in loose_indices(directory, kind)
-    )
-    for raw in chain((line.raw for line in dataset.lines()), (path.read_bytes() for path in loose)):
-        if wanted.encode() in raw and (record := parse_record(raw)) and record.get("instance_id") == wanted:
-            yield record
-
-
-def _next_index(dataset: Dataset) -> int:
-    """Choose an index after all that the recipe was asked for, even if a run has not made those yet."""
-    # The last line may be torn, and dataset.json may be older than the records.
-    last_lines = deque(dataset.lines(), maxlen=2)
-    taken = [record["index"] for line in last_lines if (record := parse_record(line.raw))]
-    return int(1 + max([dataset.samples - 1, *taken, *loose_indices(dataset.directory, SAVED)]))
 
 
 def _add(dataset: Dataset, samples: Sequence[EncodedSample]) -> None:
@@ -181,6 +165,26 @@ def _add(dataset: Dataset, samples: Sequence[EncodedSample]) -> None:
     with suppress(InputError, OSError):
         write_info(Dataset(directory, dataset.info | {"samples": samples[-1].index + 1}))
         (directory / SAVING_FILE).unlink()
+
+
+def _update_derived(ids: Ids, added: Sequence[EncodedSample], before: os.stat_result) -> None:
+    """Add to ids.bin and the gallery, which match the records as they were `before`, without reading those."""
+    dataset, offset = ids.dataset, before.st_size
+    after = dataset.records_stat()
+    for made in added:
+        ids.add_saved(made.index, made.line, offset)
+        offset += len(made.line)
+    if offset == after.st_size:
+        ids.write(after)
+        extend_gallery(dataset.directory, map(_record_of, added), before, after)
+    else:
+        # The last line had no end, or another program has written meanwhile.
+        Ids.scan(dataset).write(after)
+        write_gallery(dataset.directory)
+
+
+def _record_of(made: EncodedSample) -> Record:
+    return as_record(json.loads(made.line))
 
 
 def _restore(dataset: Dataset, samples: Sequence[EncodedSample]) -> None:

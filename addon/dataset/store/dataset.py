@@ -116,6 +116,15 @@ class Dataset:
                     yield Line(number, offset, raw)
                 offset += len(raw)
 
+    def line_at(self, offset: int) -> bytes:
+        with self._records_file() as file:
+            file.seek(offset)
+            return file.readline(MAX_LINE_BYTES)
+
+    def records_stat(self) -> os.stat_result:
+        with self._records_file():
+            return (self.directory / RECORDS_FILE).stat()
+
     def _holds_records(self) -> bool:
         with suppress(InputError):
             return any("instance_seed" in (parse_record(line.raw) or ()) for line in self.lines())

@@ -164,6 +164,7 @@ def test_light_and_dark(browser, small):
 
 def test_only_the_shards_on_show_are_loaded(browser, tmp_path, monkeypatch):
     monkeypatch.setattr(write, "FILES_A_FOLDER", 4)
+    monkeypatch.setattr("scenetally.addon.dataset.gallery.page.FILES_A_FOLDER", 4)
     browser.open(gallery_of(tmp_path, many(1500)))
     wait_for_cards(browser, range(PAGE_SIZE))
     assert browser.each("#total") == ["1,500 samples"]

@@ -1,0 +1,27 @@
+"""Files that are derived from records.jsonl, and that a save updates without reading all the records.
+
+Each holds the size of the records that it was made from, and has their time of modification as its own. So its content
+depends on the records alone, and any later change to them shows.
+"""
+
+import os
+from pathlib import Path
+
+from ...files import replacing
+
+
+def write_derived(path: Path, content: bytes, records: os.stat_result) -> None:
+    with replacing(path, durable=False) as scratch:
+        scratch.write_bytes(content)
+        os.utime(scratch, ns=(records.st_atime_ns, records.st_mtime_ns))
+
+
+def read_derived(path: Path, records: os.stat_result) -> bytes:
+    """Give a file's content, or nothing if it is absent or the records have been touched since it was written."""
+    try:
+        own = path.stat()
+        # A tool may set the time of modification back, but not that of the last change.
+        is_current = own.st_mtime_ns == records.st_mtime_ns and own.st_ctime_ns >= records.st_ctime_ns
+        return path.read_bytes() if is_current else b""
+    except OSError:
+        return b""
