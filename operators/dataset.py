@@ -250,10 +250,11 @@ class SaveSample(FolderOperator):
         return without_labels(context)
 
     def run(self, context: Any) -> None:
-        record, report = save_sample(context.scene, self.folder(context), _engine(self))
-        context.scene.scenetally_dataset.index = record["index"]
+        records, report = save_sample(context.scene, self.folder(context), _engine(self))
+        context.scene.scenetally_dataset.index = records[0]["index"]
         doubts = [check.message for check in report.checks if check.status in ("fail", "warn")]
-        self.report({"WARNING" if doubts else "INFO"}, ". ".join([f"Saved as record {record['index']}", *doubts]))
+        saved = f"Saved as record{'s' * (len(records) > 1)} {', '.join(str(each['index']) for each in records)}"
+        self.report({"WARNING" if doubts else "INFO"}, ". ".join([saved, *doubts]))
 
 
 class OpenSample(FolderOperator):

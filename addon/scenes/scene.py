@@ -39,6 +39,8 @@ class Item:
     reshaped: bool = False
     # The name of the user's asset that it shows, if it shows one. Its materials are the user's, in every look.
     asset: str = ""
+    # More meshes that belong to it, each placed in the world. They are not joined, so that instances stay shared.
+    parts: tuple["Item", ...] = ()
 
     @property
     def materials(self) -> tuple[Material, ...]:
@@ -55,8 +57,18 @@ class Item:
     @property
     def dimensions(self) -> Floats:
         """The size along the item's own axes, as Blender's sidebar gives it."""
-        low, high = self.mesh.bounds
+        low, high = self.bounds
         return np.asarray((high - low) * np.sqrt((self.matrix[:3, :3] ** 2).sum(axis=0)))
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """The lowest and the highest corner of the item and its parts, in its own axes."""
+        if not self.parts:
+            return self.mesh.bounds
+        to_own = np.linalg.pinv(self.matrix)
+        placed = (transform(to_own @ part.matrix, part.mesh.vertices) for part in self.parts)
+        corners = np.concatenate([self.mesh.bounds, *([each.min(axis=0), each.max(axis=0)] for each in placed)])
+        return np.array([corners.min(axis=0), corners.max(axis=0)])
 
     @cached_property
     def world_vertices(self) -> Floats:

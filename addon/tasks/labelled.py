@@ -1,7 +1,7 @@
 """A scene, a question about it, and everything that follows from the two."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -40,12 +40,33 @@ class Query:
         return find_question(self.task)
 
 
+@dataclass(frozen=True)
+class Disagreement:
+    """Something in a user's scene with which labels and picture cannot agree. `name` is that of its cause."""
+
+    kind: str
+    name: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """Another value of `per` that the user is likely to mean, and why."""
+
+    per: str
+    reason: str
+
+
 @dataclass(frozen=True, eq=False)
 class Labelled:
     scene: Scene
     query: Query
     # Only for one half of a minimal pair.
     pair: Pair | None = None
+    # These are only for a user's own scene. `estimated` names the objects whose hidden part is not known exactly.
+    disagreements: tuple[Disagreement, ...] = ()
+    suggestion: Suggestion | None = None
+    estimated: frozenset[str] = frozenset()
 
     @cached_property
     def view(self) -> View:
@@ -65,6 +86,7 @@ class Labelled:
         return {
             **(scene.stage.trace(scene, operands) if scene.stage else {}),
             **({"look_alikes": pairs} if scene.library and (pairs := look_alike_pairs(scene, operands)) else {}),
+            **({"disagreements": list(map(asdict, self.disagreements))} if self.disagreements else {}),
             "operands": operands,
             "camera": self.camera,
             "objects": [self._describe(obj, box, markers) for obj, box in zip(shown, boxes, strict=True)],
@@ -101,6 +123,9 @@ class Labelled:
 
     def in_pair(self, pair: Pair) -> "Labelled":
         return self._with_labels(Labelled(self.scene, self.query, pair))
+
+    def with_disagreements(self, found: Iterable[Disagreement]) -> "Labelled":
+        return self._with_labels(replace(self, disagreements=tuple(found)))
 
     def _with_labels(self, other: "Labelled") -> "Labelled":
         vars(other).update(view=self.view, labels=self.labels)
@@ -146,4 +171,5 @@ class Labelled:
             "point": list(seen.point or ()),
             "pixels": seen.pixels,
             "visible_fraction": round(seen.visible_fraction, 4),
+            **({"hidden_part_estimated": True} if obj.name in self.estimated else {}),
         }

@@ -1,17 +1,20 @@
 """What a .blend file stores about its sample: the question, the stage, and the labels that were last accepted."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any, TypedDict
 
 from ..errors import InputError
 from ..scenes.scene import Stage
 from ..schema import BigInt
-from .labelled import Labelled, Query
+from .labelled import Disagreement, Labelled, Query, Suggestion
 from .registry import FAMILIES
 from .sampling import Origin
 
 SNAPSHOT_VERSION = 2
+# These fields are stored only where they hold something, so that earlier releases can read most snapshots.
+OPTIONAL = ("disagreements", "suggestion", "others")
 
 
 class _Seed(TypedDict):
@@ -38,6 +41,19 @@ class Snapshot:
     annotation: dict[str, Any]
     # With the family and the annotation, the labels can be shown while the question's plug-in is not loaded.
     family: str
+    disagreements: tuple[Disagreement, ...] = ()
+    suggestion: Suggestion | None = None
+    # In a user's own scene: the classes that were labelled beside this one.
+    others: tuple["Snapshot", ...] = ()
+
+    @property
+    def classes(self) -> tuple["Snapshot", ...]:
+        """One snapshot for each labelled class, starting with this one."""
+        return replace(self, others=()), *self.others
+
+    @classmethod
+    def of_classes(cls, classes: Sequence["Snapshot"]) -> "Snapshot":
+        return replace(classes[0], others=tuple(classes[1:]))
 
     @classmethod
     def of(cls, labelled: Labelled, origin: Origin) -> "Snapshot":
@@ -53,10 +69,13 @@ class Snapshot:
             labelled.facts["objects"],
             {"type": result.annotation_type, "value": result.annotation},
             query.question.family.name,
+            labelled.disagreements,
+            labelled.suggestion,
         )
 
     def dumps(self) -> str:
-        data = asdict(self)
+        data = asdict(replace(self, others=())) | {"others": [json.loads(each.dumps()) for each in self.others]}
+        data = {key: value for key, value in data.items() if value or key not in OPTIONAL}
         return json.dumps({"version": SNAPSHOT_VERSION, "asked": data.pop("query"), **data})
 
     @classmethod
@@ -72,6 +91,9 @@ class Snapshot:
                 raise InputError(f"This scene is a {data['family']} scene, which this Scene Tally does not know.")
             load_stage = FAMILIES[data["family"]].load_stage
             stage = load_stage(data["stage"]) if load_stage else None
+            data["disagreements"] = tuple(Disagreement(**each) for each in data.get("disagreements", ()))
+            data["suggestion"] = Suggestion(**data["suggestion"]) if "suggestion" in data else None
+            data["others"] = tuple(cls.loads(json.dumps(each)) for each in data.get("others", ()))
             return cls(**data | {"query": query, "origin": Origin(**data["origin"]), "stage": stage})
         except InputError:
             raise

@@ -4,11 +4,11 @@ The viewport's evaluation will not do: it differs in modifiers, subdivision leve
 hidden. Blender hands the render's own only to a render engine, so a tiny one stands in for a moment.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
@@ -17,15 +17,26 @@ from ...console import quiet_stdout
 from ...errors import InputError
 from ...geometry.arrays import Floats
 from ...geometry.camera import Camera
-from ...geometry.mesh import Mesh
+from ...geometry.mesh import CUBE_CORNERS, Mesh
+from ...geometry.transform import transform
 from ..render.image import only_the_first_layer, temporarily
 from .cameras import camera_of, image_size, read_camera
 from .materials import is_volume_only, read_textured
-from .meshes import read_mesh
+from .meshes import read_corner_values, read_mesh
 from .textures import Images
 
 MAX_TRIANGLES = 5_000_000
+MAX_PLACED_TRIANGLES = 500_000_000
 MAX_PARTS = 200_000
+# This fills the unused levels of an instance's persistent id.
+NO_INDEX = 2**31 - 1
+UNREAD_TYPES = {
+    "CURVES": "hair",
+    "POINTCLOUD": "points",
+    "VOLUME": "volume",
+    "GPENCIL": "grease_pencil",
+    "GREASEPENCIL": "grease_pencil",
+}
 READER_SETTINGS = {
     # With a video as the output format, Blender refuses anything smaller.
     "resolution_x": 16,
@@ -40,26 +51,60 @@ READER_SETTINGS = {
 }
 
 
-@dataclass(frozen=True)
+class Level(NamedTuple):
+    """One level of instancing. Within an owner, `key` tells its instance from all others."""
+
+    key: tuple[Any, ...]
+    # The object that is instanced there, if it is one.
+    source: bpy.types.Object | None
+
+
+@dataclass(frozen=True, eq=False)
 class Part:
     """One piece of rendered geometry. `owner` is in the scene; `source` is the same, or what it instances."""
 
     owner: bpy.types.Object
     source: bpy.types.Object
-    # Shared by the parts that one instance of a collection brings.
-    nesting: tuple[int, ...]
+    # The instances that it lies in, from the outermost. It is empty for the owner's own geometry.
+    levels: tuple[Level, ...]
     mesh: Mesh
     matrix: Floats
-    # A holdout or a shadow catcher: it hides what is behind it, but is not itself in the picture.
-    blank: bool
+    # One for each of the mesh's materials. An empty slot is None.
+    materials: tuple[Any, ...]
+    # A holdout or a shadow catcher hides what is behind it, but is not itself in the picture.
+    holdout: bool
+    shadow_catcher: bool
     # Where nodes instance bare geometry rather than an object: the name of the data that it came from.
     geometry: str
+    # Those of the attributes that were asked for that the mesh has, as (triangles, 3) arrays.
+    attributes: Mapping[str, Any]
+    # An instance's random number, as Blender gives it to a renderer.
+    random: int | None
 
 
-def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
+@dataclass(frozen=True)
+class Unread:
+    """Something that renders but has no triangles. `kind` is hair, points, volume or grease_pencil."""
+
+    kind: str
+    owner: bpy.types.Object
+    source: bpy.types.Object
+    # The eight corners of its bounding box, in the world.
+    corners: Floats
+    materials: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Evaluated:
+    camera: Camera
+    parts: list[Part]
+    unread: list[Unread]
+
+
+def as_rendered(scene: bpy.types.Scene, attributes: Sequence[str] = ()) -> Evaluated:
     camera_of(scene)
     size = image_size(scene)
-    outcome: list[tuple[Camera, list[Part]] | Exception] = []
+    outcome: list[Evaluated | Exception] = []
 
     class Reader(bpy.types.RenderEngine):
         bl_idname = "SCENETALLY_READER"
@@ -68,7 +113,8 @@ def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
         def render(self, depsgraph: Any) -> None:  # type: ignore[override]
             try:
                 # A marker on the timeline may just have switched the camera of the scene being rendered.
-                outcome.append((read_camera(depsgraph.scene, depsgraph, size), list(_parts(depsgraph))))
+                camera = read_camera(depsgraph.scene, depsgraph, size)
+                outcome.append(Evaluated(camera, *_contents(depsgraph, attributes)))
             except Exception as error:
                 # Blender would only print it.
                 outcome.append(error)
@@ -76,7 +122,7 @@ def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
     bpy.utils.register_class(Reader)
     try:
         with (
-            _linked_copy(scene) as target,
+            linked_copy(scene) as target,
             temporarily(target.render, {"engine": Reader.bl_idname, **READER_SETTINGS}),
             only_the_first_layer(target),
             quiet_stdout(),
@@ -94,7 +140,7 @@ def as_rendered(scene: bpy.types.Scene) -> tuple[Camera, list[Part]]:
 
 
 @contextmanager
-def _linked_copy(scene: bpy.types.Scene) -> Iterator[bpy.types.Scene]:
+def linked_copy(scene: bpy.types.Scene) -> Iterator[bpy.types.Scene]:
     """A linked copy, so that the user's last render stays as it is. But a copy loses the rigid body simulation."""
     if scene.rigidbody_world:
         yield scene
@@ -106,42 +152,85 @@ def _linked_copy(scene: bpy.types.Scene) -> Iterator[bpy.types.Scene]:
         bpy.data.scenes.remove(copy)
 
 
-def _parts(depsgraph: Any) -> Iterator[Part]:
-    meshes: dict[Any, Mesh] = {}
+def _contents(depsgraph: Any, wanted: Sequence[str]) -> tuple[list[Part], list[Unread]]:
+    parts: list[Part] = []
+    unread: list[Unread] = []
+    meshes: dict[Any, tuple[Mesh, dict[str, Any]]] = {}
     images = Images()
-    read_once = cache(lambda material: read_textured(material, images))
-    triangles, override = 0, depsgraph.view_layer.material_override
-    for number, instance in enumerate(depsgraph.object_instances):
+    read_once, volume_only = cache(lambda material: read_textured(material, images)), cache(is_volume_only)
+    layer, distinct, placed = depsgraph.view_layer, 0, 0
+    for number, (instance, levels) in enumerate(_with_levels(depsgraph.object_instances), 1):
+        refuse_past(number, MAX_PARTS, "objects and instances")
         source = instance.object
         owner = instance.parent if instance.is_instance else source
-        if source.type != "MESH" or not (instance.show_self and owner.visible_camera and source.visible_camera):
+        if not (owner.visible_camera and source.visible_camera) or owner.original.indirect_only_get(view_layer=layer):
             continue
-        if owner.original.indirect_only_get(view_layer=depsgraph.view_layer):
+        worn = [layer.material_override or slot.material for slot in source.material_slots]
+        materials = tuple(each and each.original for each in worn or [layer.material_override])
+        matrix = np.array(instance.matrix_world)
+        is_volume = source.type == "MESH" and all(map(volume_only, materials))
+        for kind, reach in _unread_kinds(instance, is_volume=is_volume):
+            box = np.array(source.bound_box)
+            corners = np.where(CUBE_CORNERS, box.max(axis=0) + reach, box.min(axis=0) - reach)
+            unread.append(Unread(kind, owner.original, source.original, transform(matrix, corners), materials))
+        if source.type != "MESH" or is_volume or not instance.show_self:
             continue
-        materials = (override,) if override else tuple(slot.material for slot in source.material_slots)
         key = source.data.as_pointer(), materials
         if key not in meshes:
-            if materials and all(map(is_volume_only, materials)):
-                continue
             # In Edit Mode, the data only wraps what is being edited, and looks empty.
             data = source.data if len(source.data.polygons) else source.to_mesh()
-            # A face has at least its corners less two in triangles: refuse before reading it all.
-            _refuse_past(len(data.loops) - 2 * len(data.polygons), number)
-            looks, attributes = zip(*map(read_once, materials or (None,)), strict=True)
-            meshes[key] = read_mesh(data, looks, attributes)
-        triangles += len(meshes[key].triangles)
-        _refuse_past(triangles, number)
-        if len(meshes[key].triangles):
-            nesting = tuple(instance.persistent_id)[1:]
-            blank = owner.original.holdout_get(view_layer=depsgraph.view_layer) or any(
-                each.is_holdout or each.is_shadow_catcher for each in (owner, source)
-            )
+            # A face has its corners less two in triangles: refuse before reading it all.
+            distinct += len(data.loops) - 2 * len(data.polygons)
+            refuse_past(distinct, MAX_TRIANGLES, "triangles, counting an instanced mesh once")
+            looks, colors = zip(*map(read_once, materials), strict=True)
+            mesh = read_mesh(data, looks, colors)
+            values = {name: found for name in wanted if (found := read_corner_values(data, name)) is not None}
+            meshes[key] = mesh, values
+        mesh, values = meshes[key]
+        placed += len(mesh.triangles)
+        refuse_past(placed, MAX_PLACED_TRIANGLES, "triangles, counting every instance")
+        if len(mesh.triangles):
+            holdout = owner.original.holdout_get(view_layer=layer) or owner.is_holdout or source.is_holdout
+            catcher = owner.is_shadow_catcher or source.is_shadow_catcher
             geometry = source.data.name if instance.is_instance and source.original == owner.original else ""
-            matrix = np.array(instance.matrix_world)
-            yield Part(owner.original, source.original, nesting, meshes[key], matrix, blank, geometry)
+            random = instance.random_id & 0xFFFFFFFF if instance.is_instance else None
+            whose = owner.original, source.original, levels
+            parts.append(Part(*whose, mesh, matrix, materials, holdout, catcher, geometry, values, random))
+    return parts, unread
 
 
-def _refuse_past(triangles: int, parts: int) -> None:
-    for count, limit, what in ((triangles, MAX_TRIANGLES, "triangles"), (parts, MAX_PARTS, "objects and instances")):
-        if count > limit:
-            raise InputError(f"The scene renders more than {limit:,} {what}, which is the most that can be labelled.")
+def _with_levels(instances: Iterable[Any]) -> Iterator[tuple[Any, tuple[Level, ...]]]:
+    """Pair each of a depsgraph's instances with its levels. Blender lists an instance before those inside it."""
+    sources: dict[tuple[Any, ...], Any] = {}
+    # An owner that has geometry of another type than its own lists that first, and wraps its instances in one more.
+    wrapped = set()
+    for instance in instances:
+        if not instance.is_instance:
+            yield instance, ()
+            continue
+        owner, source, system = instance.parent.original, instance.object.original, instance.particle_system
+        path = (system.name if system else "", *(each for each in instance.persistent_id[:][::-1] if each != NO_INDEX))
+        if source != owner:
+            sources[owner, path] = source
+        elif len(path) == 2:
+            wrapped.add(owner)
+            yield instance, ()
+            continue
+        keys = [path[:end] for end in range(3 if owner in wrapped and not system else 2, len(path) + 1)]
+        yield instance, tuple(Level(key, sources.get((owner, key))) for key in keys)
+
+
+def _unread_kinds(instance: Any, *, is_volume: bool) -> Iterator[tuple[str, float]]:
+    """Yield each kind of thing without triangles that an instance shows, and how far it reaches past its box."""
+    source = instance.object
+    kind = "volume" if is_volume else UNREAD_TYPES.get(source.type)
+    if kind and instance.show_self and (source.type not in ("CURVES", "POINTCLOUD") or len(source.data.points)):
+        yield kind, 0
+    for system in source.particle_systems if instance.show_particles else ():
+        if (system.settings.type, system.settings.render_type) == ("HAIR", "PATH") and len(system.particles):
+            yield "hair", system.settings.hair_length
+
+
+def refuse_past(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise InputError(f"The scene renders more than {limit:,} {what}, which is the most that can be labelled.")

@@ -5,10 +5,16 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils.bvhtree import BVHTree
 
+from ...geometry.arrays import Floats, Ints
 from ...geometry.mesh import Mesh
 from ...geometry.surface.material import Material
 from .textures import COLORS_NAME
+
+NUMBER_TYPES = {"INT": np.int32, "INT8": np.int32, "FLOAT": np.float32, "BOOLEAN": np.bool_}
+# For each domain of an attribute: the property by which a triangle finds its values, and how many it finds.
+DOMAIN_INDICES = {"POINT": ("vertices", 3), "CORNER": ("loops", 3), "FACE": ("polygon_index", 1)}
 
 
 def write_mesh(name: str, mesh: Mesh) -> bpy.types.Mesh:
@@ -61,8 +67,24 @@ def read_mesh(data: Any, materials: tuple[Material, ...], attributes: Sequence[s
     return Mesh(vertices, triangles, slots, materials, True, smooth, uvs, normals, colors)
 
 
+def read_corner_values(data: Any, name: str) -> Any:
+    """Read an attribute at each corner of each triangle, or return None unless it has one number for each."""
+    attribute = data.attributes.get(name)
+    dtype = attribute and NUMBER_TYPES.get(attribute.data_type)
+    if not dtype or attribute.domain not in DOMAIN_INDICES:
+        return None
+    indices, width = DOMAIN_INDICES[attribute.domain]
+    places = read_array(data.loop_triangles, indices, np.int32, width).reshape(-1, width)
+    return np.broadcast_to(read_array(attribute.data, "value", dtype)[places], (len(places), 3))
+
+
 def _color_attribute(data: Any, name: str | None) -> Any:
     return None if name is None else data.color_attributes.get(name or data.color_attributes.default_color_name)
+
+
+def triangle_tree(vertices: Floats, triangles: Ints) -> Any:
+    """Make Blender's search tree over some triangles."""
+    return BVHTree.FromPolygons(vertices.tolist(), triangles.tolist(), all_triangles=True)
 
 
 def read_array(collection: Any, name: str, dtype: Any, width: int = 1) -> Any:

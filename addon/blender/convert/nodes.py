@@ -1,5 +1,6 @@
 """Make and follow shader nodes."""
 
+from contextlib import ExitStack
 from typing import Any
 
 import bpy
@@ -37,3 +38,31 @@ def source_of(socket: Any) -> Any:
     """Return the node that feeds a socket, past any reroutes, or None."""
     link = link_into(socket)
     return link.from_node if link else None
+
+
+def temporary_tree(undo: ExitStack, kind: Any) -> Any:
+    tree = bpy.data.node_groups.new("Scene Tally", kind)
+    undo.callback(bpy.data.node_groups.remove, tree)
+    return tree
+
+
+def temporary_node(undo: ExitStack, tree: Any, kind: str, inputs: dict[Any, Any], /, **properties: Any) -> Any:
+    """Add a node to a user's tree, until `undo` closes."""
+    active = tree.nodes.active
+    node = add_node(tree, kind, inputs, **properties)
+    undo.callback(setattr, tree.nodes, "active", active)
+    undo.callback(tree.nodes.remove, node)
+    return node
+
+
+def relink(undo: ExitStack, socket: Any, source: Any) -> None:
+    """Feed a socket of a user's tree from another source, or from none, until `undo` closes."""
+
+    def link(start: Any, muted: bool) -> None:
+        for each in socket.links:
+            socket.id_data.links.remove(each)
+        if start:
+            socket.id_data.links.new(start, socket).is_muted = muted
+
+    undo.callback(link, *next(((each.from_socket, each.is_muted) for each in socket.links), (None, False)))
+    link(source, False)

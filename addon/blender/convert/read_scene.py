@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.mesh import join
 from ...scenes.scene import Item, Scene, Stage
 from .build_scene import ID_KEY, MADE_KEY, ROLE_KEY, SHAPE_KEY, SIGN_KEY, TYPE_KEY, shape_of
-from .evaluated import Part, as_rendered
+from .evaluated import MAX_TRIANGLES, Part, as_rendered, refuse_past
 from .lights import read_lighting
 from .stored_assets import ASSET_KEY, as_asset, stored_library
 
@@ -24,9 +24,9 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
 
     A duplicate carries its original's id, so it is given the next free one.
     """
-    camera, rendered = as_rendered(scene)
+    rendered = as_rendered(scene)
     parts: dict[Any, list[Part]] = {}
-    for part in rendered:
+    for part in rendered.parts:
         parts.setdefault(part.owner, []).append(part)
     owners = sorted(parts, key=lambda owner: owner.name)
     ids = _distinct_ids([owner for owner in owners if ID_KEY in owner], scene)
@@ -37,7 +37,7 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
         name = owner.name if role in items or (role != owner.name and role in scene.objects) else role
         sign = str(owner.get(SIGN_KEY, ""))
         marks = ids.get(owner.parent, 0) if sign and owner.parent else 0
-        item = as_item(name, parts[owner])
+        item = _joined(name, parts[owner]) if owner in ids or ROLE_KEY in owner else as_item(name, parts[owner])
         # The mesh's type takes priority, as the mesh may have been linked from an object of another type.
         data = owner.data or {}
         kind = str(data.get(TYPE_KEY) or owner.get(TYPE_KEY, "object"))
@@ -45,7 +45,7 @@ def read_scene(scene: bpy.types.Scene, stage: Stage | None) -> Scene:
         items[name] = replace(item, id=ids.get(owner, 0), type=kind, sign=sign, marks=marks, reshaped=reshaped)
         if owner in ids and ASSET_KEY in data:
             items[name] = as_asset(items[name], str(data[ASSET_KEY]), library)
-    return Scene(tuple(items.values()), camera, read_lighting(scene), stage, library)
+    return Scene(tuple(items.values()), rendered.camera, read_lighting(scene), stage, library)
 
 
 def find_object(scene: Any, item_name: str) -> Any:
@@ -61,13 +61,20 @@ def evaluated(scene: bpy.types.Scene) -> bpy.types.Depsgraph:
 
 
 def as_item(name: str, parts: list[Part]) -> Item:
-    """Join parts into one item. Its tint, and so its named colour, comes from the first material that a face uses."""
-    first = parts[0]
-    mesh = first.mesh
-    if len(parts) > 1:
-        to_first = np.linalg.pinv(first.matrix)
-        mesh = join(*(part.mesh.placed([to_first @ part.matrix]) for part in parts))
-    return Item(name, mesh, first.matrix, first.mesh.materials[first.mesh.slots.min()].color or "#FFFFFF")
+    """Make one item of parts. Its tint, and so its named colour, comes from the first material that a face uses."""
+    first, *others = parts
+    tint = first.mesh.materials[first.mesh.slots.min()].color or "#FFFFFF"
+    return Item(name, first.mesh, first.matrix, tint, parts=tuple(Item(name, p.mesh, p.matrix, tint) for p in others))
+
+
+def _joined(name: str, parts: list[Part]) -> Item:
+    """Make an item of a single mesh, which is what the families' checks read."""
+    item = as_item(name, parts)
+    if not item.parts:
+        return item
+    refuse_past(sum(len(part.mesh.triangles) for part in parts), MAX_TRIANGLES, f"triangles in {name}")
+    to_first = np.linalg.pinv(item.matrix)
+    return replace(item, mesh=join(*(part.mesh.placed([to_first @ part.matrix]) for part in parts)), parts=())
 
 
 def _is_reshaped(item: Item, built: Any, owner: Any) -> bool:

@@ -33,6 +33,7 @@ OUTPUT_SETTINGS = {
     "render.use_sequencer": False,
     "render.use_stamp": False,
     "render.use_multiview": False,
+    "render.use_freestyle": False,
     "render.use_motion_blur": False,
     "render.use_persistent_data": False,
     "render.film_transparent": False,
@@ -40,12 +41,14 @@ OUTPUT_SETTINGS = {
 }
 
 
-def render_png(scene: bpy.types.Scene, engine: Engine) -> bytes:
+def render_png(scene: bpy.types.Scene, engine: Engine, overrides: Mapping[str, Any] | None = None) -> bytes:
+    """Render the scene. `overrides` are settings that take the place of the engine's own."""
     check_engine(engine)
     with tempfile.TemporaryDirectory(prefix="scenetally-") as folder:
         path = Path(folder, "image.png")
         film = read_film(scene)
         settings = {**engine_settings(engine, natural=bool(film)), **OUTPUT_SETTINGS, "render.filepath": str(path)}
+        settings |= overrides or {}
         if engine.name == "workbench" and shows_assets(scene):
             settings["display.shading.color_type"] = "TEXTURE"
         if film:
@@ -139,7 +142,8 @@ def _in_true_colors(engine: Engine) -> Iterator[None]:
         for material in bpy.data.materials if engine.name == "workbench" else ():
             true = read_material(material)
             if true is not UNPAINTED and true.color != hex_color(np.array(material.diffuse_color[:3])):
-                undo.enter_context(temporarily(material, {"diffuse_color": (*true.albedo().tolist(), 1)}))
+                color = *true.albedo().tolist(), material.diffuse_color[3]
+                undo.enter_context(temporarily(material, {"diffuse_color": color}))
         yield
 
 

@@ -159,6 +159,5 @@ def _renamed(snapshot: Snapshot, names: dict[str, dict[str, str]]) -> Snapshot:
             "name": names["object"].get(obj["name"]) or names["object"].get(owner, owner) + separator + number
         }
 
-    return replace(
-        snapshot, query=replace(snapshot.query, operands=operands), objects=list(map(follow, snapshot.objects))
-    )
+    query, others = replace(snapshot.query, operands=operands), tuple(_renamed(each, names) for each in snapshot.others)
+    return replace(snapshot, query=query, objects=list(map(follow, snapshot.objects)), others=others)

@@ -15,8 +15,9 @@ from ...tasks.labelled import Labelled
 from ...tasks.snapshot import Snapshot
 from ..convert.build_scene import ID_KEY, MADE_KEY, replace_mesh
 from ..convert.read_scene import find_object
+from ..own.classes import label_classes
+from ..own.reading import read_labelled
 from .fingerprint import scene_fingerprint
-from .label import read_labelled
 from .mask_ids import restore_ids
 from .sample_scene import LABELLED_KEY, store_snapshot, stored_snapshot
 
@@ -31,15 +32,18 @@ def relabel(scene: Any) -> tuple[bool, Report]:
     """
     stored = stored_snapshot(scene)
     restore_ids(scene)
+    if not stored.stage:
+        snapshot, report = label_classes(scene, [(each.query, each.objects) for each in stored.classes])
+        store_snapshot(scene, snapshot)
+        return snapshot.dumps() != stored.dumps(), report
     labelled = read_labelled(scene, stored)
-    if stored.stage:
-        report = check_scene(labelled, stored)
-        if not out_of_date(labelled, report) and not looks_changed(scene):
-            return False, report
-        labelled = _tidied(scene, labelled, stored)
+    report = check_scene(labelled, stored)
+    if not out_of_date(labelled, report) and not looks_changed(scene):
+        return False, report
+    labelled = _tidied(scene, labelled, stored)
     snapshot = Snapshot.of(labelled, replace(stored.origin, edited=True))
     store_snapshot(scene, snapshot)
-    return bool(stored.stage) or snapshot.dumps() != stored.dumps(), check_scene(labelled, snapshot)
+    return True, check_scene(labelled, snapshot)
 
 
 def out_of_date(labelled: Labelled, report: Report) -> str | None:

@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...png import encode_image
 from ...raster.draft.image import draft_image
 from ...report import Report
-from ...tasks.checks import check_scene, without_camera
+from ...tasks.checks import without_camera
 from ...tasks.labelled import Labelled
 from ...tasks.sampling import Origin
 from ...tasks.snapshot import Snapshot
@@ -20,11 +20,12 @@ from ..convert.build_scene import MADE_KEY, build_scene
 from ..convert.cameras import read_camera
 from ..convert.read_scene import evaluated
 from ..convert.stored_assets import FOLDER_KEY
+from ..own.classes import check_classes
+from ..own.reading import read_classes
 from ..render.engines import engine_settings
 from ..render.image import apply_settings, render_png
 from ..ui.reports import SCENE_REPORT_KEY
 from .fingerprint import UNSEEN_TYPES, scene_fingerprint
-from .label import read_labelled
 from .mask_ids import ids_as_in_the_mask, restore_ids
 
 SCENE_NAME = "Scene Tally"
@@ -94,6 +95,16 @@ def store_snapshot(scene: Any, snapshot: Snapshot) -> None:
         del scene[SCENE_REPORT_KEY]
 
 
+def keep_classes(scene: Any, classes: list[Snapshot]) -> None:
+    """Keep only these of the scene's classes, as they were labelled."""
+    scene.pop(SCENE_REPORT_KEY, None)
+    if classes:
+        scene[SNAPSHOT_KEY] = Snapshot.of_classes(classes).dumps()
+    else:
+        scene.pop(SNAPSHOT_KEY)
+        scene.pop(LABELLED_KEY, None)
+
+
 def stored_snapshot(scene: Any) -> Snapshot:
     if SNAPSHOT_KEY not in scene:
         raise InputError(f"The scene {scene.name} has no labels. Generate a scene, or use Label My Scene.")
@@ -115,7 +126,7 @@ def check_sample(scene: Any) -> Report:
         read_camera(scene, evaluated(scene))
     except InputError as error:
         return without_camera(stored.query.question.family, str(error))
-    return check_scene(read_labelled(scene, stored), stored)
+    return check_classes(read_classes(scene, stored), stored)
 
 
 def _own_scene() -> bpy.types.Scene:

@@ -32,7 +32,7 @@ def measure(view: View) -> tuple[Ints, Ints]:
     mask = np.zeros((view.lens.height, view.lens.width), np.uint16)
     middles = work_array("middles", (len(view.runs.triangle), 5), np.int32)
     scratch = middles, np.empty(len(view.hidden.item), np.int32), np.zeros((len(table), 5), np.int64)
-    _measure(view.runs, view.screen.item, view.hidden, view.labelled, ids, *scratch, mask, table)
+    _measure(view.runs, view.whole_item, view.hidden, view.labelled, ids, *scratch, mask, table)
     return mask, table
 
 

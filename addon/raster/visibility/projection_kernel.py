@@ -26,6 +26,8 @@ from .screen import (
 
 # Two planes cut one triangle into at most four, with six new vertices.
 MOST_PARTS, MOST_CUTS = 4, 6
+# Of a great many instanced triangles, few cover a sample.
+FIRST_ROOM = 8_000_000
 # The columns of a vertex: its place in the camera's axes comes first.
 DEPTH, SCREEN_X, SCREEN_Y, NEARNESS = 2, 3, 4, 5
 
@@ -35,7 +37,7 @@ def project(instances: Instances, matrices: Floats, lens: Lens, samples: int) ->
     in_frame = np.empty(len(matrices), bool)
     most = max((len(mesh.vertices) for mesh in instances.meshes), default=0) + MOST_CUTS
     points, codes, parts = np.empty((most, 6)), np.empty(most, np.uint8), np.empty((MOST_PARTS, 3), np.uint32)
-    room = instances.triangle_count + 64
+    room = min(instances.triangle_count, FIRST_ROOM) + 64
     while True:
         screen = Screen(
             np.empty((room, 9)), np.empty(room, np.int32), np.empty(room, np.int32), np.empty((room, 2), np.int32)

@@ -96,7 +96,7 @@ def test_a_map_that_blender_lacks_is_named_before_the_scene_is_touched(bpy):
 
 @pytest.mark.parametrize("task", ["pile.count", "stack.count"])
 def test_a_saved_scene_reopens_whole_passes_its_checks_and_draws_as_before(bpy, tmp_path, task):
-    from scenetally.addon.blender.samples.label import read_labelled
+    from scenetally.addon.blender.own.reading import read_labelled
     from scenetally.addon.blender.samples.relabel import looks_changed
     from scenetally.addon.blender.samples.sample_scene import check_sample, render_sample, stored_snapshot
 

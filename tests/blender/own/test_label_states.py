@@ -62,12 +62,13 @@ def test_too_many_triangles_are_refused(studio, monkeypatch):
 
 
 def test_edit_mode_is_read_as_it_stands(studio, bpy):
-    from scenetally.addon.blender.samples.label import ask_about, read_own
+    from scenetally.addon.blender.own.queries import ask_about
+    from scenetally.addon.blender.own.reading import read_own
 
     *_, cone = studio.three()
     bpy.ops.object.mode_set(mode="EDIT")
     bpy.ops.transform.translate(value=(0, 0, 0.5))
-    editing = read_own(studio.scene, ask_about("Things", "", "thing")).result
+    editing = read_own(studio.scene, [(ask_about("Things", "", "thing"), [])])[0].result
     assert cone.mode == "EDIT"
     bpy.ops.object.mode_set(mode="OBJECT")
     assert editing.answer == 3

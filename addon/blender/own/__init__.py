@@ -1,0 +1,1 @@
+"""Label a scene that the user made."""
