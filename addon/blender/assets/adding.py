@@ -15,7 +15,7 @@ from typing import Any
 from ... import launch
 from ...dataset.store.folder import contents, locked
 from ...errors import InputError
-from ...files import write_whole
+from ...files import refuse_linked_folders, write_whole
 from ...scenes.assets.asset import AUTO, Entry
 from ...scenes.assets.library import MODELS_FOLDER, file_of, read_file, read_manifest
 from ...scenes.assets.manifest import HEADER, MANIFEST_FILE, NOUN_RULE, Manifest, is_noun, parse_manifest, with_values
@@ -72,6 +72,7 @@ def add_sources(
     if "noun" in values and not is_noun(values["noun"]):
         raise InputError(f"A noun is {NOUN_RULE}, not {values['noun']!r}.")
     _manifest_in(library)
+    refuse_linked_folders([library / MODELS_FOLDER])
     outcomes: list[Outcome] = []
     with tempfile.TemporaryDirectory(prefix="scenetally-") as scratch:
         for source, converted in _converted(sources, max_triangles, Path(scratch)):

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...errors import InputError
+from ...files import when_free
 
 LISTING = ".scenetally-export"
 # What file browsers and Ultralytics leave behind, and make again by themselves.
@@ -44,11 +45,11 @@ def _swap(scratch: Path, target: Path, earlier: Path) -> None:
     try:
         if target.exists():
             shutil.copymode(target, scratch)
-            target.rename(earlier)
-        scratch.rename(target)
+            when_free(target.rename, earlier)
+        when_free(scratch.rename, target)
     finally:
         if earlier.exists() and not target.exists():
-            earlier.rename(target)
+            when_free(earlier.rename, target)
     shutil.rmtree(earlier, ignore_errors=True)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ...files import write_whole
+from ...files import when_free, write_whole
 
 # The pixels of these are needed. The other layers are shown as images, through a filter.
 COPIED = ("mask", "amodal")
@@ -20,7 +20,7 @@ def update_masks(directory: Path, script: Path, files: Sequence[str]) -> None:
         with suppress(OSError):
             found[name] = (directory / name).stat()
     if not found:
-        script.unlink(missing_ok=True)
+        when_free(script.unlink, missing_ok=True)
         return
     listing = ascii([(name, status.st_size) for name, status in found.items()])
     header = f"// {zlib.crc32(listing.encode()):08x}\n".encode()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count, islice
 from pathlib import Path
 
-from ...files import write_whole
+from ...files import when_free, write_whole
 from ..format.paths import FILES_A_FOLDER
 from ..format.types import Record
 from ..store.dataset import Dataset
@@ -80,6 +80,6 @@ def _update(path: Path, content: bytes) -> None:
 def _remove_scripts(directory: Path, prefix: str, start: int) -> None:
     for number in count(start):
         try:
-            _script_path(directory, prefix, number).unlink()
+            when_free(_script_path(directory, prefix, number).unlink)
         except FileNotFoundError:
             return

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from enum import IntEnum
 
-from ...files import replacing, write_whole
+from ...files import open_in_place, replacing, when_free, write_whole
 from ..format.files import EncodedSample, encode_record
 from ..format.paths import PENDING, SAVED, FileKind
 from ..format.types import RawRecord, Record
@@ -116,7 +116,7 @@ class Ledger:
         """Finish records.jsonl. Records after a missing sample stay in pending/, so that resuming only appends."""
         if self._untidy or self._states.find(State.WAITING, 0, self._end) >= 0:
             self._rewrite()
-        with writing(self._path), self._path.open("rb+") as file:
+        with writing(self._path), open_in_place(self._path) as file:
             os.fsync(file.fileno())
         if State.WAITING not in self._states:
             shutil.rmtree(self._dataset.directory / PENDING.folder, ignore_errors=True)
@@ -176,7 +176,7 @@ class Ledger:
         while self._end < len(self) and self._states[self._end] != State.WANTED:
             if self._states[self._end] == State.WAITING:
                 self._append(self._held(self._end))
-                loose_path(self._dataset.directory, PENDING, self._end - 1).unlink()
+                when_free(loose_path(self._dataset.directory, PENDING, self._end - 1).unlink)
             else:
                 self._end += 1
 
@@ -190,7 +190,7 @@ class Ledger:
                     new.write(_tidied(old.readline()))
         index = -1
         while (index := self._states.find(State.WAITING, index + 1, self._end)) >= 0:
-            loose_path(self._dataset.directory, PENDING, index).unlink()
+            when_free(loose_path(self._dataset.directory, PENDING, index).unlink)
             self._states[index] = State.WRITTEN
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import write_whole
+from ...files import when_free, write_whole
 from ...tasks.labelled import Labelled
 from ...tasks.sampling import Origin
 from ..format.engine import Engine
@@ -159,12 +159,12 @@ def _add(dataset: Dataset, samples: Sequence[EncodedSample]) -> None:
             *(dataset.path(name) for made in samples for name in made.files),
         ):
             with suppress(OSError):
-                path.unlink()
+                when_free(path.unlink)
         raise
     # Should this fail, the copies in saved/ still hold the indices.
     with suppress(InputError, OSError):
         write_info(Dataset(directory, dataset.info | {"samples": samples[-1].index + 1}))
-        (directory / SAVING_FILE).unlink()
+        when_free((directory / SAVING_FILE).unlink)
 
 
 def _update_derived(ids: Ids, added: Sequence[EncodedSample], before: os.stat_result) -> None:

@@ -3,8 +3,10 @@
 With it, resuming only reads each file. Without it nothing is lost: every mask is decoded and checked instead.
 """
 
+import io
 from pathlib import Path
 
+from ...files import open_in_place
 from ..format.files import CHECKSUM_SIZE
 
 CHECKSUMS_FILE = "checksums.bin"
@@ -21,7 +23,6 @@ def stored_checksum(directory: Path, index: int) -> bytes | None:
 
 
 def store_checksum(directory: Path, index: int, value: bytes) -> None:
-    path = directory / CHECKSUMS_FILE
-    with path.open("r+b" if path.exists() else "wb") as file:
+    with io.BufferedRandom(open_in_place(directory / CHECKSUMS_FILE)) as file:
         file.seek(index * CHECKSUM_SIZE)
         file.write(value)

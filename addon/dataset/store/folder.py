@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ...errors import InputError
-from ...files import write_whole
+from ...files import open_in_place, refuse_linked_folders, when_free, write_whole
 from ...scenes.assets.library import COPY_FOLDER
 from ..format.files import EncodedSample
 from ..format.layers import LAYERS
@@ -26,7 +26,7 @@ FAILURES_FILE = "failures.jsonl"
 SAVING_FILE = "saving.jsonl"
 _PARTIAL = ".partial-*"
 # What file managers and file systems leave in a folder that is otherwise empty.
-_LITTER = re.compile(r"\.lock|\.partial-.*|\._.*|\.ds_store|\.directory|thumbs\.db|desktop\.ini|lost\+found", re.I)
+_LITTER = re.compile(r"\.lock_*|\.partial-.*|\._.*|\.ds_store|\.directory|thumbs\.db|desktop\.ini|lost\+found", re.I)
 
 
 def contents(directory: Path) -> list[str]:
@@ -39,6 +39,7 @@ def contents(directory: Path) -> list[str]:
 def open_to_write(directory: Path) -> Dataset | None:
     """Open the dataset in a folder, or give None if the folder is empty or absent. Refuse any other folder."""
     names = contents(directory)
+    refuse_linked_folders(_folders(directory))
     if names and not {INFO_FILE, RECORDS_FILE} & set(names):
         listing = ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
         raise InputError(f"{directory} holds something other than a dataset ({listing}). Choose an empty folder.")
@@ -50,7 +51,10 @@ def locked(directory: Path, name: str = LOCK_FILE) -> Iterator[None]:
     """Lock a folder against other writers. The system frees the lock when this process ends, however it does."""
     with writing(directory):
         directory.mkdir(parents=True, exist_ok=True)
-        file = (directory / name).open("ab")
+        # A link would share another folder's lock. It is passed over, since two runs could race to replace it.
+        while (directory / name).is_symlink():
+            name += "_"
+        file = when_free((directory / name).open, "ab")
     with file:
         try:
             if sys.platform == "win32":
@@ -91,8 +95,8 @@ def describe(directory: Path, recipe: Recipe | None, samples: int) -> Dataset:
 
 def write_info(dataset: Dataset) -> None:
     write_whole(dataset.directory / INFO_FILE, json.dumps(dataset.info, indent=2) + "\n")
-    with writing(dataset.directory):
-        (dataset.directory / RECORDS_FILE).open("ab").close()
+    if not (dataset.directory / RECORDS_FILE).exists():
+        write_whole(dataset.directory / RECORDS_FILE, b"")
 
 
 def write_files(dataset: Dataset, made: EncodedSample, *, durable: bool = False) -> None:
@@ -105,7 +109,7 @@ def write_files(dataset: Dataset, made: EncodedSample, *, durable: bool = False)
 
 def append_line(path: Path, line: bytes) -> int:
     """Add a whole line or nothing, and give its offset."""
-    with writing(path), path.open("a+b", buffering=0) as file:
+    with writing(path), open_in_place(path, append=True) as file:
         end = file.seek(0, os.SEEK_END)
         file.seek(max(end - 1, 0))
         rest = line if file.read(1) in (b"", b"\n") else b"\n" + line
@@ -140,19 +144,22 @@ def finish_saving(directory: Path) -> bool:
         for line in path.read_bytes().splitlines(keepends=True):
             if record := parse_record(line):
                 write_whole(loose_path(directory, SAVED, record["index"]), line)
-        path.unlink()
+        when_free(path.unlink)
     return True
+
+
+def _folders(directory: Path) -> Iterator[Path]:
+    """Yield each folder of a dataset in which files are written, after the one that holds it."""
+    kinds = (IMAGE, MASK, BLEND, PENDING, SAVED, *(layer.file for layer in LAYERS.values()))
+    for name in ("gallery", *(f"gallery/{name}" for name in LAYERS), COPY_FOLDER, *(kind.folder for kind in kinds)):
+        if (folder := directory / name).is_dir():
+            yield folder
+            yield from folder.glob("*")
 
 
 def sweep(directory: Path) -> None:
     """Remove the half-written files of a run that was killed."""
-    kinds = (IMAGE, MASK, BLEND, PENDING, SAVED, *(layer.file for layer in LAYERS.values()))
-    folders = (
-        folder
-        for name in ("gallery", "gallery/*", COPY_FOLDER, *(kind.folder for kind in kinds))
-        for folder in directory.glob(f"{name}/*")
-    )
-    for folder in (directory, directory / COPY_FOLDER, *folders):
+    for folder in (directory, *_folders(directory)):
         for path in folder.glob(_PARTIAL):
             with suppress(OSError):
                 path.unlink()

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from ...dataset.store.folder import locked, writing
 from ...errors import InputError
-from ...files import replacing
+from ...files import replacing, when_free
 from ..reply_file import lines_of, parse_entry
 
 # How each line starts, by which a line that a kill has cut short is told from a foreign file.
@@ -31,12 +31,11 @@ class ReplyLog:
 @contextmanager
 def open_log(path: Path, settings: dict[str, str]) -> Iterator[ReplyLog]:
     """Open a new file, or one whose replies all have these settings. Only one run at a time may have it."""
-    path = Path(os.path.realpath(path))
-    lock = path.with_name(f".{path.name}.lock")
+    lock = path.parent / f".{path.name}.lock"
     with locked(path.parent, lock.name):
         try:
             done = _rewrite(path, settings)
-            with path.open("ab") as file:
+            with when_free(path.open, "ab") as file:
                 yield ReplyLog(path, file, settings, done)
         finally:
             with suppress(OSError):

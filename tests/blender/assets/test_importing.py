@@ -1,9 +1,11 @@
 """What `assets add` makes of users' files."""
 
+import os
 import shutil
 
 import numpy as np
 import pytest
+from dataset_runs import files_of
 from made_up_models import EXPORTERS
 from scenetally.addon.geometry.surface.material import decode_srgb
 from scenetally.addon.scenes.assets.library import open_library
@@ -137,3 +139,15 @@ def test_a_folder_that_holds_other_things_is_refused(imported, cli):
     status, _, error = cli("assets", "add", imported.folder / "can.stl", "-o", imported.folder)
     assert status == 2
     assert "holds something other than a library" in error
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets only some users make symbolic links")
+def test_adding_to_a_library_of_links_leaves_the_original_alone(cli, imported, tmp_path):
+    before, model = files_of(imported.library), imported.folder / "tower_stl.stl"
+    copy = shutil.copytree(imported.library, tmp_path / "copy", copy_function=os.symlink)
+    assert cli("assets", "add", model, "-o", copy, "--noun", "spire")[0] == 0
+    assert "spire" in open_library(copy).by_noun
+    shutil.rmtree(copy / "models")
+    (copy / "models").symlink_to(imported.library / "models")
+    assert "is a link to another folder" in cli("assets", "add", model, "-o", copy)[2]
+    assert files_of(imported.library) == before
