@@ -15,8 +15,10 @@ BIN = .venvs/$(ENV)/bin
 LINT_BIN = .venvs/lint/bin
 NUMPY2_BIN = .venvs/numpy-2/bin
 DEMO = out/demo
+# Labels, seeds, walls and datasets, in about three minutes.
+WINDOWS_TESTS = tests/windows tests/cli/test_encodings.py
 
-.PHONY: help demo test sweep test-blender test-install test-gui test-models lint format build bench pictures sidebar-pictures page-pictures clean env test-env lint-env
+.PHONY: help demo test sweep test-blender test-install test-gui test-windows test-models lint format build bench pictures sidebar-pictures page-pictures clean env test-env lint-env
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -45,26 +47,30 @@ test-gui: test-env ## Click through the sidebar in a real Blender under Xvfb
 	@command -v Xvfb >/dev/null || { echo "This needs Xvfb. On Debian or Ubuntu, run: apt-get install xvfb xauth" >&2; exit 1; }
 	$(FIND_BLENDER) && SCENETALLY_BLENDER="$$blender" $(BIN)/python -m pytest tests/gui $(ARGS)
 
+test-windows: ## Run the label, seed, wall and dataset tests on Windows Python and bpy, under Wine
+	python="$$($(ANY_PYTHON))" && "$$python" tools/windows.py -m pytest $(or $(ARGS),$(WINDOWS_TESTS))
+
 test-models: ## Evaluate and train SmolVLM-256M, with torch in an environment of its own
 	@$(SET_UP) models --tests
 	.venvs/models/bin/python -m pytest tests/models $(ARGS)
 
-lint: lint-env ## Check style, format, types and layers
+lint: lint-env ## Check style, format, types, layers and portability
 	$(LINT_BIN)/ruff check
 	$(LINT_BIN)/ruff format --check
 	@mkdir -p .venvs/lint/source && ln -sfn ../../.. .venvs/lint/source/scenetally
 	$(LINT_BIN)/mypy
 	$(LINT_BIN)/python tools/check_layers.py
+	$(LINT_BIN)/python tools/check_portability.py
 
 format: lint-env ## Sort imports and format the code
 	$(LINT_BIN)/ruff check --select I --fix
 	$(LINT_BIN)/ruff format
 
-build: env ## Write the extension's zip into dist/ and validate it
-	$(BIN)/python tools/build_extension.py dist
+build: ## Write the extension's zip into dist/
+	@python="$$($(ANY_PYTHON))" && "$$python" tools/build_extension.py dist
 
 sweep: test-env ## Sample thousands of seeds of every question, and render with EEVEE
-	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/wall/buildable tests/wall/table/test_random_walls.py tests/tasks tests/dataset/format/test_suites.py tests/blender/render/test_engines.py $(ARGS)
+	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/wall/buildable tests/wall/table/test_random_walls.py tests/tasks tests/dataset/format/test_suites.py tests/windows/test_fingerprints.py tests/windows/test_models.py tests/blender/render/test_engines.py $(ARGS)
 
 bench: test-env ## Run the benchmarks
 	@for benchmark in $(BENCH); do \

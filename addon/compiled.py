@@ -11,7 +11,7 @@ Importing this module, or one that declares kernels, does not import numba.
 """
 
 import hashlib
-import importlib.util
+import importlib
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -36,15 +36,15 @@ _waiting: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
 def use_numba() -> bool:
-    """Whether to run the compiled kernels: by default wherever numba is installed, except inside Blender."""
+    """Whether to run the compiled kernels: by default wherever numba loads, except inside Blender."""
     chosen = os.environ.get(VARIABLE)
     if not chosen:
         in_blender = getattr(getattr(sys.modules.get("bpy"), "app", None), "binary_path", "")
-        return not in_blender and _has_numba()
+        return not in_blender and not _numba_fault()
     if chosen not in BACKENDS:
         raise InputError(f"{VARIABLE} is {chosen!r}. Set it to {' or '.join(BACKENDS)}.")
-    if chosen == "numba" and not _has_numba():
-        raise InputError(f"{VARIABLE} is numba, which is not installed. Run `pip install numba`, or set it to numpy.")
+    if chosen == "numba" and (fault := _numba_fault()):
+        raise InputError(f"{VARIABLE} is numba, which does not load ({fault}). Install numba, or set it to numpy.")
     return chosen == "numba"
 
 
@@ -94,8 +94,13 @@ def kernel(function: Function) -> Function:
 
 
 @cache
-def _has_numba() -> bool:
-    return importlib.util.find_spec("numba") is not None
+def _numba_fault() -> ImportError | None:
+    """Say why numba does not load. One that a trainer has brought may be installed, yet refuse that trainer's numpy."""
+    try:
+        importlib.import_module("numba")
+    except ImportError as error:
+        return error
+    return None
 
 
 def _compile(function: Any) -> Any:

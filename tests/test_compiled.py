@@ -68,3 +68,15 @@ def test_workers_that_start_together_on_a_read_only_install_leave_a_cache(tmp_pa
 
     assert [worker.communicate()[0] for worker in [start(), start()]] == ["21\n"] * 2
     assert start().communicate() == ("21\n", "")
+
+
+def test_a_numba_that_refuses_this_numpy_is_done_without(tmp_path):
+    (tmp_path / "numba.py").write_text("raise ImportError('Numba needs NumPy 2.2 or less.')")
+    script = LOAD + "print(sys.modules['scenetally'].make_sample('fixture.count', 1, '256x256').mask.shape)"
+
+    def run(chosen):
+        environment = {**os.environ, "PYTHONPATH": str(tmp_path), VARIABLE: chosen}
+        return subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+
+    assert run("").stdout == "(256, 256)\n"
+    assert f"{VARIABLE} is numba, which does not load (Numba needs NumPy 2.2 or less.)" in run("numba").stderr

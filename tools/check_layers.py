@@ -97,9 +97,12 @@ def family_fault(found: Import, importer: list[str]) -> str | None:
     return f"only the registry may know the {family} family: give Family a field for what is needed"
 
 
+def source_files(root: Path) -> list[Path]:
+    return sorted([*root.glob("*.py"), *(file for name in SOURCE_FOLDERS for file in (root / name).rglob("*.py"))])
+
+
 def faults_in(root: Path) -> Iterator[str]:
-    files = [*root.glob("*.py"), *(file for folder in SOURCE_FOLDERS for file in (root / folder).rglob("*.py"))]
-    for file in sorted(files):
+    for file in source_files(root):
         name = file.relative_to(root)
         path = list(name.with_suffix("").parts)
         # addon/__init__.py registers the families, so it stands with them.

@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import platform
 import sys
 from pathlib import Path
@@ -41,6 +42,15 @@ def load_plugins(arguments: argparse.Namespace) -> list[PluginFile]:
 def print_report(report: Report, *, as_json: bool) -> int:
     print(report.dumps() if as_json else report.to_text())
     return DONE if report.passed else CHECK_FAILED
+
+
+def print_csv(text: str) -> None:
+    """Print a table as its file would hold it, whatever encoding and line ends a pipe would get."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode())
+    else:
+        sys.stdout.write(text)
 
 
 def require_blender(command: str, alternative: str = "") -> None:

@@ -56,4 +56,4 @@ def color_codes(linear: Floats) -> list[str]:
     """Write (linear RGBA, N) colours as `#RRGGBB`."""
     rgb = np.clip(linear[:3], 0, 1)
     srgb = np.where(rgb <= 0.0031308, 12.92 * rgb, 1.055 * rgb ** (1 / 2.4) - 0.055)
-    return [f"#{red:02X}{green:02X}{blue:02X}" for red, green, blue in np.round(255 * srgb.T).astype(int).tolist()]
+    return [f"#{red:02X}{green:02X}{blue:02X}" for red, green, blue in np.round(255 * srgb.T).astype(np.int64).tolist()]

@@ -48,7 +48,8 @@ def source(run, tmp_path_factory):
 @pytest.fixture(scope="session")
 def archive(run, source, tmp_path_factory):
     folder = tmp_path_factory.mktemp("zip")
-    run(sys.executable, source / "tools/build_extension.py", folder)
+    # -S hides every installed library.
+    run(sys.executable, "-S", source / "tools/build_extension.py", folder)
     return next(folder.glob("*.zip"))
 
 

@@ -1,6 +1,7 @@
 """The zip and the wheel hold all of the product and nothing else, under one version."""
 
 import email
+import os
 import tomllib
 import zipfile
 
@@ -28,6 +29,14 @@ def metadata(wheel):
 
 def test_the_zip_holds_exactly_the_product(archive, source):
     assert files_in(archive) == product_files(source, "examples") | {"blender_manifest.toml", "LICENSE"}
+
+
+def test_blender_alone_builds_the_same_zip_and_finds_ours_valid(run, archive, source, tmp_path):
+    extension = os.environ["SCENETALLY_BLENDER"], "--command", "extension"
+    profile = {"BLENDER_USER_RESOURCES": str(tmp_path / "profile")}
+    run(*extension, "build", "--source-dir", source, "--output-dir", tmp_path, **profile)
+    assert files_in(tmp_path / archive.name) == files_in(archive)
+    assert "Success" in run(*extension, "validate", archive, **profile).stdout
 
 
 def test_the_wheel_holds_exactly_the_product(wheel, source):

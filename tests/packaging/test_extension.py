@@ -2,17 +2,17 @@
 
 import json
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
+from every_job import run_every_job
 
 HERE = Path(__file__).parent
 
 
-@pytest.fixture(scope="module")
-def blender(run, archive, tmp_path_factory):
+def blender_with(archive, run, profile):
     executable = os.environ.get("SCENETALLY_BLENDER") or pytest.fail("Run these tests with `make test-install`.")
-    profile = tmp_path_factory.mktemp("profile")
 
     def blender(*arguments, status=0):
         return run(executable, *arguments, status=status, BLENDER_USER_RESOURCES=str(profile))
@@ -21,6 +21,11 @@ def blender(run, archive, tmp_path_factory):
     # That command exits 0 even on a bad zip.
     assert (profile / "extensions/user_default/scenetally/blender_manifest.toml").is_file()
     return blender
+
+
+@pytest.fixture(scope="module")
+def blender(run, archive, tmp_path_factory):
+    return blender_with(archive, run, tmp_path_factory.mktemp("profile"))
 
 
 @pytest.fixture
@@ -32,7 +37,18 @@ def script(blender):
     return script
 
 
-def test_a_script_does_all_three_jobs(script, table, tmp_path):
+def test_the_command_runs_every_job(blender, table, tmp_path):
+    run_every_job(partial(blender, "--command", "scenetally"), table, tmp_path)
+
+
+def test_a_download_of_the_whole_repository_installs_as_it_is(run, source, tmp_path):
+    download = tmp_path / "scene-tally-main.zip"
+    run("git", "archive", "--prefix=scene-tally-main/", "--output", download, "HEAD", cwd=source)
+    blender = blender_with(download, run, tmp_path / "profile")
+    assert "pile.count" in blender("--command", "scenetally", "list").stdout
+
+
+def test_a_script_makes_and_checks_a_wall_and_scenes(script, table, tmp_path):
     reports = {name: tmp_path / f"{name}.json" for name in ("wall", "fixture", "carousel")}
     script(
         f"ops.import_wall(filepath='{table}')",

@@ -1,13 +1,14 @@
 """The `scenetally` command, installed with pip outside the checkout."""
 
-import json
 import sys
 import sysconfig
 import venv
+from functools import partial
 from pathlib import Path
 
 import pytest
 import scenetally
+from every_job import run_every_job, run_the_jobs_of_pip
 
 OUR_LIBRARIES = Path(sysconfig.get_path("platlib"))
 
@@ -30,21 +31,17 @@ def install(run, tmp_path):
     return install
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_command_does_the_main_job(run, install, origin, wheel, source, table, longer_table, tmp_path):
+# Compiling the kernels takes a minute, so only one of the two does it.
+@pytest.mark.parametrize(("origin", "backend"), [("wheel", "numba"), ("git", "numpy")])
+def test_the_command_runs_every_job(run, install, origin, backend, wheel, source, table, longer_table, tmp_path):
     programs = install(wheel if origin == "wheel" else f"git+{source.as_uri()}", with_bpy=True)
     location = run(programs / "python", "-c", "import scenetally; print(scenetally.__file__)").stdout
     assert Path(location).is_relative_to(programs.parent)
 
-    command, wall, dataset = programs / "scenetally", tmp_path / "wall.blend", tmp_path / "dataset"
-    run(command, "wall", "build", table, "-o", wall)
-    assert json.loads(run(command, "wall", "check", wall, table, "--json").stdout)["passed"]
-    run(programs / "python", "-m", "scenetally", "wall", "check", wall, longer_table, status=1)
-
-    run(command, "generate", "-o", dataset, "--samples", "2", "--size", "256x256")
-    records = [json.loads(line) for line in (dataset / "records.jsonl").read_text().splitlines()]
-    assert len({record["task"] for record in records}) == 2
-    assert all((dataset / record["images"][0]["path"]).is_file() for record in records)
+    command = partial(run, programs / "scenetally", SCENETALLY_BACKEND=backend)
+    run_every_job(command, table, tmp_path)
+    run_the_jobs_of_pip(command, tmp_path)
+    run(programs / "python", "-m", "scenetally", "wall", "check", tmp_path / "wall.blend", longer_table, status=1)
 
 
 def test_without_bpy_each_command_that_needs_blender_says_so(run, install, wheel, table, tmp_path):

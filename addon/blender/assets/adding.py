@@ -49,7 +49,9 @@ def find_sources(paths: Iterable[Path]) -> list[Source]:
     for path in paths:
         files = [path]
         if path.is_dir():
-            inside = (each for each in sorted(path.rglob("*")) if each.suffix.lower() in SUFFIXES and each.is_file())
+            # Paths themselves sort without regard to case on Windows.
+            found = sorted(path.rglob("*"), key=lambda each: each.parts)
+            inside = (each for each in found if each.suffix.lower() in SUFFIXES and each.is_file())
             files = [each for each in inside if not any(part[0] == "." for part in each.relative_to(path).parts)]
             if not files:
                 raise InputError(f"{path} holds no model. These are read: {', '.join(SUFFIXES)}.")

@@ -119,7 +119,7 @@ def _evaluated(objects: Sequence[Any], columns: bool) -> tuple[list[Piece], list
             if key not in pieces:
                 # In Edit Mode, the data only wraps what is being edited, and looks empty.
                 pieces[key] = _piece(owner.name, shown.data if len(shown.data.polygons) else shown.to_mesh(), columns)
-            pieces[key].copies[numbers[owner] << 32 | place] = np.array(instance.matrix_world)
+            pieces[key].copies[int(numbers[owner]) << 32 | place] = np.array(instance.matrix_world)
     warnings = []
     if hidden := [each.name for each in objects if each not in seen and each.type != "EMPTY"]:
         warnings.append(f"Left out {counted(len(hidden), 'object')} that the viewport hides, such as {hidden[0]!r}.")

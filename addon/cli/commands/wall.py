@@ -19,7 +19,7 @@ from ...wall.table.numbers import DECIMAL_MARKS
 from ...wall.table.read import Table, read_table
 from ...wall.table.reading import AUTO, TableOptions
 from ...wall.units import ANGLE_UNITS, LENGTH_UNITS
-from ..common import DONE, Commands, print_report, require_blender
+from ..common import DONE, Commands, print_csv, print_report, require_blender
 from ..guard import run_guarded
 
 _UNIT_FLAGS = (("--length-unit", LENGTH_UNITS), ("--angle-unit", ANGLE_UNITS))
@@ -159,7 +159,10 @@ def _schedule(arguments: argparse.Namespace) -> int:
     schedule = make_schedule(_read_table(arguments).bricks, arguments.by, arguments.density)
     if arguments.output:
         schedule.save(arguments.output)
-    print(schedule.dumps() if arguments.json else schedule.to_csv().rstrip() if arguments.csv else schedule.to_text())
+    if arguments.csv:
+        print_csv(schedule.to_csv())
+    else:
+        print(schedule.dumps() if arguments.json else schedule.to_text())
     return DONE
 
 

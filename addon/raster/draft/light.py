@@ -45,7 +45,7 @@ def light_of(scene: Scene) -> Light:
     """Suns after the first are merged into one fill light. As far as they oppose each other, they add to the sky."""
     camera, lighting = scene.camera, scene.lighting
     turn, sky = camera.world_to_camera[:3, :3], linear_rgb(lighting.sky_color) * lighting.sky_strength
-    red, green, blue = np.rint(srgb(sky) * 255).astype(int).tolist()
+    red, green, blue = np.rint(srgb(sky) * 255).astype(np.int64).tolist()
     directions = [turn @ unit(np.array(sun.toward_light, float)) for sun in lighting.suns] or [np.zeros(3)]
     colors = [linear_rgb(sun.color) * sun.strength for sun in lighting.suns] or [np.zeros(3)]
     fill = sum((each * color.mean() for each, color in zip(directions[1:], colors[1:], strict=True)), np.zeros(3))

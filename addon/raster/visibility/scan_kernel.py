@@ -84,7 +84,7 @@ def scan(screen: Screen, cutouts: Cutouts, lens: Lens, labelled: Bools, support_
     by_top = np.argsort(top.astype(np.uint16 if lens.height < 1 << 16 else np.int64), kind="stable")
     by_top, active = by_top.astype(np.uint32), np.empty((2, count), np.uint32)
     # Arrays cannot grow inside a kernel, so it starts again in the rare case that this guess is short.
-    room = min(int((bottom - top).sum()) * 3 // 2, size * lens.height) + size + lens.height
+    room = min(int((bottom - top).sum(dtype=np.int64)) * 3 // 2, size * lens.height) + size + lens.height
     room += size * lens.height // 4 * bool(len(cutouts.level))
     span_room = count + size * bool(len(cutouts.level))
     while True:

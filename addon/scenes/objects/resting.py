@@ -23,7 +23,8 @@ def resting_rotation(vertices: Floats, down: ArrayLike) -> Floats:
     The centre of mass is at the origin. The solid tips about its contacts until the centre lies over three of them.
     """
     # Uneven by a part in a million, so that no four points share a plane and no tie is left to the last bit.
-    points = vertices / np.abs(vertices).max() * (1 + 1e-6 * (np.arange(len(vertices)) ** 2 * 0.618034 % 1))[:, None]
+    squares = np.arange(len(vertices), dtype=np.int64) ** 2
+    points = vertices / np.abs(vertices).max() * (1 + 1e-6 * (squares * 0.618034 % 1))[:, None]
     # The floor is the plane of all p with p · floor = 1, so the centre sinks as this vector grows.
     floor = unit(np.asarray(down, float)) + NUDGE
     contacts = [int(np.argmax(points @ floor))]

@@ -148,7 +148,7 @@ class _Loads:
     def _try_cuts(self, doubts: Ints, tipping: Bools) -> None:
         """Cut the wall below some of the doubts, and find the parts above whose weight is beyond their supports."""
         cuts = np.unique(np.round(self.levels[doubts] - self.heights[doubts] / 4, 3))
-        for cut in cuts[np.unique(np.linspace(0, len(cuts) - 1, MAX_CUTS).astype(int))][::-1]:
+        for cut in cuts[np.unique(np.linspace(0, len(cuts) - 1, MAX_CUTS).astype(np.int64))][::-1]:
             above = (self.levels > cut) & (self.sizes > 0)
             parts = self._parts(above)
             weight = np.bincount(parts, self.weights)

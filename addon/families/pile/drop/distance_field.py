@@ -19,7 +19,7 @@ def distance_field(vertices: Floats, triangles: Ints, cell: float) -> tuple[Floa
     """The float32 distances at the nodes, in cells, and where the first node is. `vertices` are (3, n)."""
     origin = vertices.min(axis=1) - PADDING * cell
     points = (vertices - origin[:, None]) / cell
-    shape = tuple(np.ceil(points.max(axis=1) + PADDING + 1).astype(int).tolist())
+    shape = tuple(np.ceil(points.max(axis=1) + PADDING + 1).astype(np.int64).tolist())
     corners = points[:, triangles.T]
     insides, nodes, nearest = zip(*(_along_axis(corners, shape, axis) for axis in range(3)), strict=True)
     on_edges = points_on_edges(points, triangles[:, (0, 1, 1, 2, 2, 0)].reshape(-1, 2), 0.7)
@@ -62,8 +62,10 @@ def _along_axis(corners: Floats, shape: tuple[int, ...], axis: int) -> tuple[Boo
 
 def _seeded(shape: tuple[int, ...], nodes: Ints, points: Floats) -> Floats:
     """For each node, the way to the nearest of the points that were paired with it: (3, *shape)."""
-    index, ways = np.ravel_multi_index(tuple(nodes), shape).astype(np.int64), points - nodes
-    rank = np.sort(index << 40 | (dot(ways, ways) * 2**14).astype(np.int64) << 24 | np.arange(len(index)))
+    index, ways = np.ravel_multi_index(tuple(nodes), shape), points - nodes
+    rank = np.sort(
+        index.astype(np.int64) << 40 | (dot(ways, ways) * 2**14).astype(np.int64) << 24 | np.arange(len(index))
+    )
     best = rank[firsts(rank >> 40)] & 0xFFFFFF
     offsets = np.full((3, int(np.prod(shape))), FAR, np.float32)
     offsets[:, index[best]] = ways[:, best]

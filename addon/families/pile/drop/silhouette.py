@@ -38,7 +38,8 @@ def _draw(projection: Floats, borders: Floats, mesh: Any, pose: Floats, depths: 
     screen = np.array(on_screen(moved(projection, moved(pose, vertices))))
     if clearance(borders.T[..., None], screen).min() < 0:
         return 0, 0, 0, None, None
-    (left, top), (right, bottom) = screen[:2].min(axis=1).astype(int), screen[:2].max(axis=1).astype(int) + 1
+    left, top = screen[:2].min(axis=1).astype(np.int64)
+    right, bottom = screen[:2].max(axis=1).astype(np.int64) + 1
     corners = screen[:, triangles.T]
     front = np.flatnonzero(doubled_area(corners[0], corners[1]) < 0)
     triangle, column, row, value = fragments(*corners[..., front])

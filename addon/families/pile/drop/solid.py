@@ -130,10 +130,11 @@ class Solid:
         return min(shares[0] * self.thickness, shares[1] * self.length, shares[2] * self.gauge)
 
     def _convex_edges(self) -> Ints:
-        welded = np.unique(self.vertices, axis=1, return_inverse=True)[1].ravel().astype(np.int64)[self.triangles]
+        welded = np.unique(self.vertices, axis=1, return_inverse=True)[1].ravel()[self.triangles]
         start, end = welded.ravel(), np.roll(welded, -1, axis=1).ravel()
-        order = np.argsort(start << 32 | end, kind="stable")
-        twin = order[np.searchsorted((start << 32 | end)[order], end << 32 | start) % len(order)]
+        forward, backward = start.astype(np.int64) << 32 | end, end.astype(np.int64) << 32 | start
+        order = np.argsort(forward, kind="stable")
+        twin = order[np.searchsorted(forward[order], backward) % len(order)]
         edges = np.stack([self.triangles.ravel(), np.roll(self.triangles, -1, axis=1).ravel()], axis=1)
         along = self.vertices[:, edges[:, 1]] - self.vertices[:, edges[:, 0]]
         own, other = self.area_vectors.repeat(3, axis=1), self.area_vectors[:, twin // 3]
