@@ -9,6 +9,7 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
 
 from environment import GROUPS, ROOT, RUNTIME_WITHOUT_BPY, output_of
 
@@ -59,6 +60,23 @@ def set_up() -> None:
     stamp.write_text(json.dumps(REQUIREMENTS))
 
 
+def run(arguments: list[str]) -> int:
+    """Pass the output on through a pipe. Under Wine, this Python does not start if its output is a Linux file."""
+    command = ["wine", PYTHON / "python.exe", *arguments]
+    child = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+    def pass_on() -> None:
+        while chunk := os.read(child.stdout.fileno(), 4096):
+            os.write(sys.stdout.fileno(), chunk)
+
+    reader = threading.Thread(target=pass_on, daemon=True)
+    reader.start()
+    status = child.wait()
+    # Wine's own services inherit the pipe, and live for as long as any other run does.
+    reader.join(timeout=5)
+    return status
+
+
 def main() -> int:
     require("wine", "On Debian or Ubuntu, run: apt-get install wine wine64")
     os.environ.update(WINE)
@@ -66,7 +84,7 @@ def main() -> int:
     with open(FOLDER.with_name("windows.lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         set_up()
-    return subprocess.run(["wine", PYTHON / "python.exe", *sys.argv[1:]], stdin=subprocess.DEVNULL).returncode
+    return run(sys.argv[1:])
 
 
 if __name__ == "__main__":

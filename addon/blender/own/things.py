@@ -153,7 +153,7 @@ class Grouping:
             if all(name in part.attributes for name in names):
                 values = np.stack([part.attributes[name][:, 0] for name in names], axis=1).astype(np.int64)
                 free = (group < 0) & (values[:, 0] > 0)
-                keys = values[free, 0] + (values[free, -1] << 32)
+                keys = values[free, 0] + (values[free, -1].astype(np.int64) << 32)
                 group[free] = group.max() + 1 + np.unique(keys, return_inverse=True)[1]
         return group
 

@@ -193,11 +193,11 @@ class Comparison:
 
     def _pixels_of(self, part: Part) -> tuple[Any, Any, int]:
         """An even grid of the pixels that a part may cover, and how many pixels each stands for."""
-        (left, top), (right, bottom) = np.rint(self._window(part)).astype(int)
+        (left, top), (right, bottom) = np.rint(self._window(part)).astype(np.int64)
         step = max(int(np.sqrt((right - left) * (bottom - top) / RAYS)), 1)
         y, x = np.mgrid[top + step // 2 : bottom : step, left + step // 2 : right : step].reshape(2, -1)
         # Small objects would slip through the grid.
-        points = np.array([each["point"] for each in self.labelled.facts["objects"][:RAYS]], int).reshape(-1, 2)
+        points = np.array([each["point"] for each in self.labelled.facts["objects"][:RAYS]], np.int64).reshape(-1, 2)
         return np.append(x, points[:, 0]), np.append(y, points[:, 1]), step**2
 
     def _distance(self, x: Any, y: Any, ray: Floats) -> Floats:

@@ -126,7 +126,7 @@ def parts_seen(seen: IdPass, parts: Sequence[Part], camera: Camera) -> Ints:
         # Cycles scales the number to 0..1, as a float32.
         random = None if part.random is None else float(np.float32(part.random)) / 2**32
         known.setdefault((part.source.session_uid, random), []).append(index)
-    keys = (seen.objects << 32) + seen.randoms.astype(np.float32).view(np.uint32)
+    keys = (seen.objects.astype(np.int64) << 32) + seen.randoms.astype(np.float32).view(np.uint32)
     order, found = np.argsort(keys, kind="stable"), np.full(len(keys), -1)
     for same in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(order) else ():
         source = int(seen.objects[same[0]])
