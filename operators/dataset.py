@@ -1,5 +1,7 @@
 """Generate a dataset in the background, and save and open single samples."""
 
+import tempfile
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -7,9 +9,11 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
+from ..addon.blender.blendfile import save_blend
 from ..addon.blender.render.engines import gpu_choice
 from ..addon.blender.render.jpeg import jpeg_encoder
 from ..addon.blender.samples.open_sample import open_sample
+from ..addon.blender.samples.sample_scene import snapshot_or_none
 from ..addon.blender.samples.save_sample import save_sample
 from ..addon.blender.ui.viewport import redraw
 from ..addon.cli.background import BackgroundRun, RunStatus, generate_command
@@ -22,6 +26,7 @@ from ..addon.errors import InputError
 from ..addon.plugins.loading import LOADED_FILES
 from ..addon.tasks.options import AUTO, parse_words
 from ..addon.tasks.registry import find_question
+from ..addon.variations.kinds import KINDS, kind_names
 from .base import PATH_OPTIONS, Operator, outside_object_mode, resolve_path, without_labels
 from .choices import engine_property
 from .generate import switching_to_sample
@@ -38,6 +43,8 @@ class DatasetRun:
     run: BackgroundRun | None = None
     status: RunStatus = field(default_factory=RunStatus)
     cancelling: bool = False
+    # Holds the copy of the open file that the run varies.
+    scratch: ExitStack = field(default_factory=ExitStack)
 
     @property
     def is_running(self) -> bool:
@@ -57,6 +64,7 @@ class DatasetRun:
         if self.run:
             self.run.wait(POLL_SECONDS)
         self.run = None
+        self.scratch.close()
 
     def outcome(self) -> str:
         progress = self.status.progress
@@ -66,7 +74,9 @@ class DatasetRun:
                 if progress.total
                 else "Stopped"
             )
-        return self.status.error or f"Done: {progress.total:,} in the folder"
+        return self.status.error or ". ".join(
+            [f"Done: {progress.total:,} in the folder", *(note.rstrip(".") for note in self.status.notes)]
+        )
 
 
 current_run = DatasetRun()
@@ -124,6 +134,9 @@ class GenerateDataset(FolderOperator):
     layers: _layers_property()
     image_format: image_format_property(options={"SKIP_SAVE"})
     assets: StringProperty(name="Assets", description="A library's folder", options={"SKIP_SAVE"})
+    own_scene: BoolProperty(name="Own Scene", description="Vary the open, labelled scene", options={"SKIP_SAVE"})
+    scene: StringProperty(name="Scene", description="A .blend file whose labelled scene to vary", options={"SKIP_SAVE"})
+    vary: StringProperty(name="Vary", description=f"Any of {','.join(KINDS)}; empty is all", options={"SKIP_SAVE"})
 
     @classmethod
     def obstacle(cls, context: Any) -> str | None:
@@ -138,7 +151,10 @@ class GenerateDataset(FolderOperator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Any) -> None:
-        current_run.start(self._command(self.properties, self.folder(context)))
+        request, directory = self.properties, self.folder(context)
+        with ExitStack() as scratch:
+            current_run.start(self._command(request, directory, self._scene_file(context, scratch)))
+            current_run.scratch = scratch.pop_all()
         if bpy.app.background or not context.window:
             try:
                 current_run.status = current_run.run.wait() if current_run.run else current_run.status
@@ -163,16 +179,36 @@ class GenerateDataset(FolderOperator):
             current_run.abandon()
 
     def _tell(self) -> None:
-        self.report({"ERROR" if current_run.status.state == "failed" else "INFO"}, current_run.outcome())
+        status = current_run.status
+        current_run.scratch.close()
+        level: Any = "ERROR" if status.state == "failed" else "WARNING" if status.notes else "INFO"
+        self.report({level}, current_run.outcome())
+
+    def _scene_file(self, context: Any, scratch: ExitStack) -> Path | None:
+        """Give the file to vary, if any. The open scene is taken as it stands, saved or not."""
+        if not self.own_scene:
+            return resolve_path(self.scene) if self.scene else None
+        if self.scene:
+            raise InputError("Vary either the open scene or a file, not both.")
+        if reason := outside_object_mode(context):
+            raise InputError(f"{reason}.")
+        if (stored := snapshot_or_none(context.scene)) is None or stored.stage:
+            raise InputError("Only a scene that Label My Scene has labelled can be varied.")
+        folder = scratch.enter_context(tempfile.TemporaryDirectory(prefix="scenetally-", ignore_cleanup_errors=True))
+        save_blend(path := Path(folder, "open.blend"))
+        return path
 
     @staticmethod
-    def _command(request: Any, directory: Path) -> list[str]:
+    def _command(request: Any, directory: Path, scene: Path | None) -> list[str]:
         tasks = [name for name in map(str.strip, request.tasks.split(",")) if name and name != AUTO]
         words = request.options.split() + ([] if request.size.strip() in ("", AUTO) else [f"size={request.size}"])
         assets = resolve_path(request.assets) if request.assets.strip() else None
-        library = library_for(directory, assets)
+        engine, options = _engine(request), parse_words(words)
         # What is wrong with the request shows at once, not after another Blender has started.
-        recipe = Recipe.of(tasks, request.seed, _engine(request), options := parse_words(words), library=library)
+        if scene:
+            recipe = Recipe.for_scene(request.seed, engine, options)
+        else:
+            recipe = Recipe.of(tasks, request.seed, engine, options, library=library_for(directory, assets))
         return generate_command(
             directory,
             tasks=tasks,
@@ -189,6 +225,8 @@ class GenerateDataset(FolderOperator):
             layers=recipe.layers,
             image_format=recipe.image_format,
             workers=request.workers or None,
+            scene=scene,
+            vary=kind_names([request.vary]),
             gpus=gpu_choice(),
         )
 

@@ -14,7 +14,7 @@ from .. import launch
 from ..dataset.generate.gpus import GpuChoice
 from ..errors import InputError
 from .common import DONE, INTERRUPTED
-from .progress import JSON_MARK, Progress
+from .progress import JSON_MARK, NOTE_MARK, Progress
 
 _ERROR_MARK = "scenetally: "
 _ERROR_LINES = 12
@@ -39,14 +39,17 @@ def generate_command(
     device: str = "auto",
     workers: int | None = None,
     assets: Path | None = None,
+    scene: Path | None = None,
+    vary: Iterable[str] = (),
     gpus: GpuChoice | None = None,
 ) -> list[str]:
     """Give the command line for `BackgroundRun`. `options` are KEY=VALUE words; None leaves a flag at its default."""
     flags = {"output": directory, "samples": samples, "seed": seed, "engine": engine, "size": size}
     flags |= {"quality": quality, "device": device, "workers": workers, "image-format": image_format, "assets": assets}
-    flags |= {"gpu-choice": json.dumps(asdict(gpus)) if gpus else None}
+    flags |= {"scene": scene, "gpu-choice": json.dumps(asdict(gpus)) if gpus else None}
     given = [*flags.items(), *(("task", task) for task in tasks), *(("set", word) for word in options)]
     given += [("plugin", path) for path in plugins] + [("layers", name) for name in layers]
+    given += [("vary", kind) for kind in vary]
     words = [f"--{flag}={value}" for flag, value in given if value is not None]
     words += ["--blend"] * blend + ["--pairs"] * pairs + ["--balanced"] * balanced
     return launch.own_command("generate", "--supervised", *words)
@@ -58,6 +61,7 @@ class RunStatus:
     progress: Progress = field(default_factory=Progress)
     # Why it failed, a sentence a line.
     error: str = ""
+    notes: tuple[str, ...] = ()
 
 
 class BackgroundRun:
@@ -116,6 +120,8 @@ class BackgroundRun:
                 self._status = replace(self._status, progress=Progress(**json.loads(line.removeprefix(JSON_MARK))))
         elif line.startswith(_ERROR_MARK):
             self._errors = [*self._errors, line.removeprefix(_ERROR_MARK)][-_ERROR_LINES:]
+        elif line.startswith(NOTE_MARK):
+            self._status = replace(self._status, notes=(*self._status.notes, line.removeprefix(NOTE_MARK)))
         elif line:
             self._last_line = line
 

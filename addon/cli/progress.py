@@ -16,6 +16,7 @@ FIRST_LINE_SECONDS = 2.0
 MAX_LINE_SECONDS = 60.0
 JSON_SECONDS = 0.5
 JSON_MARK = "scenetally-progress "
+NOTE_MARK = "Note: "
 
 
 @dataclass(frozen=True)

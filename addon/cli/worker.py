@@ -7,22 +7,23 @@ import shutil
 import sys
 import threading
 import traceback
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import NoReturn
 
 from ..dataset.format.engine import Engine
 from ..dataset.format.outputs import Outputs
 from ..dataset.format.recipe import Recipe
 from ..dataset.generate.gpus import GpuChoice
-from ..dataset.generate.making import Renderer, make, render_draft
-from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, require_versions, send_result
+from ..dataset.generate.making import Failed, Outcome, Renderer, make, render_draft
+from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, generator_versions, require_versions, send_result
 from ..errors import InputError
 from ..launch import survive_broken_pipes, take_over
 from ..plugins.loading import PluginFile, load_file, load_installed_for
 from ..scenes.assets.library import open_library
-from ..tasks.registry import QUESTIONS
 from .common import require_blender
 
 # On a cluster the parent outlives the run, so a worker that is no longer needed leaves by itself.
@@ -43,25 +44,51 @@ def serve() -> NoReturn:
 
 def answer(job: Job) -> WorkerResult:
     try:
+        if job.prepare:
+            return _prepared(Path(job.scene), **job.prepare)
         for path, source in job.plugins.items():
             load_file(PluginFile(path, source))
         load_installed_for(job.versions)
-        require_versions("A worker", job.versions, {name: question.version for name, question in QUESTIONS.items()})
+        require_versions("A worker", job.versions, generator_versions(job.versions))
         recipe = Recipe(**job.recipe)
+        if recipe.scene:
+            require_blender("generate --scene")
         engine = Engine(recipe.engine, recipe.quality, job.device, _outputs(recipe))
         gpus = _take_gpus(job) if engine.name == "cycles" and engine.device != "cpu" else 0
         render = _blender_renderer(engine) if recipe.needs_blender else render_draft
         if job.index is None:
             return WorkerResult("ready", parts={"gpus": b"%d" % gpus})
+        if recipe.scene:
+            return WorkerResult.of(_variation(Path(job.scene), recipe, job.index, engine))
         if recipe.assets:
             recipe = replace(recipe, library=open_library(job.library))
             if recipe.library.digest != recipe.assets:
                 raise InputError(f"The assets in {job.library} were changed during the run.")
-        return WorkerResult.of(make(recipe, job.index, engine, render))
+        return WorkerResult.of([make(recipe, job.index, engine, render)])
     except (InputError, OSError) as error:
         return WorkerResult("refused", str(error))
     except Exception as error:
         return WorkerResult("crashed", _describe(error))
+
+
+def _prepared(copy: Path, path: str, vary: list[str], pack: bool) -> WorkerResult:
+    require_blender("generate --scene")
+    from ..blender.variations.source import prepare
+
+    return WorkerResult("ready", parts={"scene": json.dumps(prepare(Path(path), copy, vary, pack=pack)).encode()})
+
+
+def _variation(copy: Path, recipe: Recipe, index: int, engine: Engine) -> Sequence[Outcome]:
+    from ..blender.variations.picture import make_variation
+    from ..blender.variations.source import open_copy
+
+    assert recipe.scene
+    scene, blocks = open_copy(copy, recipe.scene)
+    try:
+        return make_variation(scene, blocks, recipe, index, engine)
+    except InputError as error:
+        # One seed or frame may pass a limit that the others keep.
+        return [Failed(index, str(error))]
 
 
 def _outputs(recipe: Recipe) -> Outputs:

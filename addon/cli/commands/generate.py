@@ -5,10 +5,11 @@ import json
 import os
 import signal
 import sys
+import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -20,10 +21,12 @@ from ...dataset.format.paths import IMAGES
 from ...dataset.format.recipe import DEFAULT_SAMPLES, Recipe
 from ...dataset.format.suites import SUITES
 from ...dataset.generate.cluster import ClusterPool
+from ...dataset.generate.own_scene import COPY_NAME, notes_on, prepare_scene
 from ...dataset.generate.pool import LocalPool, Pool
 from ...dataset.generate.run import Run, Summary
 from ...dataset.generate.worker import Job
 from ...dataset.store.assets import library_for
+from ...dataset.store.dataset import Dataset
 from ...dataset.store.folder import FAILURES_FILE
 from ...errors import InputError
 from ...families import DEFAULT_TASKS
@@ -31,9 +34,10 @@ from ...launch import take_over
 from ...scenes.assets.library import COPY_FOLDER, Library
 from ...tasks.options import Options, parse_words
 from ...tasks.registry import find_question, why_no_assets
+from ...variations.kinds import KINDS, kind_names
 from ...wall.bricks import counted
 from ..common import CHECK_FAILED, DONE, INTERRUPTED, Commands, add_plugin_flag, load_plugins
-from ..progress import JsonLines, meter_for_people
+from ..progress import NOTE_MARK, JsonLines, meter_for_people
 
 RESUME = "The same command goes on from there."
 
@@ -56,6 +60,8 @@ def add_commands(commands: Commands) -> None:
     add("--balanced", action="store_true", help="spread answers, levels and variants evenly")
     add("--suite", default="", metavar="|".join(SUITES), help="make a frozen benchmark, in place of --task and --set")
     add("--assets", type=Path, metavar="LIBRARY", help="count your own models; `assets add` makes the library")
+    add("--scene", type=Path, metavar="FILE.blend", help="vary a scene of your own, labelled with Label My Scene")
+    add("--vary", action="append", default=[], metavar="NAMES", help=f"any of {','.join(KINDS)} (default: all)")
     add("--blend", action="store_true", help="also save each scene as a .blend file")
     add("--layers", action="append", default=[], metavar="NAMES", help=f"also save any of: {','.join(LAYERS)}")
     add("--image-format", default=Outputs.image_format, metavar="|".join(IMAGES), help="(default: %(default)s)")
@@ -75,19 +81,41 @@ def _generate(arguments: argparse.Namespace) -> int:
     outputs = Outputs(arguments.image_format, arguments.layers)
     engine = Engine(arguments.engine, arguments.quality, arguments.device, outputs)
     options = parse_words([*arguments.set, *([] if arguments.size is None else [f"size={arguments.size}"])])
+    sources = {each.path: each.source for each in plugins}
+    job = Job({}, engine.device, plugins=sources, gpus=arguments.gpu_choice or _own_gpu_choice())
+    if arguments.scene is None:
+        library = str(arguments.output.absolute() / COPY_FOLDER)
+        return _run(arguments, _generated_recipe(arguments, engine, options), replace(job, library=library))
+    with tempfile.TemporaryDirectory(prefix="scenetally-", ignore_cleanup_errors=True) as folder:
+        copy = Path(folder, COPY_NAME)
+        return _run(arguments, _scene_recipe(arguments, engine, options, copy), replace(job, scene=str(copy)))
+
+
+def _generated_recipe(arguments: argparse.Namespace, engine: Engine, options: Mapping[str, Any]) -> Recipe:
+    if arguments.vary:
+        raise InputError("--vary changes a scene of your own. Name its file with --scene.")
     tasks = [task for names in arguments.task for task in names.split(",")]
     design = {"pairs": arguments.pairs, "balanced": arguments.balanced, "suite": arguments.suite}
     library = library_for(arguments.output, arguments.assets)
     recipe = Recipe.of(tasks, arguments.seed, engine, options, arguments.blend, library=library, **design)
     _note_assets(arguments, recipe, library)
-    job = Job(
-        recipe.to_json(),
-        engine.device,
-        recipe.versions,
-        {each.path: each.source for each in plugins},
-        library=str(arguments.output.absolute() / COPY_FOLDER),
-        gpus=arguments.gpu_choice or _own_gpu_choice(),
-    )
+    return recipe
+
+
+def _scene_recipe(arguments: argparse.Namespace, engine: Engine, options: Mapping[str, Any], copy: Path) -> Recipe:
+    for flag in ("task", "pairs", "balanced", "suite", "assets"):
+        if getattr(arguments, flag):
+            raise InputError(f"--{flag} is for generated scenes. Leave it out with --scene.")
+    recipe, vary = Recipe.for_scene(arguments.seed, engine, options, arguments.blend), kind_names(arguments.vary)
+    if arguments.vary and not vary:
+        raise InputError(f"--vary names nothing. Choose from: {', '.join(KINDS)}.")
+    scene, notes = prepare_scene(arguments.scene, copy, vary, pack=arguments.scheduler is not None)
+    _note(*notes)
+    return replace(recipe, scene=scene)
+
+
+def _run(arguments: argparse.Namespace, recipe: Recipe, job: Job) -> int:
+    job = replace(job, recipe=recipe.to_json(), versions=recipe.versions)
     pool, stop = _pool(arguments, job), threading.Event()
     if arguments.supervised:
         threading.Thread(target=_stop_at_end_of, args=(take_over(0), stop), daemon=True).start()
@@ -99,7 +127,16 @@ def _generate(arguments: argparse.Namespace) -> int:
             if done := run.summary.kept + run.summary.made:
                 raise InputError(f"{error} {done:,} of {run.summary.total:,} samples are kept. {RESUME}") from error
             raise
+    if recipe.scene:
+        # A damaged record is left only by a run that reports a fault.
+        with suppress(InputError):
+            _note(*notes_on(Dataset.open(arguments.output), len(recipe.scene["classes"])))
     return _tell(summary, arguments.output)
+
+
+def _note(*notes: str) -> None:
+    for note in notes:
+        print(f"{NOTE_MARK}{note}", file=sys.stderr)
 
 
 def _own_gpu_choice() -> dict[str, Any]:
@@ -114,17 +151,17 @@ def _own_gpu_choice() -> dict[str, Any]:
 def _note_assets(arguments: argparse.Namespace, recipe: Recipe, library: Library) -> None:
     if library and not (arguments.assets and arguments.assets.exists()):
         gone = f"{arguments.assets} is gone, so the" if arguments.assets else "The"
-        print(f"Note: {gone} dataset's own copy of its assets is used.", file=sys.stderr)
+        _note(f"{gone} dataset's own copy of its assets is used.")
     for task in recipe.tasks:
         if reason := why_no_assets(find_question(task), Options.parse(recipe.options, library)):
-            print(f"Note: {reason} It shows built-in objects.", file=sys.stderr)
+            _note(f"{reason} It shows built-in objects.")
 
 
 def _pool(arguments: argparse.Namespace, job: Job) -> Pool:
     if arguments.scheduler is None:
         return LocalPool(job, arguments.workers)
     if arguments.workers is not None:
-        print("Note: --workers has no effect with --scheduler, where each Dask thread is a worker.", file=sys.stderr)
+        _note("--workers has no effect with --scheduler, where each Dask thread is a worker.")
     return ClusterPool(job, arguments.scheduler)
 
 

@@ -7,11 +7,12 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from ...errors import InputError, unknown_name
 from ...families import DEFAULT_TASKS
+from ...families.custom.questions import CUSTOM_COUNT
 from ...scenes.assets.library import NO_ASSETS, Library
 from ...scenes.random_stream import derive_seed
 from ...schema import BigInt, ShapeError, validate
 from ...tasks.experiments.balance import balanced
-from ...tasks.options import HALF, LEVEL, Options
+from ...tasks.options import HALF, LEVEL, SIZE, Options
 from ...tasks.question import Question
 from ...tasks.registry import find_question, option_names, options_of, refuse_ignored_values, share_options, used_assets
 from ...tasks.requests import check_plan, check_request
@@ -24,6 +25,19 @@ from .suites import SUITES
 DEFAULT_SAMPLES = 10
 # A task whose first few seeds all fail is taken to be impossible as asked.
 TRIAL_SEEDS = 4
+
+
+class SceneRecipe(TypedDict):
+    """The user's scene that a dataset varies."""
+
+    # Of what the scene holds, and of the files that it uses.
+    digest: str
+    # Another version may evaluate the scene differently.
+    blender: str
+    # The noun of each class. Those that are `fixed` cannot be taken out of the scene.
+    classes: list[str]
+    fixed: list[str]
+    vary: list[str]
 
 
 class StoredRecipe(TypedDict):
@@ -39,6 +53,7 @@ class StoredRecipe(TypedDict):
     balanced: NotRequired[bool]
     suite: NotRequired[str]
     assets: NotRequired[str]
+    scene: NotRequired[SceneRecipe]
 
 
 @dataclass(frozen=True)
@@ -61,6 +76,7 @@ class Recipe:
     # The digest of the assets that the tasks draw on, and those assets where they are at hand.
     assets: str = ""
     library: Library = field(default=NO_ASSETS, compare=False, repr=False)
+    scene: SceneRecipe | None = None
 
     @classmethod
     def of(
@@ -101,11 +117,23 @@ class Recipe:
         return replace(recipe, assets=used.digest, library=used)
 
     @classmethod
+    def for_scene(cls, seed: int, engine: Engine, options: Mapping[str, Any], blend: bool = False) -> "Recipe":
+        """Check a request for variations of a user's scene. Its `scene` is left for a worker to find."""
+        parsed = Options.parse(options)
+        if others := sorted(parsed.values.keys() - {SIZE.name}):
+            raise InputError(f"The option {others[0]} is for generated scenes. With a scene of your own, use --vary.")
+        quality = Engine.quality if engine.name == "draft" else engine.quality
+        layers, image_format = layer_names(engine.outputs.layers), image_format_name(engine.outputs.image_format)
+        return cls([CUSTOM_COUNT.name], seed, engine.name, quality, parsed.params(), blend, layers, image_format)
+
+    @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Recipe | None":
         """Read a stored recipe, or give None if it is damaged. Its tasks need not be known to this process."""
         try:
             validate(data, StoredRecipe)
         except ShapeError:
+            return None
+        if "scene" in data and not data["scene"]["classes"]:
             return None
         return cls(**{key: data[key] for key in StoredRecipe.__annotations__ if key in data}) if data["tasks"] else None
 
@@ -126,22 +154,27 @@ class Recipe:
 
     @property
     def needs_blender(self) -> bool:
-        return self.blend or self.engine != "draft"
+        return self.blend or bool(self.scene) or self.engine != "draft"
 
     @property
     def samples_a_seed(self) -> int:
-        return 2 if self.pairs else 1
+        return len(self.scene["classes"]) if self.scene else 2 if self.pairs else 1
+
+    def indices_with(self, index: int) -> range:
+        """Give the indices of the records that are made together with one: those of every class of its picture."""
+        classes = len(self.scene["classes"]) if self.scene else 1
+        return range(first := index - index % classes, first + classes)
 
     @property
     def usual_samples(self) -> int:
         """How many samples a new dataset gets if no number is given."""
-        return SUITES[self.suite].samples if self.suite else DEFAULT_SAMPLES
+        return SUITES[self.suite].samples if self.suite else DEFAULT_SAMPLES * len(self.indices_with(0))
 
     def check_samples(self, samples: int) -> None:
         """Refuse a number of samples that this recipe cannot give."""
         if self.suite and samples > (most := self.usual_samples):
             raise InputError(f"The suite {self.suite} has {most:,} samples. Another --seed gives a fresh copy of it.")
-        if samples % self.samples_a_seed:
+        if self.pairs and samples % 2:
             raise InputError(f"Pairs need an even number of samples, not {samples:,}.")
 
     def seed_at(self, index: int) -> int:
@@ -152,6 +185,8 @@ class Recipe:
 
     def request_at(self, index: int) -> tuple[Question, Options]:
         question = find_question(self.task_at(index))
+        if self.scene:
+            return question, Options.parse(self.options)
         names = *filter(question.takes, self.options), *option_names(question, self.library)
         own = {key: value for key, value in self.options.items() if key in names}
         options = options_of(question, Options.parse(own, self.library))
@@ -162,7 +197,7 @@ class Recipe:
 
     def check_feasible(self) -> None:
         """Refuse a request that no scene can meet, at any of its levels. A suite is known to be feasible."""
-        for first in () if self.suite else range(len(self.tasks)):
+        for first in () if self.suite or self.scene else range(len(self.tasks)):
             question = find_question(self.tasks[first])
             asked = replace(self, balanced=False, pairs=False).request_at(first)[1]
             for level in asked.get(LEVEL) or ():
@@ -181,6 +216,10 @@ class Recipe:
 
     def differences(self, asked: "Recipe") -> list[str]:
         mine, theirs = self._settings(), asked._settings()
+        if self.scene and asked.scene and self.scene["blender"] == asked.scene["blender"]:
+            if self.scene["vary"] == asked.scene["vary"] and self.scene != asked.scene:
+                return ["the scene, its labels or a file that it uses has changed since"]
+            theirs["the scene"] = mine["the scene"]
         return [
             f"{key} is {mine.get(key, 'auto')} there and {theirs.get(key, 'auto')} here"
             for key in mine | theirs
@@ -192,6 +231,7 @@ class Recipe:
         words = [word for task in self.tasks for word in ("--task", task)]
         words += ["--pairs"] * self.pairs + ["--balanced"] * self.balanced
         words = ["--suite", self.suite] if self.suite else words
+        words = ["--scene", "ORIGINAL.blend", "--vary", ",".join(self.scene["vary"])] if self.scene else words
         words += ["--seed", str(self.seed), "--engine", self.engine]
         words += ["--quality", self.quality] if self.quality != Engine.quality else []
         words += ["--layers", ",".join(self.layers)] if self.layers else []
@@ -214,6 +254,8 @@ class Recipe:
             "--layers": ",".join(self.layers) or "none",
             "--image-format": self.image_format,
             "the library of assets": self.assets or "none",
+            "the scene": self.scene["digest"][:8] if self.scene else "none",
+            **({"Blender": self.scene["blender"], "--vary": ",".join(self.scene["vary"])} if self.scene else {}),
             **{key: _spell(value) for key, value in self.options.items()},
         }
 

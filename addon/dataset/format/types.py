@@ -83,6 +83,18 @@ class Object(TypedDict):
     visible_fraction: float
 
 
+class Variation(TypedDict):
+    """How a picture differs from the user's scene, whose digest is `scene`."""
+
+    scene: str
+    vary: list[str]
+    frame: int
+    seed_offset: int
+    left_out: int
+    # By the id of a scene check: how many of the counted objects it doubts.
+    doubts: dict[str, int]
+
+
 class Trace(TypedDict):
     """All that the answer follows from. The family may add keys, which its `trace_type` declares."""
 
@@ -94,6 +106,7 @@ class Trace(TypedDict):
     edited: bool
     look: NotRequired[str]
     picture_id: NotRequired[str]
+    variation: NotRequired[Variation]
     library: NotRequired[str]
     # Only for a plug-in's question: its name, and that of the task whose scenes it borrows.
     task_name: NotRequired[str]

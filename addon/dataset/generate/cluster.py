@@ -5,6 +5,7 @@ Each Dask thread drives a worker process of its own: Blender runs only in a main
 
 import io
 import logging
+import os
 import tempfile
 import threading
 import time
@@ -20,10 +21,10 @@ from typing import Any
 from .... import __version__
 from ...errors import InputError
 from ...scenes.assets.library import open_library
-from ...tasks.registry import QUESTIONS
 from .gpus import slots_by_worker
+from .own_scene import COPY_NAME
 from .pool import POLL_SECONDS
-from .worker import INSTALL_THE_SAME, Job, WorkerGroup, WorkerResult, require_versions
+from .worker import INSTALL_THE_SAME, Job, WorkerGroup, WorkerResult, generator_versions, require_versions
 
 CONNECT_SECONDS = 15
 RECOUNT_SECONDS = 2
@@ -31,8 +32,8 @@ JOBS_A_THREAD = 3
 
 # On a Dask worker: the processes of each run.
 _groups: dict[str, WorkerGroup] = {}
-# And the folder that holds each run's assets.
-_libraries: dict[str, "tempfile.TemporaryDirectory[str]"] = {}
+# And the folder that holds each run's assets or scene.
+_folders: dict[str, "tempfile.TemporaryDirectory[str]"] = {}
 _unpacking = threading.Lock()
 # And each run's slots, as `slots_by_worker` gives them.
 _slots: dict[str, dict[str, tuple[int, int]]] = {}
@@ -67,7 +68,7 @@ class ClusterPool:
         self._run = uuid.uuid4().hex
         self._client: Any = None
         self._under_way: dict[str, int] = {}
-        self._assets: list[Any] = []
+        self._files: list[Any] = []
         # The threads of each worker, by its address. None until the cluster has been checked.
         self._threads: dict[str, int] | None = None
         self._counted_at = -float("inf")
@@ -101,7 +102,7 @@ class ClusterPool:
     def submit(self, index: int) -> None:
         job, key = asdict(replace(self._job, index=index, library="")), f"scenetally-{self._run}-{index}"
         with self._connected():
-            scope = {"name": "work", "arguments": [self._run, job, *self._shared_assets()]}
+            scope = {"name": "work", "arguments": [self._run, job, *self._shared_files()]}
             self._finished.add(self._client.submit(eval, _CALL, scope, key=key, priority=-index))
         self._under_way[key] = index
 
@@ -138,7 +139,7 @@ class ClusterPool:
             if found != __version__:
                 has = f"Scene Tally {found}" if found else "no Scene Tally, or an older one"
                 raise InputError(f"The worker {worker} has {has}, and this run has {__version__}. {INSTALL_THE_SAME}")
-        for worker, versions in self._run_on_workers("generator_versions").items():
+        for worker, versions in self._run_on_workers("task_versions", list(self._job.versions)).items():
             # A plug-in's tasks are known only to the worker's own process, which checks them with every sample.
             require_versions(f"The worker {worker}", self._job.versions, self._job.versions | (versions or {}))
 
@@ -151,17 +152,20 @@ class ClusterPool:
             if not isinstance(result, OSError | KeyError)
         }
 
-    def _shared_assets(self) -> list[Any]:
-        """Give the future of an archive of the recipe's assets, if it has any. Dask sends it to each worker once."""
-        if self._job.recipe.get("assets") and not self._assets:
+    def _shared_files(self) -> list[Any]:
+        """Give the future of an archive of the recipe's assets or scene, if any. Dask sends it to each worker once."""
+        if (self._job.recipe.get("assets") or self._job.scene) and not self._files:
             archive = io.BytesIO()
             with zipfile.ZipFile(archive, "w") as files:
-                for name, content in open_library(self._job.library).files().items():
-                    files.writestr(name, content)
+                if self._job.scene:
+                    files.write(self._job.scene, COPY_NAME)
+                else:
+                    for name, content in open_library(self._job.library).files().items():
+                        files.writestr(name, content)
             # As a task, unlike scattered data, it outlives the worker that first holds it. Dask warns of large ones.
             with warnings.catch_warnings(action="ignore"):
-                self._assets = [self._client.submit(bytes, archive.getvalue(), key=f"scenetally-{self._run}-assets")]
-        return self._assets
+                self._files = [self._client.submit(bytes, archive.getvalue(), key=f"scenetally-{self._run}-files")]
+        return self._files
 
     def _result(self, future: Any, result: Any) -> WorkerResult:
         if isinstance(result, CancelledError):
@@ -188,8 +192,8 @@ class ClusterPool:
             raise InputError(self._lost()) from error
 
 
-def generator_versions() -> dict[str, int]:
-    return {name: question.version for name, question in QUESTIONS.items()}
+def task_versions(tasks: list[str]) -> dict[str, int]:
+    return generator_versions(tasks)
 
 
 def release() -> str:
@@ -200,14 +204,17 @@ def take_slots(run: str, slots: dict[str, tuple[int, int]]) -> None:
     _slots[run] = slots
 
 
-def work(run: str, job: dict[str, Any], assets: bytes = b"") -> tuple[Any, ...]:
-    if assets:
+def work(run: str, job: dict[str, Any], archive: bytes = b"") -> tuple[Any, ...]:
+    if archive:
         with _unpacking:
-            if run not in _libraries:
+            if run not in _folders:
                 folder = tempfile.TemporaryDirectory(prefix="scenetally-", ignore_cleanup_errors=True)
-                zipfile.ZipFile(io.BytesIO(assets)).extractall(folder.name)
-                _libraries[run] = folder
-        job = job | {"library": _libraries[run].name}
+                zipfile.ZipFile(io.BytesIO(archive)).extractall(folder.name)
+                _folders[run] = folder
+        job = job | {
+            "library": _folders[run].name,
+            "scene": job["scene"] and os.path.join(_folders[run].name, COPY_NAME),
+        }
     if run in _slots:
         from distributed import get_worker
 
@@ -220,5 +227,5 @@ def shut_down(run: str) -> None:
     # The group stays listed, so that a job still on its way starts no new process.
     _groups.setdefault(run, WorkerGroup()).shut_down()
     with _unpacking:
-        if run in _libraries:
-            _libraries[run].cleanup()
+        if run in _folders:
+            _folders[run].cleanup()

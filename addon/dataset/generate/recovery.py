@@ -43,6 +43,8 @@ def _misfit(checker: RecordChecker, record: Record) -> str:
         "layers": f"--layers {','.join(record['layers'])}" if "layers" in record else "no --layers",
         "image format": f"--image-format {record['images'][0]['format']}",
         "library": "other --assets" if "library" in record["trace"] else "no --assets",
+        "scene": "another --scene",
+        "vary": "another --vary",
         "params": " ".join(option_flags(record["params"])) or "no --size or --set",
     }
     if departures:

@@ -6,10 +6,11 @@ import threading
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
 from pathlib import Path
 
 from ...errors import InputError
+from ...files import when_free
 from ..format.recipe import Recipe
 from ..gallery import write_gallery
 from ..store.assets import store_copy
@@ -29,6 +30,7 @@ from .ledger import Ledger
 from .making import Failed
 from .pool import Pool
 from .recovery import recover
+from .worker import WorkerResult
 
 # So many new failures with no success between them are the machine's or the request's fault, not the seeds'.
 MAX_FAILURES_IN_A_ROW = 25
@@ -121,29 +123,39 @@ class Run:
             write_gallery(self.directory)
 
     def _generate(self, ledger: Ledger) -> None:
-        summary, wanted = self.summary, ledger.wanted()
+        summary = self.summary
+        # One job makes all the records of a picture. It goes by the first index that is wanted.
+        jobs = (list(wanted) for _, wanted in groupby(ledger.wanted(), self.recipe.indices_with))
+        under_way: dict[int, list[int]] = {}
         known_to_fail = failed_indices(self.directory)
-        (self.directory / FAILURES_FILE).unlink(missing_ok=True)
-        left, under_way, in_a_row = ledger.lacking, 0, 0
+        when_free((self.directory / FAILURES_FILE).unlink, True)
+        left, in_a_row = ledger.lacking, 0
         self.watch(GENERATING, summary.kept, summary.total)
         while left and not self.stop.is_set():
             capacity = self.pool.capacity()
-            for index in islice(wanted, max(capacity - under_way, 0)):
-                self.pool.submit(index)
-                under_way += 1
+            for wanted in islice(jobs, max(capacity - len(under_way), 0)):
+                self.pool.submit(wanted[0])
+                under_way[wanted[0]] = wanted
             # Finished samples first, as a refusal ends the run.
-            for index, result in sorted(self.pool.collect(), key=lambda each: each[1].status != "made"):
-                left, under_way, outcome = left - 1, under_way - 1, result.outcome(index)
-                if isinstance(outcome, Failed):
-                    ledger.give_up(index)
-                    self._note(outcome)
-                    in_a_row += index not in known_to_fail
-                else:
-                    ledger.add(outcome)
-                    summary.made, in_a_row = summary.made + 1, 0
+            for first, result in sorted(self.pool.collect(), key=lambda each: each[1].status != "made"):
+                left -= len(wanted := under_way.pop(first))
+                self._store(ledger, wanted, result)
+                in_a_row = 0 if result.status == "made" else in_a_row + (first not in known_to_fail)
                 if in_a_row >= MAX_FAILURES_IN_A_ROW and left:
                     raise InputError(f"Gave up after {in_a_row} samples in a row failed. The last: {result.reason}")
             self.watch(GENERATING if capacity else WAITING, summary.kept + summary.made, summary.total)
+
+    def _store(self, ledger: Ledger, wanted: list[int], result: WorkerResult) -> None:
+        for index in self.recipe.indices_with(wanted[0]):
+            outcome = result.outcome(index)
+            if isinstance(outcome, Failed):
+                if index in wanted:
+                    ledger.give_up(index)
+                    self._note(outcome)
+            # The picture's other records are replaced too, in case another machine shaded it differently.
+            elif index < len(ledger) and not ledger.is_saved(index):
+                ledger.add(outcome)
+                self.summary.made += index in wanted
 
     def _note(self, failure: Failed) -> None:
         index, task, seed = failure.index, self.recipe.task_at(failure.index), self.recipe.seed_at(failure.index)

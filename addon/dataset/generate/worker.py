@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, field, replace
 from itertools import count
@@ -13,6 +14,7 @@ from typing import IO, Any, Literal
 
 from ... import launch
 from ...errors import InputError
+from ...tasks.registry import known_question
 from ..format.files import EncodedSample
 from .making import Failed, Outcome
 
@@ -47,6 +49,9 @@ class Job:
     # The worker's number among those on its machine, and how many those are.
     slot: int = 0
     slots: int = 1
+    # The run's copy of a user's scene. With `prepare`, the job is only to make that copy.
+    scene: str = ""
+    prepare: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -55,22 +60,31 @@ class WorkerResult:
 
     status: Literal["ready", "made", "failed", "crashed", "refused"]
     reason: str = ""
-    # The sample's "checksum" and "line", and each of its files by path. Once `ready`, the number of "gpus".
+    # Each sample's "checksum", "line" and files, as "INDEX NAME". Once `ready`, what the worker has found.
     parts: dict[str, bytes] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, outcome: Outcome) -> "WorkerResult":
-        if isinstance(outcome, Failed):
-            return cls("failed", outcome.reason)
-        return cls("made", parts={"checksum": outcome.checksum, "line": outcome.line, **outcome.files})
+    def of(cls, outcomes: Sequence[Outcome]) -> "WorkerResult":
+        parts: dict[str, bytes] = {}
+        for each in outcomes:
+            if isinstance(each, Failed):
+                return cls("failed", each.reason)
+            own = {"checksum": each.checksum, "line": each.line, **each.files}
+            parts |= {f"{each.index} {name}": content for name, content in own.items()}
+        return cls("made", parts=parts)
 
     def outcome(self, index: int) -> Outcome:
         if self.status == "refused":
             raise InputError(self.reason)
         if self.status != "made":
             return Failed(index, self.reason)
-        files = dict(self.parts)
+        files = {key.partition(" ")[2]: part for key, part in self.parts.items() if key.startswith(f"{index} ")}
         return EncodedSample(index, files.pop("checksum"), files.pop("line"), files)
+
+
+def generator_versions(tasks: Iterable[str]) -> dict[str, int]:
+    """Give this process's version of each of the tasks that it knows."""
+    return {task: question.version for task in tasks if (question := known_question(task))}
 
 
 def require_versions(worker: str, wanted: dict[str, int], found: dict[str, int]) -> None:
@@ -185,7 +199,7 @@ class WorkerGroup:
                 self._idle.pop().close()
 
     def _timeout(self, job: Job) -> float:
-        if job.index is not None and job.recipe["engine"] != "draft" and not self._slowest:
+        if job.index is not None and (job.recipe["engine"] != "draft" or job.scene) and not self._slowest:
             return FIRST_RENDER_SECONDS
         return max(TIMEOUT_SECONDS, SLOWNESS * self._slowest)
 

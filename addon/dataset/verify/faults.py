@@ -97,6 +97,10 @@ class RecordChecker:
             "layers": (sorted(record.get("layers", ())), sorted(recipe.layers)),
             "image format": (record["images"][0]["format"], recipe.image_format),
         }
+        if recipe.scene:
+            variation = record["trace"].get("variation")
+            pairs["scene"] = variation and variation["scene"], recipe.scene["digest"]
+            pairs["vary"] = variation and variation["vary"], recipe.scene["vary"]
         # Another version may have shared the options out in another way.
         if question and version == question.version and recipe.library.digest == recipe.assets:
             options = recipe.request_at(index)[1]

@@ -10,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from artist_scenes import workshop
 from dataset_runs import (
     EXAMPLE_PLUGIN,
     LONG,
@@ -177,6 +178,21 @@ def test_assets_and_a_plug_in_reach_workers_that_cannot_read_them(cli, cluster, 
     assert lines_of(tmp_path / "remote") == lines_of(tmp_path / "local")
     assert b'"asset":' in lines_of(tmp_path / "remote")[-1]
     assert set(cluster.folder.rglob("assets.toml")) == before
+
+
+def test_a_scene_reaches_workers_that_cannot_read_it(bpy, cli, cluster, start, tmp_path):
+    request = "--scene", workshop(bpy, tmp_path / "shop.blend"), "--samples", 4
+    assert cli("generate", "-o", tmp_path / "local", *SMALL, *request, "--workers", 1)[0] == 0
+    (scratch := tmp_path / "scratch").mkdir()
+    environment = os.environ | {"TMPDIR": str(scratch)}
+    run = start(tmp_path / "remote", *request, "--scheduler", cluster.address, env=environment)
+    assert any(line.startswith("Waiting for the cluster's workers") for line in run.stderr)
+    (tmp_path / "shop.blend").unlink()
+    cluster.add_worker()
+    wait_for(lambda: list(cluster.folder.rglob("scene.blend")) or run.poll() is not None)
+    shutil.rmtree(scratch)
+    error = run.communicate(timeout=120)[1]
+    assert (run.returncode, lines_of(tmp_path / "remote")) == (0, lines_of(tmp_path / "local")), error
 
 
 def test_a_scheduler_that_does_not_answer_is_bad_input(cli, tmp_path, monkeypatch):
