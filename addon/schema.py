@@ -1,5 +1,6 @@
 """Check that parsed JSON has the shape that a TypedDict declares. Blender bundles no library for this."""
 
+import json
 import math
 from collections.abc import Callable
 from functools import cache
@@ -58,6 +59,29 @@ def validate(value: Any, kind: Any) -> None:
     `Annotated[list[X], 4]` is a list of exactly four values.
     """
     _validator(kind)(value)
+
+
+def require_portable(value: Any) -> None:
+    """Raise ShapeError for what Python's parser accepts and other programs do not: NaN, infinity, a lone surrogate."""
+    error = ShapeError()
+    try:
+        if _is_portable(value):
+            return
+        while isinstance(value, dict | list) and not _is_portable(value):
+            inner = value.items() if isinstance(value, dict) else enumerate(value)
+            key, value = next(pair for pair in inner if not _is_portable(pair))
+            error.path.append(f".{key}" if str(key).isidentifier() else f"[{key!a}]")
+    except RecursionError:
+        pass
+    raise error
+
+
+def _is_portable(value: Any) -> bool:
+    try:
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        return False
+    return True
 
 
 @cache

@@ -7,7 +7,8 @@ import json
 
 import scenetally
 from scenetally.addon.dataset.format.paths import IMAGE, MASK
-from scenetally.addon.dataset.format.record import FORMAT_VERSION
+from scenetally.addon.dataset.format.record import FORMAT_VERSION, origin_of, record_id
+from scenetally.addon.dataset.verify.answers import solve
 from scenetally.addon.families.custom.questions import CUSTOM_COUNT
 from scenetally.addon.png import encode_image, encode_mask
 from scenetally.addon.tasks.registry import QUESTIONS
@@ -33,6 +34,8 @@ def samples():
     custom.record["trace"].update(operands={"type": ODD_NOUN}, target_ids=[obj["id"] for obj in targets])
     custom.record["answer_gt"]["value"] = len(targets)
     custom.record["annotation_gt"]["value"] = [obj["bbox"] for obj in targets]
+    custom.record["trace"]["program"] = solve(custom.record).text
+    custom.record["instance_id"] = record_id(CUSTOM_COUNT.task_id, origin_of(custom.record), {})
     return [*made, custom]
 
 

@@ -25,7 +25,7 @@ def write_card(source: Source, folder: Path, *, is_table: bool, usage: str) -> N
         lines += [f"      - {{split: {_HUB_SPLITS[split]}, path: {split}.parquet}}" for split in SPLITS if sizes[split]]
     lines += ["---", "", "# Scene Tally counting scenes", ""]
     lines.append(
-        f"These {sizes.total():,} pictures of 3D scenes were exported by Scene Tally {__version__} in the format "
+        f"These {sizes.total():,} samples of 3D scenes were exported by Scene Tally {__version__} in the format "
         f"`{settings.format}`. Every label is computed from its scene's geometry, not drawn by a person or a model."
     )
     lines += ["", "| Task | Train | Validation |", "|---|--:|--:|"]
@@ -38,6 +38,8 @@ def write_card(source: Source, folder: Path, *, is_table: bool, usage: str) -> N
     )
     if is_table:
         lines.append(f"- The prompts are in the dialect `{settings.dialect}` and the mode `{settings.mode}`.")
+    elif source.pictures:
+        lines.append("- Samples that share a picture are one image here, with the objects of them all.")
     if settings.max_pixels:
         lines.append(f"- Pictures of more than {settings.max_pixels:,} pixels were resized, with their labels.")
     if (folder / CREDITS_FILE).is_file():

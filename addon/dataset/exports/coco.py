@@ -4,7 +4,6 @@ import json
 import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
@@ -15,7 +14,8 @@ from ...geometry.arrays import Ints
 from ..format.paths import IMAGES
 from ..format.rle import compressed, run_lengths
 from ..format.types import Record
-from .pictures import file_fault, read_mask, resized_mask, size_of
+from .detection import each_picture
+from .pictures import fitted_size, read_mask, resized_mask, size_of
 from .source import Source
 from .splits import SPLITS
 
@@ -27,10 +27,12 @@ def write_coco(source: Source, folder: Path) -> None:
     with ExitStack() as stack:
         # A file lists all its images before any annotation, so both wait on the disk, each line led by its split.
         images, annotations = (stack.enter_context(tempfile.TemporaryFile(dir=folder)) for _ in range(2))
-        for split, (image, content, countable) in source.each(partial(_entries, source)):
+        for split, records in each_picture(source):
+            image = _image(source, records[0])
+            countable = (obj for record in records for obj in _annotations(source, record, image["id"]))
             path = folder / image["file_name"]
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
+            path.write_bytes(source.image(records[0]))
             images.write(_spooled(split, image))
             annotations.writelines(_spooled(split, {"id": next(annotation_ids), **obj}) for obj in countable)
         for name, splits in {"annotations": SPLITS, **{f"annotations_{one}": (one,) for one in SPLITS}}.items():
@@ -46,19 +48,23 @@ def _header(source: Source) -> Entry:
     return {"info": {"description": "Scene Tally", "version": __version__}, "licenses": [], "categories": categories}
 
 
-def _entries(source: Source, stored: Record) -> tuple[Entry, bytes, list[Entry]]:
-    (record, content), mask = source.sample(stored), read_mask(source.dataset, stored)
-    runs, (width, height) = _checked_runs(source, stored, mask), size_of(record)
-    if is_resized := size_of(stored) != (width, height):
-        mask = resized_mask(mask, (width, height))
-        runs = run_lengths(mask)
-    image = {
+def _image(source: Source, record: Record) -> Entry:
+    width, height = fitted_size(size_of(record), source.settings.max_pixels)
+    return {
         "id": record["index"],
         "file_name": IMAGES[record["images"][0]["format"]].path(record["index"]),
         "width": width,
         "height": height,
         "instance_id": record["instance_id"],
     }
+
+
+def _annotations(source: Source, stored: Record, image_id: int) -> list[Entry]:
+    record, mask = source.fitted(stored), read_mask(source.dataset, stored)
+    width, height = size_of(record)
+    if is_resized := size_of(stored) != (width, height):
+        mask = resized_mask(mask, (width, height))
+    runs = run_lengths(mask)
     targets, countable = set(record["trace"]["target_ids"]), []
     for obj in record["trace"]["objects"]:
         if is_resized and obj["id"] not in runs:
@@ -70,29 +76,18 @@ def _entries(source: Source, stored: Record) -> tuple[Entry, bytes, list[Entry]]
         lengths = runs.get(obj["id"], [])
         countable.append(
             {
-                "image_id": record["index"],
+                "image_id": image_id,
                 "category_id": source.classes[obj["type"]] + 1,
                 "bbox": [x0, y0, x1 - x0, y1 - y0],
                 "area": sum(lengths[1::2]),
                 "iscrowd": 0,
                 "segmentation": {"size": [height, width], "counts": compressed(lengths)},
+                "record": record["index"],
                 "object_id": obj["id"],
                 "is_target": obj["id"] in targets,
             }
         )
-    return image, content, countable
-
-
-def _checked_runs(source: Source, record: Record, mask: Ints) -> dict[int, list[int]]:
-    runs, objects = run_lengths(mask), record["trace"]["objects"]
-    fault = partial(file_fault, source.dataset, record, record["mask"])
-    for obj in objects:
-        (x0, y0, x1, y1), lengths = obj["bbox"], runs.get(obj["id"], [])
-        if not sum(lengths[1::2]) == (mask[y0:y1, x0:x1] == obj["id"]).sum() == obj["pixels"]:
-            raise fault(f"disagrees with the labels of object {obj['id']}")
-    if strangers := runs.keys() - {obj["id"] for obj in objects}:
-        raise fault(f"shows an object {min(strangers)} that the record does not list")
-    return runs
+    return countable
 
 
 def _tight_box(mask: Ints, object_id: int, near: list[int]) -> list[int]:

@@ -12,6 +12,7 @@ from ...errors import InputError
 from ...geometry.arrays import Ints
 from ...png import BrokenPng, decode_mask
 from ...tasks.prompts import pixel_coordinates
+from ..format.files import named_files
 from ..format.types import Record
 from ..store.dataset import Dataset
 
@@ -20,8 +21,7 @@ _ENCODINGS = {"png": {"compress_level": 3}, "jpeg": {"quality": 95, "subsampling
 
 
 def read_image(dataset: Dataset, record: Record) -> bytes:
-    (image,) = record["images"]
-    content = _read(dataset, record, image["path"])
+    (image,), content = record["images"], _read(dataset, record, "image")
     if hashlib.sha256(content).hexdigest() != image["sha256"]:
         raise file_fault(dataset, record, image["path"], "is not the image that was labelled")
     return content
@@ -29,7 +29,7 @@ def read_image(dataset: Dataset, record: Record) -> bytes:
 
 def read_mask(dataset: Dataset, record: Record) -> Ints:
     try:
-        mask = decode_mask(_read(dataset, record, record["mask"]))
+        mask = decode_mask(_read(dataset, record, "mask"))
     except BrokenPng as error:
         raise file_fault(dataset, record, record["mask"], str(error)) from error
     if mask.shape != size_of(record)[::-1]:
@@ -96,7 +96,10 @@ def resized_record(record: Record, size: tuple[int, int]) -> Record:
     return cast(Record, changed)
 
 
-def _read(dataset: Dataset, record: Record, path: str) -> bytes:
+def _read(dataset: Dataset, record: Record, kind: str) -> bytes:
+    path, own = named_files(record)[kind]
+    if path != own:
+        raise file_fault(dataset, record, path, f"is not its own {kind}")
     try:
         return dataset.path(path).read_bytes()
     except OSError as error:

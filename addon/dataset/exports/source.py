@@ -1,15 +1,17 @@
-"""A dataset as the exports see it: split in two, perhaps resized, and with its files checked as they are read."""
+"""A dataset as the exports see it: checked as `verify` checks it, split in two and perhaps resized."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeVar
 
 from ...errors import InputError
+from ..format.facts import image_hash
 from ..format.record import task_name
 from ..format.types import Record
 from ..store.dataset import Dataset
-from ..verify.answers import checked_records
+from ..verify.inspection import require_sound
 from .pictures import fitted_size, read_image, resized_image, resized_record, size_of
 from .splits import Splitter
 
@@ -36,19 +38,24 @@ class Source:
     """How many records each task has in each split."""
     classes: dict[str, int]
     """Each object type's number, from 0 in sorted order."""
+    pictures: dict[str | None, list[int]]
+    """The indices of the records of each picture that has several, by its hash."""
 
     @classmethod
     def survey(cls, dataset: Dataset, settings: Settings) -> "Source":
         splitter, tasks, all_types = Splitter(), [], set[str]()
-        for record in checked_records(dataset):
+        pictures: dict[str | None, list[int]] = {}
+        for record in islice(dataset.records(), require_sound(dataset)):
             splitter.add(record)
+            pictures.setdefault(image_hash(record), []).append(record["index"])
             tasks.append(task_name(record))
             all_types.update(obj["type"] for obj in record["trace"]["objects"])
         if not tasks:
             raise InputError(f"{dataset.directory} has no records to export.")
         splits = splitter.splits(settings.split, settings.val_fraction)
         classes = {name: place for place, name in enumerate(sorted(all_types))}
-        return cls(dataset, settings, splits, Counter(zip(tasks, splits, strict=True)), classes)
+        shared = {key: indices for key, indices in pictures.items() if len(indices) > 1}
+        return cls(dataset, settings, splits, Counter(zip(tasks, splits, strict=True)), classes, shared)
 
     @property
     def sizes(self) -> Counter[str]:
@@ -59,9 +66,12 @@ class Source:
         for split, record in zip(self.splits, self.dataset.records(), strict=False):
             yield split, read(record)
 
-    def sample(self, record: Record) -> tuple[Record, bytes]:
-        """Give a record and its image, both within the most pixels allowed."""
+    def fitted(self, record: Record) -> Record:
+        """Give a record as it is within the most pixels allowed."""
+        size = fitted_size(size_of(record), self.settings.max_pixels)
+        return record if size == size_of(record) else resized_record(record, size)
+
+    def image(self, record: Record) -> bytes:
+        """Give a stored record's image within the most pixels allowed."""
         content, size = read_image(self.dataset, record), fitted_size(size_of(record), self.settings.max_pixels)
-        if size == size_of(record):
-            return record, content
-        return resized_record(record, size), resized_image(content, record["images"][0]["format"], size)
+        return content if size == size_of(record) else resized_image(content, record["images"][0]["format"], size)

@@ -3,7 +3,7 @@
 import hashlib
 from collections import defaultdict
 
-from ..format.facts import difficulty_of, pair_id, picture_id
+from ..format.facts import difficulty_of, image_hash, pair_id, picture_id
 from ..format.types import Record
 
 SPLITS = ("train", "val")
@@ -31,7 +31,7 @@ class Splitter:
         self._ids.append(record["instance_id"])
         self._strata.append(self._stratum_numbers.setdefault(stratum, len(self._stratum_numbers)))
         self._links.append(place)
-        for kind, key in (("pair", pair_id(record)), ("picture", picture_id(record))):
+        for kind, key in (("pair", pair_id(record)), ("picture", picture_id(record)), ("image", image_hash(record))):
             if key is not None:
                 first, later = sorted(map(self._first, (place, self._first_with.setdefault((kind, key), place))))
                 self._links[later] = first

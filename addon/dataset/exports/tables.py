@@ -32,7 +32,7 @@ def write_rows(source: Source, folder: Path, make_row: Callable[[Record, Row], R
     sizes = dict.fromkeys(SPLITS, 0)
 
     def row_of(stored: Record) -> Row:
-        record, content = source.sample(stored)
+        record, content = source.fitted(stored), source.image(stored)
         return make_row(record, {"images": [{"bytes": content, "path": record["images"][0]["path"]}]})
 
     def flush(split: str) -> None:

@@ -1,10 +1,10 @@
 """Export every object's box in YOLO's detection format, as shares of the image."""
 
-from functools import partial
 from pathlib import Path
 
 from ..format.paths import IMAGES
 from ..format.types import Record
+from .detection import each_picture
 from .source import Source
 from .splits import SPLITS
 
@@ -13,8 +13,10 @@ def write_yolo(source: Source, folder: Path) -> None:
     for split in SPLITS:
         for kind in ("images", "labels"):
             (folder / kind / split).mkdir(parents=True)
-    for split, (name, image, labels) in source.each(partial(_files, source)):
-        (folder / "images" / split / name).write_bytes(image)
+    for split, records in each_picture(source):
+        name = f"{records[0]['index']:07d}.{IMAGES[records[0]['images'][0]['format']].suffix}"
+        labels = "".join(_labels(source, source.fitted(record)) for record in records)
+        (folder / "images" / split / name).write_bytes(source.image(records[0]))
         (folder / "labels" / split / name).with_suffix(".txt").write_bytes(labels.encode())
     # With no `path`, Ultralytics looks beside this file, so the folder can be moved.
     lines = [*(f"{split}: images/{split}" for split in SPLITS), f"nc: {len(source.classes)}"]
@@ -22,16 +24,14 @@ def write_yolo(source: Source, folder: Path) -> None:
     (folder / "data.yaml").write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 
-def _files(source: Source, stored: Record) -> tuple[str, bytes, str]:
-    record, image = source.sample(stored)
+def _labels(source: Source, record: Record) -> str:
     width, height = record["images"][0]["width"], record["images"][0]["height"]
     labels = ""
     for obj in record["trace"]["objects"]:
         x0, y0, x1, y1 = obj["bbox"]
         shares = (x0 + x1) / 2 / width, (y0 + y1) / 2 / height, (x1 - x0) / width, (y1 - y0) / height
         labels += f"{source.classes[obj['type']]} {' '.join(f'{share:.8f}' for share in shares)}\n"
-    suffix = IMAGES[record["images"][0]["format"]].suffix
-    return f"{record['index']:07d}.{suffix}", image, labels
+    return labels
 
 
 def _quoted(text: str) -> str:

@@ -77,5 +77,10 @@ def picture_id(record: RawRecord) -> str | None:
     return None if found is None else str(found)
 
 
+def image_hash(record: RawRecord) -> str | None:
+    """Give the hash of the image's file, by which records of one picture are known even without a `picture_id`."""
+    return next((image["sha256"] for image in record.get("images", ())), None)
+
+
 def _number(value: Any, kind: type) -> Any:
     return kind(value) if type(value) in (int, float) and abs(value) < 1e9 else None

@@ -43,7 +43,7 @@ def encode_sample(
     """Make a sample's record and the files of `engine.outputs`. `image` is already in the format named there."""
     image_format = engine.outputs.image_format
     files = {IMAGES[image_format].path(index): image, MASK.path(index): encode_mask(labelled.labels.mask)}
-    more: dict[str, Any] = {}
+    more: dict[str, Any] = {} if engine.name == "draft" else {"quality": engine.quality}
     # These serve only the gallery, so the checksum leaves them out.
     previews = {}
     if blend:

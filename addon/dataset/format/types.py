@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NotRequired, TypedDict, cast
 
-from ...schema import BigInt, validate
+from ...schema import BigInt, require_portable, validate
 from ...tasks.experiments.difficulty import Difficulty
 from ...tasks.experiments.edits import EditName
 
@@ -149,6 +149,7 @@ class Record(TypedDict):
     params: dict[str, Any]
     engine: str
     mask: str
+    quality: NotRequired[str]
     blend: NotRequired[str]
     layers: NotRequired[dict[str, LayerEntry]]
     saved: NotRequired[bool]
@@ -163,4 +164,5 @@ RawRecord = Mapping[str, Any]
 def as_record(raw: RawRecord) -> Record:
     """Validate a parsed line. This raises ShapeError, which names the first key that is missing or wrong."""
     validate(raw, Record)
+    require_portable(raw)
     return cast(Record, raw)

@@ -39,6 +39,7 @@ def _misfit(checker: RecordChecker, record: Record) -> str:
         "instance_seed": "another --seed" + " and --pairs" * ("pair" in record),
         "task": f"--task {task_name(record)}",
         "engine": f"--engine {record['engine']}",
+        "quality": f"--quality {record.get('quality')}",
         "blend": "--blend" if "blend" in record else "no --blend",
         "layers": f"--layers {','.join(record['layers'])}" if "layers" in record else "no --layers",
         "image format": f"--image-format {record['images'][0]['format']}",

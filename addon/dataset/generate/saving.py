@@ -82,8 +82,9 @@ def append_samples(directory: Path, samples: Sequence[NewSample], engine: Engine
             made = encode_sample(each.labelled, each.origin, index, engine, image, blend, saved=True, trace_keys=look)
             (restored if duplicate else added).append(made)
         if not added and not restored:
-            records = f"record{'s' * (len(held) > 1)} {', '.join(map(str, held))}"
-            raise InputError(f"{directory} already holds this sample, as {records}.")
+            which = f"record{'s' * (len(held) > 1)} {', '.join(map(str, held))}"
+            raise InputError(f"{directory} already holds this sample, as {which}.")
+        records = [as_record(json.loads(made.line)) for made in (*restored, *added)]
         for scene in (each.labelled.scene for each in samples):
             shown = (scene.library.by_name[obj.asset] for obj in scene.countable if obj.asset)
             add_credits(directory, scene.library.only(shown, environments=True))
@@ -96,8 +97,8 @@ def append_samples(directory: Path, samples: Sequence[NewSample], engine: Engine
             if restored:
                 write_gallery(directory)
             else:
-                _update_derived(ids, added, before)
-    return [_record_of(made) for made in (*restored, *added)]
+                _update_derived(ids, added, records, before)
+    return records
 
 
 def append_sample(
@@ -167,7 +168,7 @@ def _add(dataset: Dataset, samples: Sequence[EncodedSample]) -> None:
         when_free((directory / SAVING_FILE).unlink)
 
 
-def _update_derived(ids: Ids, added: Sequence[EncodedSample], before: os.stat_result) -> None:
+def _update_derived(ids: Ids, added: Sequence[EncodedSample], records: list[Record], before: os.stat_result) -> None:
     """Add to ids.bin and the gallery, which match the records as they were `before`, without reading those."""
     dataset, offset = ids.dataset, before.st_size
     after = dataset.records_stat()
@@ -176,15 +177,11 @@ def _update_derived(ids: Ids, added: Sequence[EncodedSample], before: os.stat_re
         offset += len(made.line)
     if offset == after.st_size:
         ids.write(after)
-        extend_gallery(dataset.directory, map(_record_of, added), before, after)
+        extend_gallery(dataset.directory, records, before, after)
     else:
         # The last line had no end, or another program has written meanwhile.
         Ids.scan(dataset).write(after)
         write_gallery(dataset.directory)
-
-
-def _record_of(made: EncodedSample) -> Record:
-    return as_record(json.loads(made.line))
 
 
 def _restore(dataset: Dataset, samples: Sequence[EncodedSample]) -> None:

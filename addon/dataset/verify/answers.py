@@ -68,10 +68,10 @@ def answer_faults(record: Record) -> Iterator[str]:
 
 
 def checked_records(dataset: Dataset) -> Iterator[Record]:
-    """Yield a dataset's records, and refuse one whose labels its trace contradicts."""
+    """Yield a dataset's records, and refuse one whose labels or prompts its trace contradicts."""
     for record in dataset.records():
         try:
-            fault = next(label_faults(record, solve(record)), None)
+            fault = next(answer_faults(record), None)
         except ShapeError as error:
             raise dataset.damaged(record, error) from error
         if fault:

@@ -4,21 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from ...errors import InputError
-from ...plugins.errors import PluginError
 from ...report import MAX_FINDINGS, Check, Finding, Report, Status
-from ...schema import ShapeError
-from ...tasks.registry import known_question
-from ..format.paths import SAVED
-from ..format.record import task_name
-from ..format.types import as_record
-from ..store.assets import copy_faults
 from ..store.checksums import CHECKSUMS_FILE
-from ..store.dataset import RECORDS_FILE, Dataset, parse_record
-from ..store.folder import failed_indices, loose_indices
-from .duplicates import Duplicates
-from .faults import CHANGED, RecordChecker, is_saved, recipe_of
-from .pairs import pair_faults
+from ..store.dataset import RECORDS_FILE, Dataset
+from ..store.folder import failed_indices
+from .faults import CHANGED
+from .inspection import Inspection
 
 # What each check says when it passes, and what its faults are called.
 CHECKS = {
@@ -57,63 +48,17 @@ class _Findings:
 
 
 def verify(dataset: Dataset, watch: Callable[[int, int], None] = lambda done, total: None) -> Report:
-    checker, findings, duplicates = RecordChecker(dataset), _Findings(), Duplicates()
-    samples = max(dataset.samples, max(loose_indices(dataset.directory, SAVED), default=-1) + 1)
-    present, last = bytearray(samples), -1
-    unknown_tasks: set[str] = set()
-    # The checks that this dataset has no use for, and the last record, if it was generated and is sound.
-    unused, before = {"layers"} if checker.is_in_pairs else {"layers", "pairs"}, None
-    try:
-        for done, line in enumerate(dataset.lines(), 1):
-            watch(done, max(samples, done))
-            if (raw := parse_record(line.raw)) is None:
-                findings.add("records", Finding(f"line {line.number} is not a whole record", line.number))
-                continue
-            index, record = raw["index"], None
-            try:
-                record = as_record(raw)
-            except ShapeError as error:
-                faults = [("records", f"it {error}")]
-            else:
-                faults = checker.faults(record)
-                unused -= {"layers"} & record.keys()
-                if not known_question(record["task"]):
-                    unknown_tasks.add(task_name(record))
-            if index < samples and present[index]:
-                faults.append(("duplicates", f"it is there again on line {line.number}"))
-            else:
-                if record:
-                    duplicates.add(record)
-                if index <= last:
-                    faults.append(("records", f"line {line.number} is out of order"))
-            if index < samples:
-                present[index] = 1
-            elif not is_saved(raw):
-                faults.append(("records", f"dataset.json counts only {samples:,} samples"))
-            sound = record if record and not is_saved(raw) and all(check == CHANGED for check, _ in faults) else None
-            if checker.is_in_pairs and sound and before and (before["index"], 1) == (index - 1, index % 2):
-                faults += [("pairs", fault) for fault in pair_faults(dataset, before, sound)]
-            last, before = index, sound
-            for check, fault in dict.fromkeys(faults):
-                findings.add(check, Finding(f"record {index}: {fault}", line.number, index))
-    except PluginError:
-        raise
-    except InputError as error:
-        findings.add("records", Finding(str(error)))
-    for index, fault, _ in duplicates.faults():
-        findings.add("duplicates", Finding(f"record {index}: {fault}", record=index))
-    if (recipe := recipe_of(dataset)) and recipe.assets:
-        for fault in copy_faults(dataset.directory, recipe.assets):
-            findings.add("assets", Finding(fault))
-    else:
-        unused.add("assets")
-    checks = {name: findings.check(name) for name in CHECKS if name not in unused}
-    if unknown_tasks:
+    inspection, findings = Inspection(dataset), _Findings()
+    for damage in inspection.damage(watch):
+        text = damage.fault if damage.index is None else f"record {damage.index}: {damage.fault}"
+        findings.add(damage.check, Finding(text, damage.line, damage.index))
+    checks = {name: findings.check(name) for name in CHECKS if name not in inspection.unused}
+    if unknown_tasks := inspection.unknown_tasks:
         names = ", ".join(map(ascii, sorted(unknown_tasks)[:MAX_FINDINGS]))
         checks["programs"] = Check("programs", "skip", f"No loaded plug-in has these, so they were not run: {names}")
     if not (dataset.directory / CHECKSUMS_FILE).exists():
         checks[CHANGED] = Check(CHANGED, "skip", f"There is no {CHECKSUMS_FILE} to compare with")
-    return Report((_completeness(dataset.directory, present), *checks.values()))
+    return Report((_completeness(dataset.directory, inspection.present), *checks.values()))
 
 
 def _completeness(directory: Path, present: bytearray) -> Check:

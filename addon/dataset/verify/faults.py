@@ -46,9 +46,12 @@ def recipe_of(dataset: Dataset) -> Recipe | None:
 
 
 class RecordChecker:
-    def __init__(self, dataset: Dataset, library: Library = NO_ASSETS) -> None:
-        """`library` has the recipe's assets, where the dataset's own copy may lack them."""
-        self._dataset = dataset
+    def __init__(self, dataset: Dataset, library: Library = NO_ASSETS, *, may_be_trimmed: bool = False) -> None:
+        """`library` has the recipe's assets, where the dataset's own copy may lack them.
+
+        A trimmed dataset may lack its recipe, and the files of .blends and layers.
+        """
+        self._dataset, self._may_be_trimmed = dataset, may_be_trimmed
         self._recipe = recipe = recipe_of(dataset)
         self.is_in_pairs = bool(recipe and recipe.pairs)
         if recipe and recipe.assets and (library or not any(copy_faults(dataset.directory, recipe.assets))):
@@ -92,6 +95,7 @@ class RecordChecker:
             "instance_seed": (record["instance_seed"], recipe.seed_at(index)),
             "task": (record["task"], question.task_id) if question else (task_name(record), task),
             "engine": (record["engine"], recipe.engine),
+            "quality": (record.get("quality", recipe.quality), recipe.quality),
             "generator_version": (record["trace"]["generator_version"], version),
             "blend": (record.get("blend"), BLEND.path(index) if recipe.blend else None),
             "layers": (sorted(record.get("layers", ())), sorted(recipe.layers)),
@@ -110,7 +114,8 @@ class RecordChecker:
 
     def _recipe_fault(self, record: Record) -> str | None:
         try:
-            departures = {} if is_saved(record) else self.departures(record)
+            is_free = is_saved(record) or (self._may_be_trimmed and self._recipe is None)
+            departures = {} if is_free else self.departures(record)
         except InputError as error:
             return str(error).rstrip(".")
         for key, (found, wanted) in departures.items():
@@ -130,7 +135,8 @@ class RecordChecker:
             try:
                 files[name] = self._dataset.path(path).read_bytes()
             except FileNotFoundError:
-                files[name] = "is missing"
+                if name in ("image", "mask") or not self._may_be_trimmed:
+                    files[name] = "is missing"
             except OSError as error:
                 files[name] = f"cannot be read ({error.strerror})"
         return files
@@ -150,7 +156,8 @@ def _file_faults(record: Record, files: Files) -> Iterator[Fault]:
     sound_layers: dict[str, Values] = {}
     size = image["width"], image["height"]
     for name, (named, path) in named_files(record).items():
-        content = files[name]
+        if (content := files.get(name)) is None:
+            continue
         try:
             if named != path:
                 yield "files", f"it names {named} in place of {path}"

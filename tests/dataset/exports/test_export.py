@@ -120,9 +120,9 @@ def test_a_full_disk_keeps_the_earlier_export(export, assert_refused, monkeypatc
 def test_a_swapped_or_missing_image_stops_the_export(assert_refused, tmp_path, records, each_format):
     first, _, last = (tmp_path / "set" / record["images"][0]["path"] for record in records)
     last.write_bytes(first.read_bytes())
-    assert_refused("names images/0000/0000002.png, which is not the image that was labelled", each_format)
+    assert_refused("images/0000/0000002.png is not this record's image", each_format)
     last.unlink()
-    assert_refused("names images/0000/0000002.png, which cannot be read", each_format)
+    assert_refused("images/0000/0000002.png is missing", each_format)
 
 
 def with_stranger(mask):
@@ -134,22 +134,22 @@ def with_stranger(mask):
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda mask: encode_mask(mask)[:-20], "is cut short"),
-        (lambda mask: encode_mask(mask[1:]), "differs in size"),
-        (lambda mask: encode_mask(samples()[0].mask), "disagrees with the labels"),
-        (with_stranger, "shows an object 999"),
+        (lambda mask: encode_mask(mask)[:-20], "masks/0000/0000001.png is cut short"),
+        (lambda mask: encode_mask(mask[1:]), "is 256x255, not 256x256"),
+        (lambda mask: encode_mask(samples()[0].mask), "and the mask gives"),
+        (with_stranger, "the mask shows object 999"),
     ],
 )
 def test_a_wrong_mask_stops_the_export(assert_refused, tmp_path, records, damage, cause):
     (tmp_path / "set" / records[1]["mask"]).write_bytes(damage(samples()[1].mask))
-    assert_refused(f"names masks/0000/0000001.png, which {cause}")
+    assert_refused(cause, "yolo")
 
 
 def test_damaged_records_stop_the_export(assert_refused, tmp_path, records):
     for changes, cause in (
         ({"trace": {}}, "has no trace.program"),
         ({"images": None}, "has a wrong value"),
-        ({"mask": "../elsewhere.png"}, "which is not inside"),
+        ({"mask": "../elsewhere.png"}, "it names ../elsewhere.png in place of"),
     ):
         write_records(tmp_path / "set", [{**records[0], **changes}])
         assert_refused(cause)

@@ -196,7 +196,7 @@ def test_cycles_with_blend_files(bpy, cli, reference, tmp_path):
     for line, draft in zip(lines_of(folder), lines_of(reference), strict=False):
         record, expected = json.loads(line), json.loads(draft)
         expected["images"][0]["sha256"] = record["images"][0]["sha256"]
-        assert record == {**expected, "engine": "cycles", "blend": record["blend"]}
+        assert record == {**expected, "engine": "cycles", "quality": "fast", "blend": record["blend"]}
     bpy.ops.wm.open_mainfile(filepath=str(folder / record["blend"]))
     assert sum("scenetally_id" in each for each in bpy.context.scene.objects) == len(record["trace"]["objects"])
 

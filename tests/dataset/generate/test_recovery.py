@@ -1,7 +1,15 @@
 """What is said when dataset.json is lost."""
 
+from dataclasses import replace
+
 import pytest
-from dataset_runs import edit_record, files_of
+from dataset_runs import edit_record, files_of, set_lines
+from scenetally.addon.dataset.format.engine import Engine
+from scenetally.addon.dataset.format.recipe import Recipe
+from scenetally.addon.dataset.generate.making import make, render_draft
+from scenetally.addon.dataset.generate.recovery import recover
+from scenetally.addon.dataset.store.folder import describe, write_files
+from scenetally.addon.errors import InputError
 
 ADVICE = "Run generate on the folder with its original flags, which writes dataset.json again."
 
@@ -44,3 +52,14 @@ def test_the_flags_are_not_blamed_for_a_record(again, dataset, change, cause):
     (dataset / "dataset.json").unlink()
     edit_record(dataset, 2, change)
     assert cause in again()[2]
+
+
+def test_another_quality_is_noticed(tmp_path):
+    best = Engine("cycles", "best")
+    recipe = Recipe.of(["fixture.count"], 0, best, {"size": "256x256"})
+    dataset, made = describe(tmp_path, recipe, 1), make(recipe, 0, best, render_draft)
+    write_files(dataset, made)
+    set_lines(tmp_path, [made.line])
+    assert recover(tmp_path, recipe, "Lost.").info == dataset.info
+    with pytest.raises(InputError, match="record 0 was made with --quality best"):
+        recover(tmp_path, replace(recipe, quality=Engine.quality), "Lost.")
