@@ -59,5 +59,10 @@ def parse_entry(line: str, place: str) -> Entry:
         raise InputError(f'{place}: "response" must be the model\'s text as a string, or null.')
     # Without a dialect, a key "mode" is another program's own.
     keys = ("model", "mode", "dialect") if "dialect" in entry else ("model",)
-    settings = {key: entry[key] for key in keys if isinstance(entry.get(key), str)}
-    return Entry(instance_id, response or "", entry.get("cut_off") is True, settings)
+    settings = {key: _whole(entry[key]) for key in keys if isinstance(entry.get(key), str)}
+    return Entry(_whole(instance_id), _whole(response or ""), entry.get("cut_off") is True, settings)
+
+
+def _whole(text: str) -> str:
+    """Replace lone surrogates, which no file can hold. A reply that was cut off in an emoji may end with one."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)

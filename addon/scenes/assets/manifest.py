@@ -3,7 +3,8 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -156,7 +157,9 @@ def parse_manifest(text: str, file: str) -> Manifest:
         if unknown := [each for each in own["nouns"] if as_name(each) not in nouns]:
             raise refuse(table, "nouns", unknown_name("noun", unknown[0], dict.fromkeys(nouns.values())))
         members = tuple(sorted({nouns[as_name(each)] for each in own["nouns"]}))
-        sets.append(LookAlikes(members, " ".join(own.get("difference", "").split())))
+        # Two assets may share a noun.
+        if len(members) > 1:
+            sets.append(LookAlikes(members, " ".join(own.get("difference", "").split())))
     maps = {
         name: MapEntry(**checked(("environments", name), values, _MAP_KEYS, "image"))
         for name, values in sorted(data.get("environments", {}).items())
@@ -179,8 +182,9 @@ def with_values(text: str, kind: str, name: str, values: Mapping[str, Any]) -> s
     for key, value in values.items():
         places, lines = _lines(text), [line + "\n" for line in text.removesuffix("\n").split("\n")]
         if number := places.get((kind, name, key)):
-            comment = re.search(r"\s+#[^\"']*$", lines[number - 1].rstrip())
-            lines[number - 1] = spell_value(key, value).rstrip() + (comment[0] if comment else "") + "\n"
+            end = _statement_end(lines, number - 1)
+            comment = re.search(r"\s+#[^\"']*$", lines[end - 1].rstrip())
+            lines[number - 1 : end] = [spell_value(key, value).rstrip() + (comment[0] if comment else "") + "\n"]
         else:
             lines.insert(places[kind, name], spell_value(key, value))
         text = "".join(lines)
@@ -196,8 +200,9 @@ def _lines(text: str) -> dict[Table, int]:
     """Find the line of each table and key, which tomllib does not tell."""
     lines: dict[Table, int] = {}
     table: Table = ()
-    sets = 0
-    for number, line in enumerate(text.split("\n"), 1):
+    sets, end, all_lines = 0, 0, [line + "\n" for line in text.split("\n")]
+    while end < len(all_lines):
+        number, line, end = end + 1, all_lines[end].rstrip(), _statement_end(all_lines, end)
         if header := re.fullmatch(r"\s*(\[\[?)([^\[\]]+)\]\]?\s*(#.*)?", line):
             table = tuple(part.strip().strip("\"'") for part in header[2].split("."))
             lines.setdefault(table[:1], number)
@@ -207,3 +212,14 @@ def _lines(text: str) -> dict[Table, int]:
         elif key := re.match(r"\s*[\"']?([\w-]+)[\"']?\s*=", line):
             lines.setdefault((*table, key[1]), number)
     return lines
+
+
+def _statement_end(lines: Sequence[str], start: int) -> int:
+    """Give the index after the statement that starts on a line. A text or a list may run over several."""
+    if opening := re.match(r"""[^#=]*=\s*(\[|"{3}|'{3})""", lines[start]):
+        closing = opening[1].replace("[", "]")
+        for end in (index + 1 for index in range(start, len(lines)) if closing in lines[index]):
+            with suppress(tomllib.TOMLDecodeError):
+                tomllib.loads("".join(lines[start:end]))
+                return end
+    return start + 1

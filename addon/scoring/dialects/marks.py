@@ -40,7 +40,7 @@ def read_marks(text: str) -> Marks:
     # A later fence corrects an earlier one.
     fences = [block for block in _FENCED.findall(text) if _TUPLE.search(block) or _EMPTY_LIST.search(block)]
     listing = fences[-1] if len(fences) > 1 else text
-    rows = [list(map(float, numbers.split(","))) for numbers in _TUPLE.findall(listing)]
+    rows = [list(map(float, re.findall(_NUMBER, numbers))) for numbers in _TUPLE.findall(listing)]
     rows += [point for attributes in _POINT_TAG.findall(text) for point in _tagged_points(attributes)]
     is_empty = not rows and bool(_EMPTY_LIST.search(listing))
     boxes, points = (np.array([row for row in rows if len(row) == size]).reshape(-1, size) for size in (4, 2))

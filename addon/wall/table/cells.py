@@ -50,11 +50,14 @@ def _read_text(path: Path, reading: Reading) -> str:
 
 
 def split_line(line: str, delimiter: str) -> list[str]:
-    """Split a line into cells. If a quoted cell is still open at the end, that cell ends with a line break."""
+    """Split a line into cells. The last cell ends with a line break if, and only if, its quote is still open."""
     if '"' not in line:
         return line.split(delimiter.strip(" ") or None)
     text = line.replace("\t", " ").strip() if delimiter == " " else line
-    return next(csv.reader([text[: csv.field_size_limit() - 1] + "\n"], delimiter=delimiter, skipinitialspace=True))
+    reader = csv.reader([text[: csv.field_size_limit() - 1] + "\n", ""], delimiter=delimiter, skipinitialspace=True)
+    *cells, last = next(reader)
+    # The reader takes the second line only if a quote is open.
+    return [*cells, last if reader.line_num > 1 else last.rstrip("\n")]
 
 
 def split_record(lines: Sequence[str], start: int, delimiter: str) -> tuple[list[str], int]:

@@ -152,6 +152,6 @@ def _require_units_repeated(lines: Sequence[str], header: Header, reading: Readi
     """Refuse a joined table whose later part repeats the header, but not the line that gave the first its units."""
     heading = lines[header.line - 1]
     for text in (text for text in lines[: header.start] if header.line and stated_units(text, header.columns)):
-        if text != heading and lines.count(text) < lines.count(heading):
+        if text != heading and lines[header.start :].count(text) < lines[header.start :].count(heading):
             line = lines.index(heading, header.start) + 1
             reading.fault(line, f"the header comes again, but not the units. If they hold, give --skip-line {line}")
