@@ -19,7 +19,14 @@ from ..dataset.format.outputs import Outputs
 from ..dataset.format.recipe import Recipe
 from ..dataset.generate.gpus import GpuChoice
 from ..dataset.generate.making import Failed, Outcome, Renderer, make, render_draft
-from ..dataset.generate.worker import SCRATCH_VARIABLE, Job, WorkerResult, generator_versions, require_versions, send_result
+from ..dataset.generate.worker import (
+    SCRATCH_VARIABLE,
+    Job,
+    WorkerResult,
+    generator_versions,
+    require_versions,
+    send_result,
+)
 from ..errors import InputError
 from ..launch import survive_broken_pipes, take_over
 from ..plugins.loading import PluginFile, load_file, load_installed_for
