@@ -20,12 +20,13 @@ _IGNORED = re.compile(
     r"|render_slots|resolution|size_px|bound_box|dimensions|matrix_(world|local)|mode_ui|total_.*_sel|is_editmode"
     r"|.*loop_triangle.*|.*_normals|children|pose_bone|texspace_.*|is_valid|frame_current_final|frame_float|info|uid"
 )
-# Only these types have them as UI state.
+# The same for single types. The attributes of a mesh or of hair hold what is left out here.
 _IGNORED_OF = {
     bpy.types.Node: ("location", "location_absolute", "width", "height", "show_options", "show_preview", "parent"),
     bpy.types.Object: ("mode",),
     bpy.types.Image: ("size", "depth", "channels", "is_float", "file_format"),
     bpy.types.Mesh: ("vertices", "edges", "loops", "polygons", "uv_layers", "vertex_colors", "color_attributes"),
+    bpy.types.Curves: ("curves", "points", "normals"),
     bpy.types.NodeTree: ("view_center",),
     bpy.types.LayerCollection: ("hide_viewport", "is_visible"),
 }
@@ -38,7 +39,7 @@ _OF_EVERY_ID = {each.identifier for each in bpy.types.ID.bl_rna.properties} - {"
 _UI_ATTRIBUTES = (".select", ".hide", ".vs.", ".es.", ".pn.", ".uv_select", ".selection", ".sculpt")
 _NUMBERS = {"BOOLEAN": bool, "INT": np.int32, "FLOAT": np.float32}
 # Collections of plain numbers that may be long.
-_BULK = ("data", "points", "bezier_points", "keyframe_points", "curve_offset_data", "position_data", "curves")
+_BULK = ("data", "points", "bezier_points", "keyframe_points", "curve_offset_data", "position_data")
 
 
 def used_by(scene: Any) -> list[Any]:
@@ -82,16 +83,28 @@ def files_of(block: Any) -> list[str]:
 
 def digest_of(scene: Any) -> str:
     """Hash what a scene holds. The bytes of its file will not do: they differ every time that it is saved."""
-    digest = hashlib.sha256()
-    for block in used_by(scene):
+    digest, blocks = hashlib.sha256(), used_by(scene)
+    weighted = {block.data for block in blocks if block.id_type == "OBJECT" and block.vertex_groups}
+    for block in blocks:
         for value in _values(block, set()):
             digest.update(value if isinstance(value, bytes) else ascii(value).encode())
+        if block.id_type == "MESH":
+            digest.update(_faces_and_weights(block, with_weights=block in weighted))
         if packed := getattr(block, "packed_file", None):
             digest.update(hashlib.sha256(packed.data).digest())
         for path in files_of(block):
             with open(path, "rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()[:32]
+
+
+def _faces_and_weights(mesh: Any, *, with_weights: bool) -> bytes:
+    """Give what a mesh does not keep in attributes."""
+    starts = np.empty(len(mesh.polygons), np.int32)
+    mesh.polygons.foreach_get("loop_start", starts)
+    vertices = mesh.vertices if with_weights else ()
+    weights = [(vertex.index, each.group, each.weight) for vertex in vertices for each in vertex.groups]
+    return starts.tobytes() + np.array(weights).tobytes()
 
 
 def _values(struct: Any, seen: set[Any]) -> Iterator[Any]:

@@ -31,7 +31,7 @@ def remove_things(grouped: Grouped, names: set[str]) -> None:
         elif modifier := owner.type != "EMPTY" and owner.modifiers.new(NAME, "NODES"):
             instances = [(part.matrix[:3, 3], part in gone) for part in parts[owner] if part.levels]
             pieces = [(mean, part in gone) for part in parts[owner] if not part.levels for mean in _island_means(part)]
-            modifier.node_group = _deleting_tree(_marks(owner, instances), _marks(owner, pieces))
+            modifier.node_group = _deleting_tree(_marks(instances), _marks(pieces))
 
 
 def _hide(obj: Any) -> None:
@@ -51,12 +51,12 @@ def _island_means(part: Part) -> Iterator[Floats]:
     yield from transform(part.matrix, sums / np.bincount(island)[:, None])
 
 
-def _marks(owner: Any, places: Sequence[tuple[Floats, bool]]) -> Any:
-    """Make an object with a vertex at each place, in the owner's axes, which says whether what is there goes."""
+def _marks(places: Sequence[tuple[Floats, bool]]) -> Any:
+    """Make an object with a vertex at each place in the world, which says whether what is there goes."""
     mesh: Any = bpy.data.meshes.new(NAME)
     if places:
         points, gone = zip(*places, strict=True)
-        mesh.from_pydata(transform(np.linalg.pinv(owner.matrix_world), np.array(points)).tolist(), (), ())
+        mesh.from_pydata(np.array(points).tolist(), (), ())
         mesh.attributes.new(GONE, "BOOLEAN", "POINT").data.foreach_set("value", gone)
     return bpy.data.objects.new(NAME, mesh)
 
@@ -72,7 +72,7 @@ def _deleting_tree(instance_marks: Any, island_marks: Any) -> Any:
         return add_node(tree, kind if "Node" in kind else f"GeometryNode{kind}", inputs, **properties).outputs
 
     def deleted(geometry: Any, domain: str, marks: Any, place: Any) -> Any:
-        points = node("ObjectInfo", {"Object": marks})["Geometry"]
+        points = node("ObjectInfo", {"Object": marks}, transform_space="RELATIVE")["Geometry"]
         nearest = node("SampleNearest", {"Geometry": points, "Sample Position": place})[0]
         flag = node("InputNamedAttribute", {"Name": GONE}, data_type="BOOLEAN")[0]
         gone = node("SampleIndex", {"Geometry": points, "Value": flag, "Index": nearest}, data_type="BOOLEAN")[0]

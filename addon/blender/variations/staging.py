@@ -50,7 +50,8 @@ def relight(scene: Any, change: Relighting, pivot: Floats | None, obstacles: Obs
 
 def _turn(holder: Any, change: Relighting, pivot: Floats | None, obstacles: Obstacles) -> None:
     """Turn a sun, or swing a lamp about the counted objects."""
-    matrix = np.array(holder.matrix_world)
+    # Blender works out no world matrix for what is disabled in viewports.
+    matrix = np.array(holder.matrix_world if holder.visible_get() else holder.matrix_basis)
     if holder.data.type == "SUN" or pivot is None:
         matrix[:3, :3] = change.rotation(matrix[:3, 2]) @ matrix[:3, :3]
     else:

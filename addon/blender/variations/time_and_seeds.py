@@ -87,7 +87,9 @@ def _seed_sockets(blocks: Sequence[Any]) -> list[Any]:
     for node in _nodes(blocks):
         if node.type == "GROUP_INPUT":
             linked = (link.to_socket for output in node.outputs if is_seed(output) for link in output.links)
-            found += [each for each in linked if each.type in ("INT", "VALUE") and each.node.type != "GROUP"]
+            # An inner group's own seed is changed inside it.
+            own = (each for each in linked if each.node.type != "GROUP" or not is_seed(each))
+            found += [each for each in own if each.type in ("INT", "VALUE")]
         elif node.type not in ("GROUP", "GROUP_OUTPUT"):
             found += filter(is_seed, node.inputs)
     return list(dict.fromkeys(found))

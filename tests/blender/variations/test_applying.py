@@ -52,7 +52,26 @@ def keyed(bpy):
     return {"collection": "Crates"}
 
 
-@pytest.mark.parametrize("build", [arrayed, scattered(False), scattered(True), keyed])
+def from_a_source(bpy):
+    """The scattered object is in view too, and the scatter is moved and shows only in renders."""
+    mat, source = scatter(bpy), add(bpy, "cube", "Rock", (1, 0, 0), "Rocks", size=0.25, location=(2.2, 0, 0.2))
+    mat.location.x, mat.rotation_euler.z, mat.hide_viewport = -0.3, 0.2, True
+    tree = mat.modifiers[0].node_group
+    info = tree.nodes.new("GeometryNodeObjectInfo")
+    info.inputs["Object"].default_value, info.inputs["As Instance"].default_value = source, True
+    tree.links.new(info.outputs["Geometry"], tree.nodes["Instance on Points"].inputs["Instance"])
+    return {"collection": "Rocks"}
+
+
+def under_a_root(bpy):
+    bpy.ops.object.empty_add()
+    root = bpy.context.object
+    for number in range(4):
+        add(bpy, "monkey", "Head", (1, 0, 0), size=0.5, location=(number - 1.5, 0, 0.3)).parent = root
+    return {"object": root.name, "per": "child"}
+
+
+@pytest.mark.parametrize("build", [arrayed, scattered(False), scattered(True), keyed, from_a_source, under_a_root])
 def test_presence_takes_out_whole_objects_and_moves_no_other(bpy, tmp_path, build):
     from scenetally.addon.blender.samples.sample_scene import stored_snapshot
 
@@ -142,6 +161,11 @@ def test_the_digest_follows_the_content_and_not_the_saving(bpy, tmp_path):
     edits = [
         lambda: setattr(objects["Room"].data.vertices[0].co, "x", 2),
         lambda: setattr(objects["Room"].data.uv_layers[0].data[0].uv, "x", 0.3),
+        lambda: objects["Mat"].vertex_groups.new(name="Density"),
+        lambda: objects["Mat"].vertex_groups[0].add([0], 0.5, "REPLACE"),
+        lambda: objects["Room"].data.flip_normals(),
+        lambda: data.materials["Mat"].node_tree.nodes.new("ShaderNodeRGBCurve"),
+        lambda: data.materials["Mat"].node_tree.nodes[-1].mapping.curves[0].points.new(0.3, 0.6),
         lambda: setattr(objects["Room"].location, "x", 1),
         lambda: setattr(objects["Crate 0"], "hide_render", True),
         lambda: setattr(data.lights[0], "energy", 1),
