@@ -67,7 +67,7 @@ def files_of(block: Any) -> list[str]:
         "GENERATED",
         "VIEWER",
     )
-    if not is_read or getattr(block, "packed_file", None) or block.filepath in ("", "<builtin>"):
+    if not is_read or getattr(block, "packed_file", None) or os.path.basename(block.filepath) in ("", "<builtin>"):
         return []
     path = bpy.path.abspath(block.filepath, library=block.library)
     pattern = re.sub("<UDIM>|<UVTILE>", "*", glob.escape(path))

@@ -45,7 +45,7 @@ def prepare(path: Path, copy: Path, asked: Sequence[str], *, pack: bool) -> tupl
         # The frame at which the file was saved then makes no difference.
         scene.frame_set(scene.frame_start)
     digest = hashlib.sha256(f"{digest_of(scene)}{queries}".encode()).hexdigest()[:32]
-    _save_copy(blocks, copy, pack=pack)
+    _save_copy(scene, copy, pack=pack)
     notes = []
     if bpy.app.autoexec_fail:
         notes.append(f"The file's scripts are not run, so these may have no effect: {bpy.app.autoexec_fail_message}.")
@@ -95,8 +95,11 @@ def _labelled_scene(path: Path) -> Any:
     return own[0]
 
 
-def _save_copy(blocks: Sequence[Any], copy: Path, *, pack: bool) -> None:
-    for block in blocks:
+def _save_copy(scene: Any, copy: Path, *, pack: bool) -> None:
+    if bpy.data.libraries:
+        # Linked data cannot be varied.
+        bpy.ops.object.make_local(type="ALL")
+    for block in used_by(scene):
         for modifier in block.modifiers if block.id_type == "OBJECT" and not block.library else ():
             # Saving elsewhere does not adjust this path.
             if modifier.type == "NODES" and modifier.bake_directory:

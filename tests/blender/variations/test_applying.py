@@ -203,6 +203,7 @@ def test_a_copy_for_a_cluster_needs_no_other_file(bpy, tmp_path):
         with pytest.raises(InputError, match=cause):
             prepared(tmp_path / "a.blend")
     scene, _ = open_copy(tmp_path / "run/copy.blend", source)
+    assert scene.objects["Bench"].library is None
     assert (len(scene.objects["Bench"].data.vertices), tuple(bpy.data.images["wood.png"].size)) == (8, (2, 2))
     with pytest.raises(InputError, match=r"this run has 3\.6"):
         open_copy(tmp_path / "run/copy.blend", source | {"blender": "3.6"})
