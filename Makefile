@@ -18,7 +18,7 @@ DEMO = out/demo
 # Labels, seeds, walls and datasets, in about three minutes.
 WINDOWS_TESTS = tests/windows tests/cli/test_encodings.py
 
-.PHONY: help demo test sweep test-blender test-install test-gui test-windows test-models lint format build bench pictures sidebar-pictures page-pictures clean env test-env lint-env
+.PHONY: help demo test sweep test-blender test-install test-gui test-windows test-models fuzz lint format build bench pictures sidebar-pictures page-pictures clean env test-env lint-env
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
@@ -53,6 +53,10 @@ test-windows: ## Run the label, seed, wall and dataset tests on Windows Python a
 test-models: ## Evaluate and train SmolVLM-256M, with torch in an environment of its own
 	@$(SET_UP) models --tests
 	.venvs/models/bin/python -m pytest tests/models $(ARGS)
+
+fuzz: ## Fuzz each parser for three minutes, with atheris in an environment of its own
+	@$(SET_UP) fuzz
+	.venvs/fuzz/bin/python tests/fuzz/run.py $(ARGS)
 
 lint: lint-env ## Check style, format, types, layers and portability
 	$(LINT_BIN)/ruff check

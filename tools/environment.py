@@ -52,6 +52,7 @@ ENVIRONMENTS = {
     "bpy-4.2": Environment(["3.11"], ["bpy==4.2.*", "numpy==1.24.*", *RUNTIME], EXTRAS + GROUPS["test"]),
     "numpy-2": Environment(PYTHONS, ["numpy>=2", *RUNTIME_WITHOUT_BPY], EXTRAS + GROUPS["test"], has_bpy=False),
     "models": Environment(PYTHONS, RUNTIME_WITHOUT_BPY, EXTRAS + GROUPS["test"] + GROUPS["models"], has_bpy=False),
+    "fuzz": Environment(PYTHONS_WITH_BPY, RUNTIME_WITHOUT_BPY + GROUPS["fuzz"], [], has_bpy=False),
     "lint": Environment(PYTHONS, GROUPS["lint"], [], has_package=False, has_bpy=False),
 }
 
