@@ -20,6 +20,9 @@ from .panels import assets as assets_panel
 from .panels import base as panel_base
 from .panels import checks as checks_panel
 from .panels import dataset as dataset_panel
+from .panels import jobs as jobs_panel
+from .panels import labels as labels_panel
+from .panels import own_scene as own_scene_panel
 from .panels import scene as scene_panel
 from .panels import wall as wall_panel
 
@@ -27,7 +30,8 @@ MODULES: tuple[object, ...] = (
     *(controls, settings, reports, staleness, thumbnails, overlay),
     *(wall_properties, wall_operators, wall_export),
     *(generate, assets, plugins, scene_operators, label_operators, dataset_operators),
-    *(panel_base, wall_panel, scene_panel, checks_panel, dataset_panel, assets_panel),
+    *(panel_base, checks_panel, jobs_panel, wall_panel, scene_panel, own_scene_panel, labels_panel),
+    *(dataset_panel, assets_panel),
 )
 
 _undo = ExitStack()

@@ -40,6 +40,8 @@ def switching_to_sample(context: Any, operator: bpy.types.Operator) -> Iterator[
     settings = shared_settings(context.scene)
     yield
     apply_settings(context.scene, settings)
+    # The sidebar turns to the job that the sample belongs to.
+    context.scene.scenetally.chosen_job = ""
     look_through_camera(context)
     if theirs := user_objects(context.scene):
         names = theirs[0].name + (f" and {len(theirs) - 1} more" if theirs[1:] else "")

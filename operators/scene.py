@@ -14,11 +14,12 @@ from ..addon.blender.samples.sample_scene import (
     stored_snapshot,
 )
 from ..addon.blender.samples.seat import seat_objects
-from ..addon.blender.ui.reports import REPORT_KEYS, report_of, store_scene_report
+from ..addon.blender.ui.reports import REPORT_KEYS, report_of, store_scene_report, toggle_findings
 from ..addon.blender.ui.viewport import leave_camera, look_through_camera
 from ..addon.errors import InputError
 from ..addon.files import write_report
 from ..addon.report import Report
+from ..addon.tasks.registry import FAMILIES
 from .base import (
     PATH_OPTIONS,
     CheckOperator,
@@ -128,6 +129,19 @@ class SaveReport(Operator):
         self.report({"INFO"}, f"Saved {path.name}")
 
 
+class ToggleFindings(Operator):
+    """Show or hide what this check found"""
+
+    bl_idname = "scenetally.toggle_findings"
+    bl_label = "Findings"
+    bl_options = {"INTERNAL"}
+
+    name: StringProperty()
+
+    def run(self, context: Any) -> None:
+        toggle_findings(context.scene, self.name)
+
+
 class ViewSample(Operator):
     """Look through the camera, where the boxes are"""
 
@@ -161,10 +175,14 @@ class LeaveSample(Operator):
         leave_camera(context)
 
 
+def can_seat(scene: Any) -> bool:
+    return bool(FAMILIES[stored_snapshot(scene).family].seat)
+
+
 def own_scene(scene: Any) -> Any:
     """Find the user's own scene to go back to from a sample's scene, preferring the one that they came from."""
     theirs = [each for each in bpy.data.scenes if is_sample_scene(scene) and not is_sample_scene(each)]
     return next((each for each in theirs if each.name == scene.scenetally.came_from), theirs[0] if theirs else None)
 
 
-CLASSES = (CheckScene, Relabel, SeatObjects, SaveReport, ViewSample, LeaveSample)
+CLASSES = (CheckScene, Relabel, SeatObjects, SaveReport, ToggleFindings, ViewSample, LeaveSample)

@@ -19,6 +19,7 @@ from ..addon.tasks.registry import FAMILIES, QUESTIONS, choices_of, generated_fa
 from .base import PATH_OPTIONS, resolve_path
 from .choices import engine_property, family_items, question_items
 from .controls import kept, menu_property, option_properties
+from .jobs import job_property
 
 
 def _size_property() -> Any:
@@ -44,6 +45,9 @@ def library_at(directory: str) -> Library:
 class SceneSettings(bpy.types.PropertyGroup):
     """The Scene panel's fields. `add_option_controls` adds those of the options."""
 
+    job: job_property()
+    chosen_job: StringProperty()
+    show_passed: BoolProperty(name="Show All Checks", description="List the checks that passed too", options=set())
     family: EnumProperty(name="Kind", items=lambda settings, context: kept(tuple(family_items())), options=set())
     task: menu_property("task", "Question", "What is asked", lambda settings, **_: question_items(settings.questions))
     chosen_task: StringProperty()

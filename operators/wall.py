@@ -20,6 +20,7 @@ from ..addon.wall.bricks import Bricks, counted
 from ..addon.wall.checks.wall_checks import check_wall
 from ..addon.wall.table.read import Table
 from .base import CheckOperator, Operator, report_path_property, resolve_path, strict_property
+from .jobs import WALL
 from .wall_properties import (
     TABLE_SUFFIXES,
     CheckProperties,
@@ -78,6 +79,7 @@ class _BuildingOperator(Operator, TableProperties):
         for loss in losses:
             self.report({"WARNING"}, loss)
         remove_preview(context.scene)
+        context.scene.scenetally.job = WALL
         settings = context.scene.scenetally_wall
         # Setting the name also brings the preview back.
         settings.wall_name = self.name

@@ -8,9 +8,10 @@ from ..addon.errors import InputError
 from ..addon.scenes.assets.library import Library
 from ..addon.scenes.assets.names import as_name
 from ..operators import assets as operators
+from ..operators.jobs import GENERATED
 from ..operators.settings import library_at
 from .base import SidebarPanel, greyed_button
-from .text import BOX_MARGIN, paragraph
+from .text import paragraph
 
 COLUMNS = 3
 MOST_SHOWN = 15
@@ -22,12 +23,12 @@ def library_button(layout: Any, operator: Any, settings: Any, icon: str) -> None
     button.directory, button.noun = settings.assets, settings.asset_noun
 
 
-def draw_swap_advice(box: Any, context: Any) -> None:
+def draw_swap_advice(layout: Any, context: Any) -> None:
     """Offer a way on to a user who has put a mesh of their own on a generated object."""
     if is_swapped(context.view_layer.objects.active):
         advice = "This object has a mesh of your own, which the question cannot name. Make it an asset to count it."
-        paragraph(box, context, advice, "INFO", BOX_MARGIN)
-        library_button(box, operators.CountMesh, context.scene.scenetally, "ASSET_MANAGER")
+        paragraph(layout, context, advice, "INFO")
+        library_button(layout, operators.CountMesh, context.scene.scenetally, "ASSET_MANAGER")
 
 
 def _draw_library(layout: Any, settings: Any, library: Library) -> None:
@@ -52,6 +53,7 @@ class AssetsPanel(SidebarPanel):
     bl_idname = "SCENETALLY_PT_assets"
     bl_label = "Assets"
     bl_order = 4
+    jobs = (GENERATED,)
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:

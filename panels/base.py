@@ -4,6 +4,8 @@ from typing import Any
 
 import bpy
 
+from ..operators.jobs import JOBS
+
 MAIN_BUTTON_HEIGHT = 1.4
 
 
@@ -11,6 +13,12 @@ class SidebarPanel(bpy.types.Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Scene Tally"
+    # The jobs in which it is shown.
+    jobs: tuple[str, ...] = tuple(JOBS)
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return context.scene.scenetally.job in cls.jobs
 
     def split_layout(self) -> Any:
         """Return the panel's layout, set to put the fields' names in a column of their own."""

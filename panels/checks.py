@@ -1,86 +1,94 @@
-"""The Checks panel: the scene's two reports, with findings that lead to their causes."""
+"""Draw a report: its verdict, the checks that need attention, and the findings of one of them."""
 
 from typing import Any
 
 import bpy
 
 from ..addon.blender.ui.pen import FONT_SIZE, text_width
-from ..addon.blender.ui.reports import REPORT_KEYS, report_of
+from ..addon.blender.ui.reports import report_of
 from ..addon.blender.ui.staleness import stale
 from ..addon.report import Check, Report
+from ..addon.tasks.fairness import SUPPORTED
 from ..operators.choices import title
-from ..operators.scene import CheckScene, Relabel, SaveReport
-from .base import SidebarPanel, main_row
-from .text import BOX_MARGIN, LINE_HEIGHT, lines_of, paragraph
-from .wall import draw_check_button
+from ..operators.scene import SaveReport, SeatObjects, ToggleFindings, can_seat
+from .text import BOX_MARGIN, ICON_WIDTH, LINE_HEIGHT, lines_of, paragraph
 
 # Worst first.
 ICONS = {"fail": "CANCEL", "warn": "ERROR", "pass": "CHECKMARK", "skip": "REMOVE"}
-LIST_ROWS = 3
+ARROWS = {False: "RIGHTARROW", True: "DOWNARROW_HLT"}
+# A list scrolls past this many rows, or past this many lines of text.
+LIST_ROWS, LIST_LINES = 3, 4
 LIST_INSET = BOX_MARGIN + 38
 
 
-def _row_height(context: Any, listed: Any) -> float:
-    """Return the height of a list's rows. They are all the same, so it must fit the longest finding."""
+def _row_lines(context: Any, listed: Any) -> int:
+    """Count the lines of a list's rows. They are all the same height, so it must fit the longest finding."""
     longest = max((row.name for row in listed.rows), key=lambda text: text_width(text, FONT_SIZE))
-    return 1 + LINE_HEIGHT * (len(lines_of(context, longest, LIST_INSET)) - 1)
+    return len(lines_of(context, longest, LIST_INSET))
+
+
+def _row_height(lines: int) -> float:
+    return 1 + LINE_HEIGHT * (lines - 1)
 
 
 class FindingsList(bpy.types.UIList):
     bl_idname = "SCENETALLY_UL_findings"
 
     def draw_item(self, context: Any, layout: Any, listed: Any, row: Any, icon: Any, active: Any, name: Any) -> None:  # type: ignore[override]
-        paragraph(layout, context, row.name, inset=LIST_INSET).scale_y /= _row_height(context, listed)
+        paragraph(layout, context, row.name, inset=LIST_INSET).scale_y /= _row_height(_row_lines(context, listed))
 
 
-def _draw_report(layout: Any, context: Any, subject: str, report: Report) -> None:
-    box = layout.box()
-    heading = box.row()
-    run = sum(check.status != "skip" for check in report.checks)
-    verdict = f"{len(report.failed)} of {run} failed" if report.failed else f"all {run} passed"
-    heading.label(text=f"{subject.title()}: {verdict}", icon=ICONS["pass" if report.passed else "fail"])
-    heading.operator(SaveReport.bl_idname, text="", icon="FILE_TICK").subject = subject
+def draw_report(layout: Any, context: Any, subject: str) -> None:
+    """Draw the scene's "scene" or "wall" report, if it has one."""
+    if not (report := report_of(context.scene, subject)):
+        return
+    settings, box = context.scene.scenetally, layout.box().column(align=True)
+    box.use_property_split = False
+    checks = sorted(report.checks, key=lambda check: list(ICONS).index(check.status))
     is_stale = subject in stale(context.scene)
-    if is_stale:
-        paragraph(box, context, "Changed since this check", "TIME", BOX_MARGIN)
+    heading = box.row(align=True)
+    text, icon = ("Changed since this check", "TIME") if is_stale else (_verdict(report), ICONS[checks[0].status])
+    heading.label(text=text, icon=icon)
+    heading.operator(SaveReport.bl_idname, text="", icon="FILE_TICK", emboss=False).subject = subject
+    heading.prop(settings, "show_passed", text="", icon=ARROWS[settings.show_passed], emboss=False)
     rows = box.column()
     rows.active = not is_stale
-    for check in sorted(report.checks, key=lambda check: list(ICONS).index(check.status)):
-        _draw_check(rows, context, subject, check)
+    for check in checks:
+        if check.status in ("fail", "warn") or settings.show_passed:
+            _draw_check(rows, context, subject, check)
+
+
+def _verdict(report: Report) -> str:
+    run = sum(check.status != "skip" for check in report.checks)
+    if report.failed:
+        return f"{len(report.failed)} of {run} checks failed"
+    warnings = sum(check.status == "warn" for check in report.checks)
+    return f"Passed, with {warnings} warning{'s' * (warnings > 1)}" if warnings else f"All {run} checks passed"
 
 
 def _draw_check(layout: Any, context: Any, subject: str, check: Check) -> None:
+    listed = context.scene.scenetally_findings.get(f"{subject}.{check.id}") if check.findings else None
+    row = layout.row(align=True)
+    words = row.column()
+    words.alert, words.active = check.status == "fail", check.status != "skip"
     text = f"{title(check.id)}: {check.message}" if check.status == "skip" else check.message
-    row = layout.column()
-    row.alert, row.active = check.status == "fail", check.status != "skip"
-    paragraph(row, context, text, ICONS[check.status], BOX_MARGIN)
-    listed = context.scene.scenetally_findings.get(f"{subject}.{check.id}")
-    if listed and check.findings:
-        rows = min(len(check.findings), LIST_ROWS)
-        column = layout.column()
-        column.scale_y = _row_height(context, listed)
-        column.template_list(
-            FindingsList.bl_idname, listed.name, listed, "rows", listed, "chosen", rows=rows, maxrows=rows
-        )
-        if check.total > len(check.findings):
-            layout.label(text=f"The first {len(check.findings)} of {check.total:,}")
+    paragraph(words, context, text, ICONS[check.status], BOX_MARGIN + ICON_WIDTH * bool(listed))
+    if not listed:
+        return
+    row.operator(ToggleFindings.bl_idname, text="", icon=ARROWS[listed.is_open], emboss=False).name = listed.name
+    if listed.is_open:
+        _draw_findings(layout, context, listed, check)
+    if (subject, check.id) == ("scene", SUPPORTED) and can_seat(context.scene):
+        layout.operator(SeatObjects.bl_idname, icon="SNAP_FACE").unsupported = True
 
 
-class ChecksPanel(SidebarPanel):
-    bl_idname = "SCENETALLY_PT_checks"
-    bl_label = "Checks"
-    bl_order = 2
-
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        buttons = layout.column(align=True)
-        row = main_row(buttons)
-        draw_check_button(row, context.scene)
-        row.operator(CheckScene.bl_idname).strict = False
-        buttons.operator(Relabel.bl_idname, icon="FILE_REFRESH")
-        for subject in REPORT_KEYS:
-            if report := report_of(context.scene, subject):
-                _draw_report(layout, context, subject, report)
+def _draw_findings(layout: Any, context: Any, listed: Any, check: Check) -> None:
+    lines, column = _row_lines(context, listed), layout.column()
+    rows = min(len(check.findings), LIST_ROWS, max(LIST_LINES // lines, 2))
+    column.scale_y = _row_height(lines)
+    column.template_list(FindingsList.bl_idname, listed.name, listed, "rows", listed, "chosen", rows=rows, maxrows=rows)
+    if check.total > len(check.findings):
+        layout.label(text=f"The first {len(check.findings)} of {check.total:,}")
 
 
-CLASSES = (FindingsList, ChecksPanel)
+CLASSES = (FindingsList,)

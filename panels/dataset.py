@@ -10,6 +10,7 @@ from ..addon.tasks.registry import QUESTIONS, generated_families, questions_of
 from ..operators import dataset as operators
 from ..operators.choices import title
 from ..operators.dataset import current_run
+from ..operators.jobs import GENERATED, OWN
 from .base import SidebarPanel, main_row
 from .text import paragraph
 
@@ -73,6 +74,7 @@ class DatasetPanel(SidebarPanel):
     bl_idname = "SCENETALLY_PT_dataset"
     bl_label = "Dataset"
     bl_order = 3
+    jobs = (GENERATED, OWN)
 
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally_dataset, self.split_layout()
@@ -94,7 +96,7 @@ class DatasetPanel(SidebarPanel):
         if current_run.is_running:
             _draw_progress(layout, context)
         else:
-            button = _folder_button(main_row(layout), operators.GenerateDataset, settings, text="Generate")
+            button = _folder_button(main_row(layout), operators.GenerateDataset, settings, text="Make Dataset")
             button.tasks, button.size = ",".join(tasks), settings.size or AUTO
             button.assets = assets if settings.use_assets else ""
             _set_outputs(button, settings)
@@ -120,7 +122,7 @@ class DatasetPanel(SidebarPanel):
 class DatasetOptionsPanel(SidebarPanel):
     bl_idname = "SCENETALLY_PT_dataset_options"
     bl_parent_id = DatasetPanel.bl_idname
-    bl_label = "More Options"
+    bl_label = "Dataset Options"
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Any) -> None:

@@ -1,27 +1,20 @@
-"""The Scene panel: ask for a sample, and see its question and answer."""
+"""The Scene panel: ask for a generated scene."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from ..addon.blender.samples.sample_scene import snapshot_or_none
 from ..addon.blender.ui.pen import FONT_SIZE, text_width, ui_scale
-from ..addon.blender.ui.staleness import stale
 from ..addon.tasks.options import AUTO, COUNT, LEVEL, LOOK, NameOption, Option, WordsOption
-from ..addon.tasks.snapshot import Snapshot
-from ..operators.base import outside_object_mode
 from ..operators.choices import title
 from ..operators.controls import controls, option_words
 from ..operators.generate import GenerateScene
-from ..operators.label import LabelScene
+from ..operators.jobs import GENERATED
 from ..operators.plugins import LoadPlugin
-from ..operators.scene import LeaveSample, Relabel, ViewSample, own_scene
-from .assets import draw_swap_advice
-from .base import SidebarPanel, greyed_button, main_row
-from .text import BOX_MARGIN, paragraph
+from .base import SidebarPanel, main_row
 
 # The controls that are always in view. The others are under More Options.
-MAIN_OPTIONS: tuple[Option[Any], ...] = LOOK, LEVEL, COUNT
-THUMBNAIL_ROWS = 4.5
+MAIN_OPTIONS: tuple[Option[Any], ...] = LEVEL, COUNT, LOOK
+THUMBNAIL_ROWS, POPUP_ROWS = 3.5, 4.5
 ROW_PIXELS = 20
 
 
@@ -40,10 +33,23 @@ def _draw_control(layout: Any, settings: Any, option: Option[Any]) -> None:
     number.prop(settings, option.name, text="")
 
 
+def _draw_main_control(layout: Any, settings: Any, option: Option[Any]) -> None:
+    """Draw a control in half the sidebar's width, which leaves room below for the checks."""
+    if isinstance(option, WordsOption):
+        name = layout.enum_item_name(settings, option.name, getattr(settings, option.name))
+        layout.prop_menu_enum(settings, option.name, text=f"{name} {title(option.name)}")
+        return
+    row = layout.row(align=True)
+    row.prop(settings, f"use_{option.name}", text="")
+    number = row.row()
+    number.active = getattr(settings, f"use_{option.name}")
+    number.prop(settings, option.name)
+
+
 def _popup_rows(names: Sequence[str]) -> float:
     """Return the thumbnail size, in rows, that is wide enough for the longest name."""
     widest = max(text_width(title(name), FONT_SIZE) for name in names)
-    return max(THUMBNAIL_ROWS, widest / ui_scale() / ROW_PIXELS + 0.7)
+    return max(POPUP_ROWS, widest / ui_scale() / ROW_PIXELS + 0.7)
 
 
 def _generate_button(layout: Any, settings: Any, step: str, text: str, icon: str) -> None:
@@ -53,32 +59,11 @@ def _generate_button(layout: Any, settings: Any, step: str, text: str, icon: str
     button.size, button.options = settings.size or AUTO, " ".join([*option_words(settings), *settings.options.split()])
 
 
-def _draw_sample(layout: Any, context: Any, snapshot: Snapshot) -> None:
-    box = layout.box()
-    paragraph(box, context, snapshot.text, inset=BOX_MARGIN)
-    is_stale = "labels" in stale(context.scene)
-    row = box.row(align=True)
-    answer = row.row()
-    answer.active = not is_stale
-    answer.label(
-        text=f"Answer: {snapshot.answer:,}" + (" (edited)" if snapshot.origin.edited and snapshot.stage else "")
-    )
-    row.prop(context.scene.scenetally, "show_boxes", text="", icon="OVERLAY")
-    row.operator(ViewSample.bl_idname, text="", icon="VIEW_CAMERA")
-    if is_stale:
-        paragraph(box, context, "Changed since it was labelled", "ERROR", BOX_MARGIN)
-        box.operator(Relabel.bl_idname, icon="FILE_REFRESH")
-    draw_swap_advice(box, context)
-
-
-def _cannot_label(scene: Any, chosen: str) -> str | None:
-    return "The scene has no camera" if not scene.camera else None if chosen else "Choose what to count"
-
-
 class ScenePanel(SidebarPanel):
     bl_idname = "SCENETALLY_PT_scene"
     bl_label = "Scene"
     bl_order = 1
+    jobs = (GENERATED,)
 
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally, self.split_layout()
@@ -94,19 +79,16 @@ class ScenePanel(SidebarPanel):
             column.template_icon_view(settings, key, show_labels=True, scale=THUMBNAIL_ROWS, scale_popup=popup)
             column.prop(settings, key, text="")
 
+        fields = layout.grid_flow(row_major=True, columns=2, even_columns=True)
+        fields.use_property_split = False
         for option in MAIN_OPTIONS:
             if settings.question.takes(option.name):
-                _draw_control(layout, settings, option)
-        layout.prop(settings, "seed")
+                _draw_main_control(fields, settings, option)
+        fields.prop(settings, "seed")
         row = main_row(layout)
         _generate_button(row, settings, "same", "Generate", "NONE")
         for step, icon in (("previous", "TRIA_LEFT"), ("next", "TRIA_RIGHT"), ("random", "FILE_REFRESH")):
             _generate_button(row, settings, step, "", icon)
-
-        if snapshot := snapshot_or_none(context.scene):
-            _draw_sample(layout, context, snapshot)
-        if own_scene(context.scene):
-            layout.operator(LeaveSample.bl_idname, icon="BACK")
 
 
 class SceneOptionsPanel(SidebarPanel):
@@ -125,29 +107,4 @@ class SceneOptionsPanel(SidebarPanel):
         layout.operator(LoadPlugin.bl_idname, icon="PLUGIN")
 
 
-class LabelPanel(SidebarPanel):
-    bl_idname = "SCENETALLY_PT_label"
-    bl_parent_id = ScenePanel.bl_idname
-    bl_label = "Label My Scene"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw(self, context: Any) -> None:
-        settings, layout = context.scene.scenetally_label, self.split_layout()
-        layout.row().prop(settings, "source", expand=True)
-        if settings.source == "collection":
-            layout.prop_search(settings, "collection", context.blend_data, "collections")
-        else:
-            layout.prop_search(settings, "object", context.scene, "objects")
-        layout.prop(settings, "noun")
-        layout.prop(settings, "plural", placeholder="Auto")
-        chosen = getattr(settings, settings.source)
-        row = main_row(layout)
-        if reason := outside_object_mode(context) or _cannot_label(context.scene, chosen):
-            greyed_button(row, reason, LabelScene.bl_label, "VIEWZOOM")
-        else:
-            button = row.operator(LabelScene.bl_idname, icon="VIEWZOOM")
-            button.noun, button.plural = settings.noun, settings.plural
-            setattr(button, settings.source, chosen)
-
-
-CLASSES = (ScenePanel, SceneOptionsPanel, LabelPanel)
+CLASSES = (ScenePanel, SceneOptionsPanel)

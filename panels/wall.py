@@ -1,4 +1,4 @@
-"""The Wall panel, and the settings it shows."""
+"""The panels of a wall, and the settings that they show."""
 
 from typing import Any
 
@@ -13,12 +13,15 @@ from ..addon.errors import InputError
 from ..addon.wall.bricks import counted
 from ..operators import wall_properties as properties
 from ..operators.base import PATH_OPTIONS
+from ..operators.jobs import WALL
 from ..operators.wall import CheckWall, ImportWall, ReloadWall
 from ..operators.wall_export import ExportWall, ScheduleWall
 from ..operators.wall_properties import TABLE_OPTIONS, copy_properties
-from .base import SidebarPanel, greyed_button
+from .base import SidebarPanel, greyed_button, main_row
+from .checks import draw_report
 from .text import paragraph
 
+_CHECK_OPTIONS = ("tolerance", "literal", "buildable")
 _DESIGN_OPTIONS = ("evaluated", "collection")
 
 
@@ -102,21 +105,11 @@ def _design_button(layout: Any, operator: str, scene: Any, text: str, icon: str)
     return button
 
 
-def draw_check_button(layout: bpy.types.UILayout, scene: Any) -> None:
-    """Draw the Check Wall button, which uses the Wall panel's settings."""
-    settings = scene.scenetally_wall
-    if not (settings.filepath or wall_source(find_wall(scene, settings.wall_name))):
-        greyed_button(layout, "Import a wall, or choose its table, in the Wall panel", "Check Wall")
-        return
-    button = _table_button(layout, CheckWall.bl_idname, settings, "Check Wall", "NONE")
-    copy_properties(settings, button, ("tolerance", "literal", "buildable"))
-    button.strict = False
-
-
 class WallPanel(SidebarPanel):
     bl_idname = "SCENETALLY_PT_wall"
     bl_label = "Wall"
-    bl_order = 0
+    bl_order = 1
+    jobs = (WALL,)
 
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally_wall, self.split_layout()
@@ -128,7 +121,7 @@ class WallPanel(SidebarPanel):
             column.prop(settings, setting)
 
         buttons = layout.column(align=True)
-        _table_button(buttons, ImportWall.bl_idname, settings, "Import", "IMPORT")
+        _table_button(main_row(buttons), ImportWall.bl_idname, settings, "Import", "IMPORT")
         row = buttons.row(align=True)
         if source := wall_source(wall):
             button = row.operator(ReloadWall.bl_idname, text="Reload", icon="FILE_REFRESH")
@@ -166,12 +159,6 @@ class WallTableOptionsPanel(_WallSubpanel):
     settings = ("rotation", "brick_size", "decimal", "encoding", "skip_lines", "keep_lines")
 
 
-class WallCheckOptionsPanel(_WallSubpanel):
-    bl_idname = "SCENETALLY_PT_wall_check_options"
-    bl_label = "Check Options"
-    settings = ("tolerance", "literal", "buildable")
-
-
 class WallExportOptionsPanel(_WallSubpanel):
     bl_idname = "SCENETALLY_PT_wall_export_options"
     bl_label = "Export Options"
@@ -182,9 +169,31 @@ class WallExportOptionsPanel(_WallSubpanel):
         self.split_layout().prop_search(context.scene.scenetally_wall, "collection", bpy.data, "collections")
 
 
-class WallViewPanel(_WallSubpanel):
+class WallChecksPanel(SidebarPanel):
+    bl_idname = "SCENETALLY_PT_wall_checks"
+    bl_label = "Checks"
+    bl_order = 2
+    jobs = (WALL,)
+
+    def draw(self, context: Any) -> None:
+        settings, layout = context.scene.scenetally_wall, self.split_layout()
+        column = layout.column(align=True)
+        for setting in _CHECK_OPTIONS:
+            column.prop(settings, setting)
+        if settings.filepath or wall_source(find_wall(context.scene, settings.wall_name)):
+            button = _table_button(main_row(layout), CheckWall.bl_idname, settings, CheckWall.bl_label, "NONE")
+            copy_properties(settings, button, _CHECK_OPTIONS)
+            button.strict = False
+        else:
+            greyed_button(main_row(layout), "Import a wall, or choose its table", CheckWall.bl_label)
+        draw_report(layout, context, "wall")
+
+
+class WallViewPanel(SidebarPanel):
     bl_idname = "SCENETALLY_PT_wall_view"
     bl_label = "View and Schedule"
+    bl_order = 3
+    jobs = (WALL,)
 
     def draw(self, context: Any) -> None:
         settings, layout = context.scene.scenetally_wall, self.split_layout()
@@ -217,7 +226,7 @@ class WallViewPanel(_WallSubpanel):
                 button.by, button.density, button.save = settings.by, settings.density, save
 
 
-CLASSES = (WallSettings, WallPanel, WallTableOptionsPanel, WallCheckOptionsPanel, WallExportOptionsPanel, WallViewPanel)
+CLASSES = (WallSettings, WallPanel, WallTableOptionsPanel, WallExportOptionsPanel, WallChecksPanel, WallViewPanel)
 
 
 def register() -> None:

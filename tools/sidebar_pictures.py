@@ -18,7 +18,7 @@ def retake(blender: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         _, console = run_with_window(blender, ROOT / "tests/gui/pose.py", folder, WINDOW)
-        if errors := "".join(json.loads((folder / "results.json").read_text()).values()):
+        if errors := "".join(json.loads((folder / "results.json").read_text())["pictures"].values()):
             sys.exit(console + errors)
         for dump in folder.glob("sidebar*.xwd"):
             picture = ROOT / "docs/images" / f"{dump.stem}.jpg"

@@ -15,6 +15,8 @@ from .options import Options
 from .sampling import sample
 from .snapshot import Snapshot
 
+# The checks that compare the scene with its labels. The others judge the scene alone.
+LABEL_CHECKS = ("camera", "answer", "boxes", "reproducible")
 BOX_TOLERANCE = 1
 # Blender holds positions as float32.
 PLACE_TOLERANCE = 1e-4

@@ -25,7 +25,7 @@ def run_with_window(blender, script, folder, size):
     run(blender, "--command", "extension", "install-file", "-r", "user_default", "-e", next(folder.glob("*.zip")))
     with _screen(folder, size) as display:
         window = ["--enable-event-simulate", "--window-geometry", "0", "0", *map(str, size)]
-        result = run(blender, *window, "--python", script, check=False, DISPLAY=display)
+        result = run(blender, *window, "--python-exit-code", "1", "--python", script, check=False, DISPLAY=display)
     return result.returncode, result.stdout
 
 

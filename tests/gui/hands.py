@@ -17,11 +17,14 @@ import bpy
 FOLDER = Path(os.environ["SCENETALLY_GUI_FOLDER"])
 MODULE = "bl_ext.user_default.scenetally"
 ROW = 20
-STRIDE = 7
-# In pixels: from the Import button to the first subpanel of a wall with no remarks, and on to each next one.
-FIRST_SUBPANEL, SUBPANEL = 76, 25
+STRIDE = 8
+SWEEPS = 4
+# How far across the sidebar each job's button is.
+JOB_BUTTONS = {"generated": 0.2, "own": 0.46, "wall": 0.74}
+# How far across it the arrows are that open a list.
+ARROWS = 0.81
 PROBE_KEY, REDO_KEY = "F19", "F18"
-TIMEOUT_SECONDS = 90
+TIMEOUT_SECONDS = 60
 
 _probed = []
 
@@ -111,22 +114,21 @@ class Probe(bpy.types.Operator):
     bl_label = "Probe"
 
     def invoke(self, context, event):
-        if bpy.ops.ui.copy_python_command_button.poll():
-            bpy.ops.ui.copy_python_command_button()
-            _probed.append((event.mouse_y, context.window_manager.clipboard))
-        elif context.property:
-            _probed.append((event.mouse_y, context.property[1]))
+        for copy in (bpy.ops.ui.copy_python_command_button, bpy.ops.ui.copy_data_path_button):
+            if copy.poll():
+                copy()
+                _probed.append((event.mouse_y, context.window_manager.clipboard))
+                break
         return {"FINISHED"}
 
 
-def buttons(across):
+def buttons(across, heights=None):
     """(x, y, text) down one line of the sidebar. The whole sweep is queued at once, so nothing is drawn meanwhile."""
-    yield from move(*idle_spot())
     yield
     bar = region()
     x = bar.x + int(bar.width * across)
     _probed.clear()
-    for y in range(bar.y + bar.height - STRIDE, bar.y, -STRIDE):
+    for y in heights or range(bar.y + bar.height - STRIDE, bar.y, -STRIDE):
         # The first move leaves the last button, and the second enters this one.
         for event in (("MOUSEMOVE", "NOTHING"), ("MOUSEMOVE", "NOTHING"), (PROBE_KEY, "PRESS"), (PROBE_KEY, "RELEASE")):
             window().event_simulate(*event, x=x, y=y)
@@ -134,23 +136,21 @@ def buttons(across):
     return [(x, y, text) for y, text in _probed]
 
 
-def buttons_at_rest(across):
-    """When a panel changes height, those below it slide for a moment, and a click would miss."""
-    seen = yield from buttons(across)
-    while True:
-        yield 0.1
-        before, seen = seen, (yield from buttons(across))
-        if [place for *place, _ in seen] == [place for *place, _ in before]:
-            return seen
-
-
 def find(*words, across=0.3):
-    """The middle of the first button whose call or path has all the words."""
-    seen = yield from buttons_at_rest(across)
-    for text, run in groupby(seen, key=lambda each: each[2]):
-        if all(word in text for word in words):
-            places = [each[:2] for each in run][: ROW // STRIDE + 1]
-            return places[len(places) // 2]
+    """The middle of the first button whose call or path has all the words, once it has come to rest.
+
+    When a panel changes height, those below it slide for a moment, and a click would miss.
+    """
+    for _ in range(SWEEPS):
+        seen = yield from buttons(across)
+        runs = (list(run) for text, run in groupby(seen, key=lambda each: each[2]) if all(w in text for w in words))
+        run = next(runs, [])[: ROW // STRIDE + 1]
+        yield 0.1
+        if run:
+            heights = range(run[0][1] + STRIDE, run[-1][1] - 1, -STRIDE)
+            again = yield from buttons(across, heights)
+            if [each for each in again if each[2] == run[0][2]] == run:
+                return run[len(run) // 2][:2]
     raise AssertionError(f"no button has {words} among {sorted({text for *_, text in seen})}")
 
 
@@ -158,24 +158,45 @@ def click(*words, **where):
     yield from press("LEFTMOUSE", *(yield from find(*words, **where)))
 
 
-def toggle_wall_subpanels(*numbers):
-    """Click headers, which cannot be probed, by their number from 0. Those above them must be closed."""
-    x, y = yield from find("import_wall")
-    for number in sorted(numbers, reverse=True):
-        yield from press("LEFTMOUSE", x, y - FIRST_SUBPANEL - SUBPANEL * number)
+def click_below(pixels, *words, **where):
+    """Click what cannot be probed, such as a panel's header, by how far below a button it is."""
+    x, y = yield from find(*words, **where)
+    yield from press("LEFTMOUSE", x, y - pixels)
+
+
+def choose_job(job):
+    yield from click("scenetally.job", across=JOB_BUTTONS[job])
+    assert scene().scenetally.job == job
+
+
+def scroll(notches):
+    """Turn the wheel over the sidebar's edge. Positive is down."""
+    bar = region()
+    for _ in range(abs(notches)):
+        window().event_simulate(
+            "WHEELDOWNMOUSE" if notches > 0 else "WHEELUPMOUSE", "PRESS", x=bar.x + 14, y=bar.y + bar.height - 15
+        )
+    yield from settle()
+
+
+def fill_the_window():
+    with here():
+        bpy.ops.screen.screen_full_area()
+    yield from settle()
+
+
+def new_file():
+    bpy.ops.wm.read_homefile(load_ui=False)
+    yield from settle()
 
 
 def open_sidebar():
-    """With the viewport filling the window."""
     yield from settle()
     bpy.utils.register_class(Probe)
     keymaps = bpy.context.window_manager.keyconfigs.addon.keymaps
     keymaps.new("User Interface").keymap_items.new(Probe.bl_idname, PROBE_KEY, "PRESS")
     # What Adjust Last Operation runs after a change. Called from Python, it would push no undo step.
     keymaps.new("Window").keymap_items.new("ed.undo_redo", REDO_KEY, "PRESS")
-    with here():
-        bpy.ops.screen.screen_full_area()
-    yield from settle()
     area().spaces.active.show_region_ui = True
     yield from settle(4)
     region().active_panel_category = "Scene Tally"
@@ -191,22 +212,27 @@ def screenshot(name, rest=True):
     shutil.copy(FOLDER / "Xvfb_screen0", FOLDER / f"{name}.xwd")
 
 
-def perform(*steps):
-    """Run the steps in turn, write what became of each to results.json, and quit."""
+def perform(jobs):
+    """Run each job's steps in turn, write what became of each to results.json, and quit."""
     preferences = bpy.context.preferences
     preferences.view.show_splash = preferences.view.show_tooltips = preferences.view.use_save_prompt = False
     preferences.view.smooth_view = 0
     preferences.use_preferences_save = False
 
+    first = next(iter(jobs))
+    jobs = jobs | {first: (open_sidebar, *jobs[first])}
+
     def all_steps():
-        results = {}
-        for step in (open_sidebar, *steps):
+        results = {job: {step.__name__: "It never ran." for step in steps} for job, steps in jobs.items()}
+        for job, step in ((job, step) for job, steps in jobs.items() for step in steps):
+            if any(error.startswith("Traceback") for error in results[job].values()):
+                continue
             start = time.monotonic()
             try:
                 yield from step()
-                results[step.__name__] = ""
+                results[job][step.__name__] = ""
             except Exception:
-                results[step.__name__] = traceback.format_exc()
+                results[job][step.__name__] = traceback.format_exc()
                 yield from screenshot(step.__name__)
             print(f"{step.__name__}: {time.monotonic() - start:.1f} s", flush=True)
             (FOLDER / "results.json").write_text(json.dumps(results))

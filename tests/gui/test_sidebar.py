@@ -1,4 +1,4 @@
-"""The built zip in a real Blender with a window. `walk.py` does the clicking; this judges what came of it."""
+"""The built zip in a real Blender with a window. `jobs/` does the clicking; this judges what came of it."""
 
 import json
 import os
@@ -10,24 +10,30 @@ import numpy as np
 import pytest
 from gui.desktop import read_screenshot, run_with_window
 
-# Tall enough for all four panels, so that nothing has to be scrolled.
-WINDOW = 600, 1750
+WINDOW = 1600, 1000
+# The last one quits Blender in the middle of a run.
+JOBS = "wall", "generated", "own_scene", "assets", "dataset"
 EXIT_SECONDS = 30
 
 
 @pytest.fixture(scope="module")
-def walk(tmp_path_factory):
+def walk(request, tmp_path_factory):
+    """One Blender does the jobs of all the tests that were selected, so `-k wall` is quick."""
     blender = os.environ.get("SCENETALLY_BLENDER") or pytest.fail("Run these tests with `make test-gui`.")
     folder = tmp_path_factory.mktemp("walk")
+    selected = {item.callspec.params.get("job") for item in request.session.items if hasattr(item, "callspec")}
+    (folder / "jobs.json").write_text(json.dumps([job for job in JOBS if job in selected] or JOBS))
     status, console = run_with_window(blender, Path(__file__).with_name("walk.py"), folder, WINDOW)
-    assert status == 0, console
+    print(console)
+    assert status == 0
     return SimpleNamespace(folder=folder, console=console, steps=json.loads((folder / "results.json").read_text()))
 
 
-def test_every_step_works(walk):
-    for step, error in walk.steps.items():
-        assert not error, f"{step} failed; {walk.folder / step}.xwd shows the window.\n{error}"
-    assert list(walk.steps)[-1] == "quits_while_it_runs"
+@pytest.mark.parametrize("job", JOBS)
+def test_every_step_works(walk, job):
+    assert walk.steps[job]
+    for step, error in walk.steps[job].items():
+        assert error == "", f"{step} failed; {walk.folder / step}.xwd shows the window.\n{error}"
 
 
 def test_the_console_shows_no_error(walk):
@@ -35,7 +41,8 @@ def test_the_console_shows_no_error(walk):
         assert sign not in walk.console, walk.console
 
 
-def test_each_box_is_drawn_where_its_label_says(walk):
+@pytest.mark.parametrize("job", ["generated"])
+def test_each_box_is_drawn_where_its_label_says(walk, job):
     seen = json.loads((walk.folder / "boxes.json").read_text())
     pixels = np.asarray(read_screenshot(walk.folder / "boxes.xwd"), int)[::-1]
     is_line = np.abs(pixels - (115, 255, 140)).max(axis=2) < 60
@@ -56,7 +63,8 @@ def is_alive(pid):
     return state != "Z"
 
 
-def test_no_run_outlives_blender(walk):
+@pytest.mark.parametrize("job", ["dataset"])
+def test_no_run_outlives_blender(walk, job):
     runs = (walk.folder / "processes.txt").read_text().split()
     assert len(runs) == 3
     deadline = time.monotonic() + EXIT_SECONDS

@@ -10,7 +10,7 @@ from ...errors import InputError
 from ...report import Report
 from ...scenes.nouns import object_name
 from ...scenes.scene import Item, Scene
-from ...tasks.checks import check_scene
+from ...tasks.checks import LABEL_CHECKS, check_scene
 from ...tasks.labelled import Labelled
 from ...tasks.snapshot import Snapshot
 from ..convert.build_scene import ID_KEY, MADE_KEY, replace_mesh
@@ -20,9 +20,6 @@ from ..own.reading import read_labelled
 from .fingerprint import scene_fingerprint
 from .mask_ids import restore_ids
 from .sample_scene import LABELLED_KEY, store_snapshot, stored_snapshot
-
-# The checks that compare the scene with its labels. The others judge the scene alone.
-LABEL_CHECKS = ("camera", "answer", "boxes", "reproducible")
 
 
 def relabel(scene: Any) -> tuple[bool, Report]:

@@ -1,5 +1,6 @@
 """Follow a finding to its cause."""
 
+import zlib
 from typing import Any
 
 import bpy
@@ -9,8 +10,11 @@ from ...geometry.arrays import Floats
 from ...geometry.islands import find_islands
 from ...geometry.transform import transform
 from ...report import Finding
-from ..convert.read_scene import find_object
-from ..wall.read import read_wall
+from ..convert.meshes import read_array
+from ..convert.read_scene import evaluated, find_object
+from ..samples.fingerprint import scene_fingerprint
+from ..wall.read import find_wall, read_wall
+from ..wall.report import REPORT_PROPERTY
 from .viewport import frame_points, select_only
 
 # How far an island's bounds may be from a finding's cuboid, as a share of its size, and still be that brick.
@@ -30,6 +34,21 @@ def follow(context: Any, finding: Finding, subject: str) -> None:
         if was_editing and objects[0].select_get():
             bpy.ops.object.mode_set(mode="EDIT")
     frame_points(context, cuboids.reshape(-1, 3) if len(cuboids) else _corners(objects[:1]))
+
+
+def cause_fingerprint(scene: Any, subject: str) -> str:
+    """Compute a checksum of what a finding is about. A wall's is the same in Edit Mode, where bricks are moved."""
+    if subject != "wall":
+        return scene_fingerprint(scene)
+    if not (wall := find_wall(scene, scene[REPORT_PROPERTY]["name"])):
+        return ""
+    edited = wall.evaluated_get(evaluated(scene))
+    mesh = edited.to_mesh() if wall.data.is_editmode else wall.data
+    checksum = zlib.crc32(np.array(edited.matrix_world).tobytes())
+    for array in (read_array(mesh.vertices, "co", np.float32, 3), read_array(mesh.loops, "vertex_index", np.int32)):
+        checksum = zlib.crc32(array.tobytes(), checksum)
+    edited.to_mesh_clear()
+    return f"{checksum:x}"
 
 
 def _corners(objects: list[Any]) -> Floats:

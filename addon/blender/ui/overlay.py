@@ -12,11 +12,13 @@ from ..samples.sample_scene import SNAPSHOT_KEY, snapshot_or_none
 from . import pen
 from .marks import Group, Marks, marks_of
 from .numbers import spread
-from .reports import followed_check, followed_finding
+from .reports import followed_finding, followed_list
 from .staleness import stale
 
 GROUP_COLORS: tuple[pen.Color, ...] = ((0.45, 1.0, 0.55, 1), (1.0, 0.6, 0.95, 1))
-STALE_COLOR: pen.Color = (1.0, 0.72, 0.25, 1)
+# Far from the orange in which Blender shows what is selected.
+STALE_COLOR: pen.Color = (0.72, 0.7, 1.0, 1)
+NOTE_COLOR: pen.Color = (0.85, 0.85, 0.85, 1)
 DIM_COLOR: pen.Color = (0, 0, 0, 0.4)
 FOUND_COLOR: pen.Color = (1.0, 0.9, 0.15, 1)
 EXPECTED_COLOR: pen.Color = (0.25, 0.85, 1.0, 1)
@@ -34,7 +36,8 @@ _handles: list[Any] = []
 def _draw_labels() -> None:
     context: Any = bpy.context
     scene, space = context.scene, context.space_data
-    if not (scene.scenetally.show_boxes and space.overlay.show_overlays and snapshot_or_none(scene)):
+    is_wanted = scene.scenetally.show_boxes and scene.scenetally.job != "wall"
+    if not (is_wanted and space.overlay.show_overlays and snapshot_or_none(scene)):
         return
     marks, is_stale = marks_of(scene[SNAPSHOT_KEY]), "labels" in stale(scene)
     colors = [STALE_COLOR if is_stale else color for _, color in zip(marks.groups, cycle(GROUP_COLORS))]
@@ -60,8 +63,9 @@ def _draw_in_frame(context: Any, marks: Marks, colors: list[pen.Color], is_stale
     if not is_stale:
         pen.fill(placed(marks.dimmed), DIM_COLOR)
     for group, color in zip(marks.groups, colors, strict=True):
-        is_thin = is_stale or len(group.segments) or marks.is_crowded
-        pen.edged_lines(pen.box_sides(placed(group.boxes)), (*color[:3], marks.strength), 1 if is_thin else 1.5)
+        sides, is_thin = pen.box_sides(placed(group.boxes)), len(group.segments) or marks.is_crowded
+        sides = pen.dashes(sides) if is_stale and not marks.is_crowded else sides
+        pen.edged_lines(sides, (*color[:3], marks.strength), 1 if is_thin else 1.5)
         pen.edged_lines(_arrows(placed(group.segments)), color)
     if is_stale:
         pen.note("Changed since it was labelled", left, bottom, STALE_COLOR)
@@ -98,7 +102,7 @@ def _draw_numbers(context: Any, groups: list[Floats], colors: list[pen.Color], i
         pen.tags(list(map(str, numbers[own].tolist())), centres[own], sizes[own], size, patch, ink)
     if left_out := int((~has_room).sum()):
         margin = 12 * pen.ui_scale()
-        pen.note(f"Zoom in for {left_out:,} more number{'s' * (left_out > 1)}", margin, margin, STALE_COLOR)
+        pen.note(f"Zoom in for {left_out:,} more number{'s' * (left_out > 1)}", margin, margin, NOTE_COLOR)
 
 
 def _arrows(segments: Floats) -> Floats:
@@ -118,10 +122,13 @@ def _on_screen(context: Any, points: Floats) -> tuple[Floats, Any]:
 
 def _draw_finding() -> None:
     context: Any = bpy.context
-    finding = followed_finding(context.scene)
-    if finding and context.space_data.overlay.show_overlays:
+    scene = context.scene
+    listed, finding = followed_list(scene), followed_finding(scene)
+    if not (finding and context.space_data.overlay.show_overlays) or "finding" in stale(scene):
+        return
+    if (listed.subject == "wall") == (scene.scenetally.job == "wall"):
         # The cuboid of a table's line comes last, and so does that of an object that is gone.
-        has_row = finding.line and followed_check(context.scene) in ("centers", "dimensions", "shape")
+        has_row = finding.line and listed.check in ("centers", "dimensions", "shape")
         expected = len(finding.cuboids) if has_row or not finding.objects else 0
         for number, cuboid in enumerate(np.array(finding.cuboids), 1):
             color = EXPECTED_COLOR if number == expected else FOUND_COLOR

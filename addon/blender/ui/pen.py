@@ -19,6 +19,7 @@ Color = tuple[float, float, float, float]
 INK: Color = (0.02, 0.02, 0.02, 1)
 FONT = 0
 FONT_SIZE = 11
+DASH = 6
 
 
 def ui_scale() -> float:
@@ -51,6 +52,14 @@ def fill(boxes: Floats, color: Color) -> None:
 
 def box_sides(boxes: Floats) -> Floats:
     return boxes[:, [0, 1, 2, 1, 2, 1, 2, 3, 2, 3, 0, 3, 0, 3, 0, 1]].reshape(-1, 2)
+
+
+def dashes(ends: Floats) -> Floats:
+    """Break lines into dashes, with one at each end. Zooming in far stretches them, so that they stay few."""
+    starts, stops = ends[::2], ends[1::2]
+    counts = (np.linalg.norm(stops - starts, axis=1) / (2 * DASH * ui_scale())).clip(1, 40).astype(np.int64) + 1
+    lines = [np.linspace(start, stop, 2 * count) for start, stop, count in zip(starts, stops, counts, strict=True)]
+    return np.concatenate([ends[:0], *lines])
 
 
 def text_width(text: str, size: float) -> float:

@@ -4,12 +4,13 @@ from functools import lru_cache
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, IntProperty, StringProperty
 
 from ...report import Finding, Report
+from ...tasks.checks import LABEL_CHECKS
 from ..samples.fingerprint import scene_fingerprint
 from ..wall.report import REPORT_PROPERTY as WALL_REPORT_KEY
-from .findings import follow
+from .findings import cause_fingerprint, follow
 
 SCENE_REPORT_KEY = "scenetally_scene_report"
 REPORT_KEYS = {"scene": SCENE_REPORT_KEY, "wall": WALL_REPORT_KEY}
@@ -23,6 +24,7 @@ def _on_click(clicked: Any, context: Any) -> None:
             if other != clicked:
                 other.chosen = -1
         follow(context, finding, clicked.subject)
+        clicked.fingerprint = cause_fingerprint(context.scene, clicked.subject)
 
 
 class FindingRow(bpy.types.PropertyGroup):
@@ -38,6 +40,9 @@ class FindingList(bpy.types.PropertyGroup):
     chosen: IntProperty(
         name="Finding", description="Click to select and frame its cause", default=-1, update=_on_click, options=set()
     )
+    # How the scene stood when the finding was clicked.
+    fingerprint: StringProperty()
+    is_open: BoolProperty()
 
 
 def store_scene_report(scene: Any, report: Report) -> None:
@@ -57,20 +62,33 @@ def list_findings(scene: Any, subject: str) -> None:
     for index in reversed(range(len(lists))):
         if lists[index].subject == subject:
             lists.remove(index)
-    for check in report.checks if report else ():
-        if check.findings:
-            listed = lists.add()
-            listed.name, listed.subject, listed.check = f"{subject}.{check.id}", subject, check.id
-            for finding in check.findings:
-                listed.rows.add().name = finding.message
+    checks = [check for check in report.checks if check.findings] if report else []
+    for check in checks:
+        listed = lists.add()
+        listed.name, listed.subject, listed.check = f"{subject}.{check.id}", subject, check.id
+        for finding in check.findings:
+            listed.rows.add().name = finding.message
+    if checks:
+        # What Relabel cannot mend comes first.
+        first = min(checks, key=lambda check: (subject == "scene" and check.id in LABEL_CHECKS, check.status != "fail"))
+        lists[f"{subject}.{first.id}"].is_open = True
+
+
+def toggle_findings(scene: Any, name: str) -> None:
+    """Open or close a list. One of a report is open at a time, so that the whole report stays in view."""
+    toggled = scene.scenetally_findings[name]
+    for listed in scene.scenetally_findings:
+        if listed.subject == toggled.subject:
+            listed.is_open, listed.chosen = listed == toggled and not listed.is_open, -1
+
+
+def followed_list(scene: Any) -> Any:
+    """Return the list in which a finding was clicked, or None."""
+    return next((listed for listed in scene.scenetally_findings if _chosen(listed)), None)
 
 
 def followed_finding(scene: Any) -> Finding | None:
     return next(filter(None, map(_chosen, scene.scenetally_findings)), None)
-
-
-def followed_check(scene: Any) -> str:
-    return next((listed.check for listed in scene.scenetally_findings if _chosen(listed)), "")
 
 
 def _chosen(listed: Any) -> Finding | None:

@@ -11,7 +11,8 @@ import bpy
 from ..samples.fingerprint import scene_fingerprint
 from ..samples.sample_scene import LABELLED_KEY
 from ..wall.report import changed_since_report
-from .reports import REPORT_KEYS, SCENE_REPORT_KEY
+from .findings import cause_fingerprint
+from .reports import REPORT_KEYS, SCENE_REPORT_KEY, followed_list
 from .viewport import redraw, windows
 
 PAUSE_SECONDS = 0.2
@@ -24,10 +25,13 @@ _cost = 0.0
 
 
 def stale(scene: bpy.types.Scene) -> frozenset[str]:
-    """Return what was out of date at the last refresh: any of "labels", "scene" and "wall" (the two reports)."""
+    """Return what was out of date at the last refresh: any of "labels", "scene", "wall" and "finding".
+
+    "scene" and "wall" are the two reports, and "finding" is the one that was clicked.
+    """
     frame, subjects = _known.get(scene.session_uid, (None, frozenset()))
     # Only an edit postpones the refresh. If drawing did, it would never come while the view is being turned.
-    if frame != scene.frame_current and not bpy.app.timers.is_registered(refresh):
+    if frame != scene.frame_current and not bpy.app.timers.is_registered(_on_pause):
         _refresh_later()
     return subjects
 
@@ -40,6 +44,8 @@ def work_out(scene: Any) -> frozenset[str]:
         editing = any(each.mode == "EDIT" for each in scene.objects)
         now = None if editing else scene_fingerprint(scene)
         subjects |= {subject for subject, fingerprint in then.items() if fingerprint != now}
+    if (listed := followed_list(scene)) and listed.fingerprint != cause_fingerprint(scene, listed.subject):
+        subjects.add("finding")
     return frozenset(subjects)
 
 
@@ -56,14 +62,22 @@ def refresh() -> None:
     redraw()
 
 
+def _on_pause() -> float | None:
+    # While something is being dragged, the outline of its proper place must stay.
+    if any(each.bl_idname.startswith("TRANSFORM_OT") for window in windows() for each in window.modal_operators):
+        return PAUSE_SECONDS
+    refresh()
+    return None
+
+
 def _refresh_later() -> None:
     _cancel()
-    bpy.app.timers.register(refresh, first_interval=max(PAUSE_SECONDS, _cost / TIME_SHARE))
+    bpy.app.timers.register(_on_pause, first_interval=max(PAUSE_SECONDS, _cost / TIME_SHARE))
 
 
 def _cancel() -> None:
-    if bpy.app.timers.is_registered(refresh):
-        bpy.app.timers.unregister(refresh)
+    if bpy.app.timers.is_registered(_on_pause):
+        bpy.app.timers.unregister(_on_pause)
 
 
 def _on_edit(scene: Any, *_: Any) -> None:
