@@ -19,7 +19,6 @@ from ..addon.blender.ui.viewport import leave_camera, look_through_camera
 from ..addon.errors import InputError
 from ..addon.files import write_report
 from ..addon.report import Report
-from ..addon.tasks.registry import FAMILIES
 from .base import (
     PATH_OPTIONS,
     CheckOperator,
@@ -173,10 +172,6 @@ class LeaveSample(Operator):
         apply_settings(target, shared_settings(context.scene))
         activate(target)
         leave_camera(context)
-
-
-def can_seat(scene: Any) -> bool:
-    return bool(FAMILIES[stored_snapshot(scene).family].seat)
 
 
 def own_scene(scene: Any) -> Any:

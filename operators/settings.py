@@ -16,10 +16,12 @@ from ..addon.scenes.assets.library import NO_ASSETS, Library, open_library
 from ..addon.tasks.options import DEFAULT_SIZES, OBJECT_TYPE, OPTIONS, UNLISTED
 from ..addon.tasks.question import Question
 from ..addon.tasks.registry import FAMILIES, QUESTIONS, choices_of, generated_families, questions_of
+from ..addon.variations.kinds import KINDS
 from .base import PATH_OPTIONS, resolve_path
 from .choices import engine_property, family_items, question_items
 from .controls import kept, menu_property, option_properties
 from .jobs import job_property
+from .label import per_property
 
 
 def _size_property() -> Any:
@@ -95,17 +97,32 @@ class SceneSettings(bpy.types.PropertyGroup):
         return next((each for each in self.questions if each.name == self.chosen_task), self.questions[0])
 
 
+def _attribute_names(settings: Any, context: Any, typed: str) -> list[str]:
+    """List the attributes of what is to be counted, with those that its modifiers make."""
+    if settings.source == "collection":
+        objects = getattr(bpy.data.collections.get(settings.collection), "all_objects", ())
+    else:
+        objects = filter(None, [context.scene.objects.get(settings.object)])
+    depsgraph = context.evaluated_depsgraph_get()
+    meshes = (each.evaluated_get(depsgraph).data for each in objects if each.type == "MESH")
+    return sorted({each.name for mesh in meshes for each in mesh.attributes if not each.is_internal} - {"position"})
+
+
 class LabelSettings(bpy.types.PropertyGroup):
     source: EnumProperty(
-        name="Count",
+        name="Count In",
         items=[
-            ("collection", "Objects", "Count the objects of a collection"),
-            ("object", "Islands", "Count the loose parts of one mesh, such as the bricks of a wall"),
+            ("collection", "Collection", "Count what a collection holds"),
+            ("object", "Object", "Count what one object is made of, such as the bricks of a wall"),
         ],
         options=set(),
     )
-    collection: StringProperty(name="Collection", description="Count this collection's objects")
-    object: StringProperty(name="Mesh", description="Count this mesh's islands")
+    collection: StringProperty(name="Collection", description="Count what this collection holds")
+    object: StringProperty(name="Object", description="Count what this object is made of")
+    per: per_property(options=set())
+    attribute: StringProperty(
+        name="Attribute", description="The mesh attribute whose values tell the objects apart", search=_attribute_names
+    )
     noun: StringProperty(name="Noun", description="What the question calls one of them", default="object")
     plural: StringProperty(name="Plural", description="Needed only where it is irregular")
 
@@ -152,6 +169,16 @@ class DatasetSettings(bpy.types.PropertyGroup):
     @property
     def chosen_tasks(self) -> list[str]:
         return [name for name in QUESTIONS if name in self.tasks.split(",")]
+
+    @property
+    def varied(self) -> list[str]:
+        return [kind for kind in KINDS if getattr(self, f"vary_{kind}")]
+
+
+DatasetSettings.__annotations__ |= {
+    f"vary_{kind}": BoolProperty(name=kind.title(), description=tooltip, default=True, options=set())  # type: ignore[func-returns-value]
+    for kind, tooltip in KINDS.items()
+}
 
 
 GROUPS = {"scenetally": SceneSettings, "scenetally_label": LabelSettings, "scenetally_dataset": DatasetSettings}

@@ -4,13 +4,17 @@ from typing import Any
 
 import bpy
 
+from ..addon.blender.samples.sample_scene import snapshot_or_none
+from ..addon.blender.ui.marks import plural_of
 from ..addon.blender.ui.pen import FONT_SIZE, text_width
 from ..addon.blender.ui.reports import report_of
 from ..addon.blender.ui.staleness import stale
 from ..addon.report import Check, Report
 from ..addon.tasks.fairness import SUPPORTED
+from ..addon.tasks.registry import FAMILIES
 from ..operators.choices import title
-from ..operators.scene import SaveReport, SeatObjects, ToggleFindings, can_seat
+from ..operators.label import Regroup
+from ..operators.scene import SaveReport, SeatObjects, ToggleFindings
 from .text import BOX_MARGIN, ICON_WIDTH, LINE_HEIGHT, lines_of, paragraph
 
 # Worst first.
@@ -78,8 +82,21 @@ def _draw_check(layout: Any, context: Any, subject: str, check: Check) -> None:
     row.operator(ToggleFindings.bl_idname, text="", icon=ARROWS[listed.is_open], emboss=False).name = listed.name
     if listed.is_open:
         _draw_findings(layout, context, listed, check)
-    if (subject, check.id) == ("scene", SUPPORTED) and can_seat(context.scene):
+    if subject == "scene":
+        _draw_remedy(layout, context.scene, check)
+
+
+def _draw_remedy(layout: Any, scene: Any, check: Check) -> None:
+    """Offer the button that mends what a check found, if there is one."""
+    if not (snapshot := snapshot_or_none(scene)):
+        return
+    if check.id == SUPPORTED and FAMILIES[snapshot.family].seat:
         layout.operator(SeatObjects.bl_idname, icon="SNAP_FACE").unsupported = True
+    for each in snapshot.classes if check.id == "grouping" else ():
+        if each.suggestion:
+            text = f"Count {plural_of(each)} per {each.suggestion.per}"
+            button = layout.operator(Regroup.bl_idname, text=text, icon="GROUP", translate=False)
+            button.noun, button.per = each.query.operands["type"], each.suggestion.per
 
 
 def _draw_findings(layout: Any, context: Any, listed: Any, check: Check) -> None:

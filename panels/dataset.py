@@ -7,13 +7,16 @@ import bpy
 from ..addon.cli.progress import spell_duration
 from ..addon.tasks.options import AUTO
 from ..addon.tasks.registry import QUESTIONS, generated_families, questions_of
+from ..addon.variations.kinds import KINDS
 from ..operators import dataset as operators
 from ..operators.choices import title
 from ..operators.dataset import current_run
-from ..operators.jobs import GENERATED, OWN
-from .base import SidebarPanel, main_row
+from ..operators.jobs import GENERATED, OWN, job_of_labels
+from ..operators.wall_properties import copy_properties
+from .base import SidebarPanel, greyed_button, main_row
 from .text import paragraph
 
+START = "Make Dataset"
 OUTCOME_ICONS = {"done": "CHECKMARK", "cancelled": "PAUSE", "failed": "CANCEL"}
 # The full text is in Blender's Info editor.
 MAX_OUTCOME_LETTERS = 400
@@ -28,6 +31,41 @@ def _folder_button(layout: Any, operator: Any, settings: Any, **looks: str) -> A
 def _set_outputs(button: Any, settings: Any) -> None:
     button.engine, button.image_format = settings.engine, settings.image_format
     button.layers = ",".join(sorted(settings.layers))
+
+
+def _draw_questions(layout: Any, settings: Any) -> None:
+    split = layout.split(factor=0.4)
+    name = split.row()
+    name.alignment = "RIGHT"
+    name.label(text="Questions")
+    split.popover(QuestionsPopover.bl_idname, text=f"{len(settings.chosen_tasks)} of {len(QUESTIONS)}")
+
+
+def _draw_variations(layout: Any, settings: Any) -> None:
+    boxes = layout.column(heading="Vary", align=True)
+    for kind in KINDS:
+        boxes.prop(settings, f"vary_{kind}")
+
+
+def _draw_start(layout: Any, scene: Any, is_own: bool) -> None:
+    settings = scene.scenetally_dataset
+    if is_own and job_of_labels(scene) != OWN:
+        greyed_button(layout, "Label your scene first", START)
+        return
+    if is_own and not settings.varied:
+        greyed_button(layout, "Choose something to vary", START)
+        return
+    button = _folder_button(layout, operators.GenerateDataset, settings, text=START)
+    button.size = settings.size or AUTO
+    _set_outputs(button, settings)
+    copy_properties(settings, button, ("samples", "seed", "workers", "blend"))
+    if is_own:
+        # With nothing named, the run takes the kinds that apply to the scene.
+        button.own_scene, button.vary = True, "" if settings.varied == list(KINDS) else ",".join(settings.varied)
+    else:
+        button.tasks = ",".join(settings.chosen_tasks)
+        button.assets = scene.scenetally.assets if settings.use_assets else ""
+        copy_properties(settings, button, ("options", "pairs", "balanced"))
 
 
 def _draw_progress(layout: Any, context: Any) -> None:
@@ -81,34 +119,23 @@ class DatasetPanel(SidebarPanel):
         fields = layout.column()
         fields.enabled = not current_run.is_running
         fields.prop(settings, "directory", text="", placeholder="Dataset folder")
-        tasks = settings.chosen_tasks
-        split = fields.split(factor=0.4)
-        name = split.row()
-        name.alignment = "RIGHT"
-        name.label(text="Questions")
-        split.popover(QuestionsPopover.bl_idname, text=f"{len(tasks)} of {len(QUESTIONS)}")
+        is_own = context.scene.scenetally.job == OWN
+        if is_own:
+            _draw_variations(fields, settings)
+        else:
+            _draw_questions(fields, settings)
         fields.prop(settings, "samples")
         fields.prop(settings, "engine")
-        assets = context.scene.scenetally.assets
-        if assets:
+        if context.scene.scenetally.assets and not is_own:
             fields.prop(settings, "use_assets")
 
         if current_run.is_running:
             _draw_progress(layout, context)
         else:
-            button = _folder_button(main_row(layout), operators.GenerateDataset, settings, text="Make Dataset")
-            button.tasks, button.size = ",".join(tasks), settings.size or AUTO
-            button.assets = assets if settings.use_assets else ""
-            _set_outputs(button, settings)
-            for key in ("samples", "seed", "options", "workers", "blend", "pairs", "balanced"):
-                setattr(button, key, getattr(settings, key))
+            _draw_start(main_row(layout), context.scene, is_own)
             if current_run.run:
-                paragraph(
-                    layout,
-                    context,
-                    current_run.outcome()[:MAX_OUTCOME_LETTERS],
-                    OUTCOME_ICONS[current_run.status.state],
-                )
+                outcome = current_run.outcome()[:MAX_OUTCOME_LETTERS]
+                paragraph(layout, context, outcome, OUTCOME_ICONS[current_run.status.state])
 
         buttons = layout.column(align=True)
         buttons.use_property_split = False
@@ -130,10 +157,11 @@ class DatasetOptionsPanel(SidebarPanel):
         layout.enabled = not current_run.is_running
         layout.prop(settings, "seed")
         layout.prop(settings, "size", placeholder="Auto")
-        layout.prop(settings, "options", placeholder="key=value")
-        design = layout.column(heading="Samples", align=True)
-        design.prop(settings, "pairs", text="In Pairs")
-        design.prop(settings, "balanced")
+        if context.scene.scenetally.job == GENERATED:
+            layout.prop(settings, "options", placeholder="key=value")
+            design = layout.column(heading="Samples", align=True)
+            design.prop(settings, "pairs", text="In Pairs")
+            design.prop(settings, "balanced")
         layout.prop(settings, "workers")
         layout.row().prop(settings, "image_format", expand=True)
         layout.column().prop(settings, "layers")

@@ -1,12 +1,14 @@
-"""The Labels panel: the scene's question and answer, with its checks."""
+"""The Labels panel: the scene's question and answer, or its labelled classes, with its checks."""
 
 from typing import Any
 
 from ..addon.blender.samples.sample_scene import stored_snapshot
+from ..addon.blender.ui.marks import class_total
 from ..addon.blender.ui.reports import report_of
 from ..addon.blender.ui.staleness import stale
 from ..addon.tasks.snapshot import Snapshot
-from ..operators.jobs import job_of_labels
+from ..operators.jobs import OWN, job_of_labels
+from ..operators.label import RemoveClass
 from ..operators.scene import CheckScene, Relabel, ViewSample
 from .assets import draw_swap_advice
 from .base import SidebarPanel
@@ -17,6 +19,16 @@ from .text import paragraph
 def _draw_question(layout: Any, context: Any, snapshot: Snapshot) -> None:
     paragraph(layout, context, snapshot.text)
     layout.label(text=f"Answer: {snapshot.answer:,}" + " (edited)" * bool(snapshot.origin.edited and snapshot.stage))
+
+
+def _draw_classes(layout: Any, snapshot: Snapshot) -> None:
+    for each in snapshot.classes:
+        operands, row = each.query.operands, layout.row(align=True)
+        row.label(text=class_total(each), translate=False)
+        per = row.row()
+        per.active, per.alignment = False, "RIGHT"
+        per.label(text=f"per {operands.get('per', 'island' if 'object' in operands else 'object')}")
+        row.operator(RemoveClass.bl_idname, text="", icon="X", emboss=False).noun = operands["type"]
 
 
 class LabelsPanel(SidebarPanel):
@@ -40,7 +52,10 @@ class LabelsPanel(SidebarPanel):
         is_stale = "labels" in stale(context.scene)
         labels = layout.column(align=True)
         labels.active = not is_stale
-        _draw_question(labels, context, stored_snapshot(context.scene))
+        if context.scene.scenetally.job == OWN:
+            _draw_classes(labels, stored_snapshot(context.scene))
+        else:
+            _draw_question(labels, context, stored_snapshot(context.scene))
         # A report that is up to date says what has changed.
         if is_stale and (not report_of(context.scene, "scene") or "scene" in stale(context.scene)):
             paragraph(layout, context, "Changed since it was labelled", "TIME")

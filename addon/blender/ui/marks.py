@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...geometry.arrays import Floats
+from ...scenes.nouns import plural, singular
 from ...tasks.snapshot import Snapshot
 
 # With more objects than this, boxes are thin, and each number sits on its object rather than at a corner of its box.
@@ -41,26 +42,43 @@ class Marks:
 def marks_of(stored: str) -> Marks:
     """Make the marks of a snapshot, as a scene stores it."""
     snapshot = Snapshot.loads(stored)
-    size = snapshot.camera["width"], snapshot.camera["height"]
+    size, classes = (snapshot.camera["width"], snapshot.camera["height"]), snapshot.classes
+    is_crowded = sum(len(each.objects) for each in classes) > CROWD
+    groups = [
+        group for each in classes for group in _groups(each, plural_of(each) if snapshot.others else "", is_crowded)
+    ]
+    boxes = np.concatenate([group.boxes for group in groups])
+    all_counted = all(len(set(each.target_ids)) == len(each.objects) for each in classes)
+    dimmed = np.empty((0, 4)) if all_counted else outside(boxes, size)
+    return Marks(size, groups, dimmed, is_crowded, _strength(boxes) if len(boxes) > CROWD else 1)
+
+
+def plural_of(snapshot: Snapshot) -> str:
+    """Name a class of a user's own scene."""
+    operands = snapshot.query.operands
+    return str(operands.get("plural") or plural(operands["type"]))
+
+
+def class_total(snapshot: Snapshot) -> str:
+    noun = singular(snapshot.query.operands["type"]) if snapshot.answer == 1 else plural_of(snapshot)
+    return f"{snapshot.answer:,} {noun}"
+
+
+def _groups(snapshot: Snapshot, name: str, is_crowded: bool) -> list[Group]:
     annotation = snapshot.annotation["value"]
     by_id = {obj["id"]: obj for obj in snapshot.objects}
     boxes = np.array([by_id[each]["bbox"] for each in snapshot.target_ids], float).reshape(-1, 4)
     places = np.array([by_id[each]["location"] for each in snapshot.target_ids], float).reshape(-1, 3)
     points = np.array([by_id[each]["point"] for each in snapshot.target_ids], float).reshape(-1, 2) + 0.5
-    is_crowded = len(by_id) > CROWD
     anchors = points if is_crowded else boxes[:, :2]
     if snapshot.annotation["type"] == "segment_set":
         segments = np.array(annotation, float).reshape(-1, 2, 2)
-        groups = [Group("", boxes, segments, segments.mean(axis=1), places.reshape(-1, 2, 3).mean(axis=1))]
-    else:
-        named = annotation if isinstance(annotation, dict) else {"": annotation}
-        groups, start = [], 0
-        for name, members in named.items():
-            own = slice(start, start := start + len(members))
-            groups.append(Group(name, boxes[own], np.empty((0, 2, 2)), anchors[own], places[own]))
-    all_counted = len(set(snapshot.target_ids)) == len(by_id)
-    dimmed = np.empty((0, 4)) if all_counted else outside(boxes, size)
-    return Marks(size, groups, dimmed, is_crowded, _strength(boxes) if len(boxes) > CROWD else 1)
+        return [Group(name, boxes, segments, segments.mean(axis=1), places.reshape(-1, 2, 3).mean(axis=1))]
+    groups, start = [], 0
+    for key, members in (annotation if isinstance(annotation, dict) else {name: annotation}).items():
+        own = slice(start, start := start + len(members))
+        groups.append(Group(key, boxes[own], np.empty((0, 2, 2)), anchors[own], places[own]))
+    return groups
 
 
 def _strength(boxes: Floats) -> float:

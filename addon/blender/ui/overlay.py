@@ -15,7 +15,13 @@ from .numbers import spread
 from .reports import followed_finding, followed_list
 from .staleness import stale
 
-GROUP_COLORS: tuple[pen.Color, ...] = ((0.45, 1.0, 0.55, 1), (1.0, 0.6, 0.95, 1))
+GROUP_COLORS: tuple[pen.Color, ...] = (
+    (0.45, 1.0, 0.55, 1),
+    (1.0, 0.6, 0.95, 1),
+    (0.4, 0.95, 1.0, 1),
+    (1.0, 1.0, 0.6, 1),
+    (1.0, 0.5, 0.5, 1),
+)
 # Far from the orange in which Blender shows what is selected.
 STALE_COLOR: pen.Color = (0.72, 0.7, 1.0, 1)
 NOTE_COLOR: pen.Color = (0.85, 0.85, 0.85, 1)

@@ -68,9 +68,9 @@ def list_findings(scene: Any, subject: str) -> None:
         listed.name, listed.subject, listed.check = f"{subject}.{check.id}", subject, check.id
         for finding in check.findings:
             listed.rows.add().name = finding.message
-    if checks:
+    if untold := [check for check in checks if check.findings[0].message not in check.message]:
         # What Relabel cannot mend comes first.
-        first = min(checks, key=lambda check: (subject == "scene" and check.id in LABEL_CHECKS, check.status != "fail"))
+        first = min(untold, key=lambda check: (subject == "scene" and check.id in LABEL_CHECKS, check.status != "fail"))
         lists[f"{subject}.{first.id}"].is_open = True
 
 

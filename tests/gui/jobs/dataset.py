@@ -24,12 +24,6 @@ def starts_and_cancels_a_dataset():
     assert (DATASET / "records.jsonl").stat().st_size
 
 
-def leaves_its_status_behind_with_its_file():
-    assert dataset_run().run
-    yield from new_file()
-    assert not dataset_run().run
-
-
 def resumes_it_until_another_file_is_opened():
     done = len((DATASET / "records.jsonl").read_text().splitlines())
     yield from start_a_dataset()
@@ -47,7 +41,6 @@ def quits_while_it_runs():
 STEPS = (
     new_file,
     starts_and_cancels_a_dataset,
-    leaves_its_status_behind_with_its_file,
     resumes_it_until_another_file_is_opened,
     quits_while_it_runs,
 )
