@@ -63,8 +63,14 @@ for name in arguments.names or TARGETS:
         earlier.unlink()
     # libFuzzer ends its process, so each parser gets one.
     flags = "--seconds", str(arguments.seconds), "--output", str(arguments.output)
+    start = os.times().children_user
     status = subprocess.run([sys.executable, __file__, name, "--child", *flags], check=False).returncode
     failures = sorted(map(str, arguments.output.glob(f"{name}/failure-*")))
-    print(f"{name}: {len(failures)} kinds of failure", *failures, sep="\n  ", flush=True)
+    print(
+        f"{name}: {len(failures)} kinds of failure in {os.times().children_user - start:.0f} CPU s",
+        *failures,
+        sep="\n  ",
+        flush=True,
+    )
     failed |= bool(status or failures)
 sys.exit(failed)

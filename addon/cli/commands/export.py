@@ -46,7 +46,12 @@ def _export(arguments: argparse.Namespace) -> int:
     options = {name: getattr(arguments, name) for name in ("mode", "dialect", "split", "max_pixels")}
     sizes = export_dataset(dataset, arguments.format, arguments.output, fraction, **options)
     if sizes.total() < dataset.samples:
-        print(f"Warning: The dataset has only {sizes.total():,} of its {dataset.samples:,} samples.", file=sys.stderr)
+        needs_classes = "scene" in (dataset.info["recipe"] or {}) and not FORMATS[arguments.format].is_table
+        found = (
+            f"{sizes.total():,} of its {dataset.samples:,} samples"
+            + " in pictures that have every class" * needs_classes
+        )
+        print(f"Warning: The dataset has only {found}.", file=sys.stderr)
     for split, share in (("train", 1 - fraction), ("val", fraction)):
         if share and not sizes[split]:
             print(f"Warning: No sample fell into the {split} split. Change --val-fraction.", file=sys.stderr)

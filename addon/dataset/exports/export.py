@@ -73,7 +73,7 @@ def export_dataset(
     if max_pixels:
         require_library("PIL.Image", "--max-pixels")
     with replacing_export(output) as folder:
-        source = Source.survey(dataset, settings)
+        source = Source.survey(dataset, settings, whole_pictures=not kind.is_table)
         kind.write(source, folder)
         if (credits := dataset.directory / CREDITS_FILE).is_file():
             shutil.copyfile(credits, folder / CREDITS_FILE)

@@ -101,17 +101,6 @@ def append_samples(directory: Path, samples: Sequence[NewSample], engine: Engine
     return records
 
 
-def append_sample(
-    directory: Path,
-    labelled: Labelled,
-    origin: Origin,
-    engine: Engine,
-    picture: Picture,
-    write_blend: Callable[[Path], None] | None = None,
-) -> Record:
-    return append_samples(directory, [NewSample(labelled, origin, write_blend)], engine, picture)[0]
-
-
 def _blend_of(sample: NewSample) -> bytes:
     if sample.write_blend is None:
         return b""

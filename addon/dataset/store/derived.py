@@ -20,8 +20,8 @@ def read_derived(path: Path, records: os.stat_result) -> bytes:
     """Give a file's content, or nothing if it is absent or the records have been touched since it was written."""
     try:
         own = path.stat()
-        # A tool may set the time of modification back, but not that of the last change.
-        is_current = own.st_mtime_ns == records.st_mtime_ns and own.st_ctime_ns >= records.st_ctime_ns
-        return path.read_bytes() if is_current else b""
+        # A tool may set the time of modification back, but not that of the last change, which Windows does not give.
+        is_later = os.name == "nt" or own.st_ctime_ns >= records.st_ctime_ns
+        return path.read_bytes() if is_later and own.st_mtime_ns == records.st_mtime_ns else b""
     except OSError:
         return b""

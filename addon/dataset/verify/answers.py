@@ -68,12 +68,15 @@ def answer_faults(record: Record) -> Iterator[str]:
 
 
 def checked_records(dataset: Dataset) -> Iterator[Record]:
-    """Yield a dataset's records, and refuse one whose labels or prompts its trace contradicts."""
+    """Yield a dataset's records, and refuse one whose labels or prompts its trace contradicts, or whose id is taken."""
+    first_with: dict[str, int] = {}
     for record in dataset.records():
         try:
             fault = next(answer_faults(record), None)
         except ShapeError as error:
             raise dataset.damaged(record, error) from error
+        if (first := first_with.setdefault(record["instance_id"], record["index"])) != record["index"]:
+            fault = f"its instance_id is that of record {first}"
         if fault:
             raise dataset.damaged(record, f"is damaged: {fault}")
         yield record

@@ -60,7 +60,7 @@ def test_what_verify_fails_is_not_exported(export, dataset, tmp_path, damage):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("damage", ["another's prompt", "a surrogate in the variant"])
+@pytest.mark.parametrize("damage", ["another's prompt", "another's id", "a surrogate in the variant"])
 def test_replies_are_not_scored_against_it(cli, dataset, tmp_path, damage):
     (tmp_path / "replies").write_text(json.dumps({"instance_id": other(dataset)["instance_id"], "response": "1"}))
     DAMAGE[damage](dataset)

@@ -8,9 +8,14 @@ import pytest
 from dataset_runs import edit_record
 from own_classes import COUNTS, labelled, new_sample, save_classes
 from scenetally.addon.dataset.format.engine import Engine
+from scenetally.addon.dataset.format.files import encode_sample
+from scenetally.addon.dataset.format.recipe import Recipe
 from scenetally.addon.dataset.generate.saving import append_samples
+from scenetally.addon.dataset.store.folder import append_line, describe, write_files, write_info
+from scenetally.addon.png import encode_image
 from scenetally.addon.raster.draft.image import draft_image
 from scenetally.addon.tasks.labelled import Labelled
+from scenetally.addon.tasks.sampling import Origin
 
 PICTURES = 4
 
@@ -74,3 +79,20 @@ def test_a_thing_that_is_labelled_again_is_exported_once(cli, tmp_path):
     counts, annotations = coco_of(cli, tmp_path / "set", tmp_path / "out")
     assert counts == [{"chair": 3, "table": 2}]
     assert [each["object_id"] for each in annotations] == [1, 2, 11, 12, 13]
+
+
+def test_a_variation_that_lacks_a_class_is_left_out(cli, tmp_path):
+    folder, engine, nouns = tmp_path / "set", Engine("draft"), ["chair", "table"]
+    scene = {"digest": "d", "blender": "5.0", "classes": nouns, "fixed": [], "vary": []}
+    recipe = replace(Recipe.for_scene(0, engine, {}), scene=scene)
+    write_info(dataset := describe(folder, recipe, 3))
+    variation = {"scene": "d", "vary": [], "frame": 1, "seed_offset": 0, "left_out": 0, "doubts": {}}
+    for index in range(3):
+        labels, origin = labelled(nouns[index % 2], index // 2 / 10), Origin(recipe.seed_at(index), {}, edited=True)
+        image = encode_image(draft_image(labels.view))
+        made = encode_sample(labels, origin, index, engine, image, trace_keys={"variation": variation})
+        write_files(dataset, made)
+        append_line(folder / "records.jsonl", made.line)
+    assert coco_of(cli, folder, tmp_path / "out")[0] == [{"chair": 3, "table": 2}]
+    errors = cli("export", folder, "--format", "yolo", "-o", tmp_path / "out")[2]
+    assert "only 2 of its 3 samples in pictures that have every class" in errors

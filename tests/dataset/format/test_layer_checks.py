@@ -13,7 +13,7 @@ from scenetally.addon.dataset.format.layers import LAYERS
 from scenetally.addon.dataset.format.layers.layer import values_crc
 from scenetally.addon.dataset.format.outputs import Outputs
 from scenetally.addon.dataset.format.rle import compressed, decompressed
-from scenetally.addon.dataset.generate.saving import append_sample
+from scenetally.addon.dataset.generate.saving import NewSample, append_samples
 from scenetally.addon.dataset.store.dataset import Dataset
 from scenetally.addon.geometry.transform import rotation, translation
 from scenetally.addon.tasks.labelled import Labelled, Query
@@ -171,7 +171,8 @@ def test_sound_layers_of_awkward_scenes_pass(tmp_path):
         labelled = Labelled(replace(scene, items=items, stage=None), Query("custom.count", "single", {"type": "box"}))
         image = np.zeros((*labelled.labels.mask.shape, 3), np.uint8)
         origin = Origin(0, {}, edited=True)
-        record = append_sample(tmp_path, labelled, origin, engine, image, lambda path: path.write_bytes(b"\x1f\x8b"))
+        new = NewSample(labelled, origin, lambda path: path.write_bytes(b"\x1f\x8b"))
+        (record,) = append_samples(tmp_path, [new], engine, image)
         shown.append(len(record["trace"]["objects"]))
     assert (min(shown[:5]) > 0, shown[-1]) == (True, 0)
     assert "layers" in [check.id for check in report_of(tmp_path).checks]

@@ -6,7 +6,7 @@ import pytest
 from dataset_runs import SHORT, SMALL, edit_info, edit_record, files_of, image, lines_of, set_lines, statuses
 from scenetally.addon.dataset.format.engine import Engine
 from scenetally.addon.dataset.generate.making import render_draft
-from scenetally.addon.dataset.generate.saving import append_sample
+from scenetally.addon.dataset.generate.saving import NewSample, append_samples
 from scenetally.addon.dataset.store.dataset import Dataset
 from scenetally.addon.dataset.store.folder import locked
 from scenetally.addon.errors import InputError
@@ -23,7 +23,8 @@ def save(folder, seed=1, *, count=3, query=None, edited=False, write_blend=None)
     labelled = sample(QUESTIONS["fixture.count"], seed, options)
     labelled = Labelled(labelled.scene, query) if query else labelled
     origin = Origin(seed, options.params(), edited=edited)
-    return append_sample(folder, labelled, origin, DRAFT, render_draft(labelled, origin, DRAFT, None), write_blend)
+    picture = render_draft(labelled, origin, DRAFT, None)
+    return append_samples(folder, [NewSample(labelled, origin, write_blend)], DRAFT, picture)[0]
 
 
 def test_saved_samples_make_a_dataset_that_generate_can_add_to(cli, reference, tmp_path):
