@@ -4,7 +4,6 @@ The default pools are written out, so that a new type or variant changes no seed
 """
 
 from ...scenes.objects import LOOK_ALIKE_SETS, LOOSE_TYPES
-from .features import SLOTTED
 
 # The types that are also made in large sizes, for a pallet.
 HARDWARE = (
@@ -86,7 +85,7 @@ _REACHES_AMONG_LOOK_ALIKES = {
 
 
 def reach_of(name: str, among_look_alikes: bool) -> float:
-    if among_look_alikes and name in SLOTTED:
+    if among_look_alikes and name in ("slotted_screw", "cross_head_screw"):
         return 0.155
     if among_look_alikes:
         return _REACHES_AMONG_LOOK_ALIKES.get(name.rpartition("_")[2], 0.105)

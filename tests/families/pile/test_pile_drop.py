@@ -22,7 +22,7 @@ PINNED = [
         {"count": 12, "object_type": "wood_screw", "variant": "dish", "occlusion": 0.15},
         "076810574483e6f6",
     ),
-    ("pile.type_count", 2, {"count": 6, "distractors": 6}, "04a29e3c5ea4cb1b"),
+    ("pile.type_count", 2, {"count": 6, "distractors": 6}, "d090be56701a32d2"),
     ("pile.color_count", 3, {"count": 5, "distractors": 7}, "75a9cdf84d201b52"),
     ("pile.compare", 4, {"count": 1, "object_type": "plain_washer", "variant": "pallet"}, "e821230a44d42b51"),
 ]

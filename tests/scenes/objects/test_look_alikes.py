@@ -113,3 +113,10 @@ def test_a_square_brick_with_one_edge_hidden_could_be_an_oblong_one():
 )
 def test_nouns_read_naturally(name, one, many):
     assert (singular(name), plural(name)) == (one, many)
+
+
+@pytest.mark.parametrize("name", DRIVES)
+def test_a_screw_must_turn_all_of_its_head_to_the_camera(name):
+    assert readable(name, rotation(x=60))
+    assert not readable(name, rotation(x=70))
+    assert not readable(name, np.eye(4), cover=(0.25, 0.5))

@@ -1,6 +1,7 @@
 """Screws, bolts and nails. Each is modelled along Z, with the underside of its head at z = 0 and its tip below."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -8,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from ....geometry.arrays import Bools
 from ....geometry.mesh import Mesh, join
-from ....geometry.outlines import arc, triangulate
+from ....geometry.outlines import arc
 from ....geometry.shapes import at_height, lathe, loft
-from ...materials import METAL
+from ...materials import METAL, PAINT
 from ..loose_shape import Faces, LooseShape
 from ..object_type import ObjectType
 from .parts import BRASS, COPPER, STAINLESS, STEELS, ZINC, on_its_side, painted, polygon_radii, stacked
@@ -18,7 +19,12 @@ from .parts import BRASS, COPPER, STAINLESS, STEELS, ZINC, on_its_side, painted,
 # Hollows are darker than the light alone would make them, so that they also show in the draft engine.
 RECESS = METAL.shaded(0.06)
 GROOVE = METAL.shaded(0.55)
+# A flat top of bare metal would mirror a dark floor, and lose its slots.
+FLAT_TOP = PAINT
 THREAD_SIDES = 10
+DOME = (5.5, 0.7), (5.2, 2), (4.1, 3.2), (2, 4)
+# Where the slots decide the type, the top is flat. On a dome, one slot of a cross can be lost in the outline.
+CHEESE_HEAD = (5.5, 2.3), (5.45, 3.1), (5.2, 3.3)
 
 
 def thread(tip: float, turns: int, pitch: float, section: ArrayLike, core: ArrayLike, depth: ArrayLike) -> Mesh:
@@ -72,24 +78,30 @@ def countersunk_screw(turns: int, shank: float) -> Mesh:
     )
 
 
-def round_head_screw(slots: int) -> Mesh:
-    """A screw with one slot or two crossed ones, cut right through its dome so that they also show from the side."""
-    half_slot, floor = 0.8, 0.7
+def slotted_screw(head: Sequence[tuple[float, float]], slots: int) -> Mesh:
+    """A screw with one slot or two crossed ones, cut right through its head so that they also show from the side.
+
+    `head` gives (radius, z) points from the floor of the slots to the top.
+    """
+    half_slot, floor = 0.8, head[0][1]
     rings = []
-    for radius, z in ((5.5, floor), (5.2, 2), (4.1, 3.2), (2, 4)):
+    for radius, z in head:
         edge = math.degrees(math.asin(half_slot / radius))
         rim = arc(radius, edge, 180 / slots - edge, 9 if slots == 1 else 5)
-        rings.append(at_height(rim if slots == 1 else np.array([*rim, (half_slot, half_slot)]), z))
-    segment = loft(rings, caps=triangulate(rings[0][:, :2])).of(METAL)
-    faces = Faces.of(segment)
-    dome = painted(segment, (np.abs(faces.upward) < 0.01), RECESS).around(2 * slots)
+        rings.append(at_height(np.array([(half_slot * (slots - 1), half_slot), *rim]), z))
+    # A fan from the middle of the head keeps each triangle within one quarter of it.
+    fan = np.array([(0, point, point + 1) for point in range(1, len(rings[0]) - 1)])
+    segment = loft(rings, caps=fan).of(METAL)
+    upward = Faces.of(segment).upward
+    segments = painted(painted(segment, upward > 0.99, FLAT_TOP), np.abs(upward) < 0.01, RECESS).around(2 * slots)
     base = lathe([(0, -5), (2, -5), (2, 0), (5.5, 0), (5.5, floor), (0, floor)], 16).of(METAL)
-    return join(painted(base, Faces.of(base).upward > 0.9, RECESS), dome, wood_thread(5, 6))
+    return join(painted(base, Faces.of(base).upward > 0.9, RECESS), segments, wood_thread(5, 6))
 
 
-def crown(faces: Faces) -> list[Bools]:
-    """The top of a round head, where the slots meet."""
-    return [(faces.z > 3.2) & (faces.upward > 0.5)]
+def quarters_of_top(faces: Faces) -> list[Bools]:
+    """Half of a crossed head looks like half of a slotted one, so each quarter of it must show."""
+    top = (faces.z > 3.2) & (faces.upward > 0.99)
+    return [top & ((faces.x > 0) == right) & ((faces.y > 0) == far) for right in (0, 1) for far in (0, 1)]
 
 
 def head_outline(faces: Faces) -> list[Bools]:
@@ -134,10 +146,10 @@ _NAIL_COLORS = (ZINC, STAINLESS, COPPER)
 
 OBJECT_TYPES = (
     _row("wood_screw", LooseShape(partial(countersunk_screw, 8, 7.5), _ROLLING, 32), (BRASS, ZINC, STAINLESS)),
-    _row("slotted_screw", LooseShape(partial(round_head_screw, 1), _ROLLING, 48, crown, 0.4)),
-    _row("cross_head_screw", LooseShape(partial(round_head_screw, 2), _ROLLING, 48, crown, 0.4)),
+    _row("slotted_screw", LooseShape(partial(slotted_screw, CHEESE_HEAD, 1), _ROLLING, 48, quarters_of_top, 0.42)),
+    _row("cross_head_screw", LooseShape(partial(slotted_screw, CHEESE_HEAD, 2), _ROLLING, 48, quarters_of_top, 0.42)),
     _row("countersunk_screw", LooseShape(partial(countersunk_screw, 6, 5.7), _ROLLING, 42, head_outline, 0.22)),
-    _row("round_head_screw", LooseShape(partial(round_head_screw, 2), _ROLLING, 42, head_outline, 0.35)),
+    _row("round_head_screw", LooseShape(partial(slotted_screw, DOME, 2), _ROLLING, 42, head_outline, 0.35)),
     _row("long_bolt", LooseShape(partial(bolt, 17), _ON_A_FLAT, 50, _BOLT_ENDS, 0.5)),
     _row("short_bolt", LooseShape(partial(bolt, 7), _ON_A_FLAT, 26, _BOLT_ENDS, 0.5), size=0.7),
     _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 68, _NAIL_ENDS, 0.5), _NAIL_COLORS),
