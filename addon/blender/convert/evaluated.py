@@ -54,7 +54,7 @@ READER_SETTINGS = {
 class Level(NamedTuple):
     """One level of instancing. Within an owner, `key` tells its instance from all others."""
 
-    key: tuple[Any, ...]
+    key: tuple[int, ...]
     # The object that is instanced there, if it is one.
     source: bpy.types.Object | None
 
@@ -202,21 +202,24 @@ def _contents(depsgraph: Any, wanted: Sequence[str]) -> tuple[list[Part], list[U
 def _with_levels(instances: Iterable[Any]) -> Iterator[tuple[Any, tuple[Level, ...]]]:
     """Pair each of a depsgraph's instances with its levels. Blender lists an instance before those inside it."""
     sources: dict[tuple[Any, ...], Any] = {}
-    # An owner that has geometry of another type than its own lists that first, and wraps its instances in one more.
+    # These owners put all their instances one level down: under the number of a particle system, or beside geometry
+    # of another type than their own.
     wrapped = set()
     for instance in instances:
         if not instance.is_instance:
             yield instance, ()
             continue
-        owner, source, system = instance.parent.original, instance.object.original, instance.particle_system
-        path = (system.name if system else "", *(each for each in instance.persistent_id[:][::-1] if each != NO_INDEX))
+        owner, source = instance.parent.original, instance.object.original
+        path = tuple(each for each in instance.persistent_id[:][::-1] if each != NO_INDEX)
+        if instance.particle_system and len(path) == 2 and owner.particle_systems:
+            wrapped.add(owner)
         if source != owner:
             sources[owner, path] = source
-        elif len(path) == 2:
+        elif len(path) == 1:
             wrapped.add(owner)
             yield instance, ()
             continue
-        keys = [path[:end] for end in range(3 if owner in wrapped and not system else 2, len(path) + 1)]
+        keys = [path[:end] for end in range(2 if owner in wrapped else 1, len(path) + 1)]
         yield instance, tuple(Level(key, sources.get((owner, key))) for key in keys)
 
 

@@ -231,14 +231,15 @@ class Grouping:
             owner = part.owner
             depth = next((n for n, each in enumerate(part.levels) if top_member(each.source, self.members)), None)
             if depth is not None:
-                key, source = part.levels[depth]
+                key: Hashable = part.levels[depth].key
+                source, above = part.levels[depth].source, part.levels[depth].key[:-1]
                 root = top_member(source, self.members)
                 if depth or owner.instance_type != "NONE":
                     # A member and its children come side by side in an instance of their collection.
                     if (owner, key, source) not in turns:
-                        repeats[owner, key[:-1], source] += 1
-                        turns[owner, key, source] = repeats[owner, key[:-1], source]
-                    key = key[:-1], turns[owner, key, source]
+                        repeats[owner, above, source] += 1
+                        turns[owner, key, source] = repeats[owner, above, source]
+                    key = above, turns[owner, key, source]
                 found[part] = root, (owner, key)
             elif source := self._source_of(part):
                 # The last level is the geometry itself. A source that scatters has more levels of its own.

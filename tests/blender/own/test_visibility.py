@@ -1,0 +1,164 @@
+"""Materials and settings that change what shows: the labels follow the picture, or name what they cannot follow."""
+
+import math
+
+import pytest
+from own_scenes import BLUE, FACING, GLASS, RED, node
+
+MIRROR = {"Metallic": 1, "Roughness": 0}
+
+
+def named(shop, **arguments):
+    return [(each.kind, each.name) for each in shop.label(**arguments).disagreements]
+
+
+def screen(shop, material, name="Screen"):
+    return shop.add("plane", (0, -2, 0), material, shop.rest, name, size=8, rotation=FACING)
+
+
+def test_a_disagreement_is_told_before_saving_and_kept_in_the_record(shop, capfd, cli):
+    shop.boxes()
+    assert named(shop) == []
+    shop.add("plane", (0, 3, 0), shop.material("Mirror", MIRROR), shop.rest, "Mirror", size=9, rotation=FACING)
+    assert named(shop) == [("mirror", "Mirror")]
+    assert "Counted 3. Mirror mirrors counted objects" in capfd.readouterr().out
+    (kept,) = shop.save()[0]["trace"]["disagreements"]
+    assert (kept["kind"], kept["name"]) == ("mirror", "Mirror")
+    assert cli("verify", shop.dataset)[0] == 0
+
+
+def test_a_mirror_that_shows_no_counted_object_is_not_named(shop):
+    shop.boxes()
+    shop.add("plane", (0, 3, 0), shop.material("Mirror", MIRROR), shop.rest, size=4, rotation=(math.pi / 4, 0, 0))
+    assert named(shop) == []
+
+
+def test_strong_refraction_is_named(shop):
+    shop.boxes()
+    shop.add("uv_sphere", (0.3, -3, 0), shop.material("Glass", GLASS), shop.rest, "Globe")
+    assert named(shop) == [("refraction", "Globe")]
+
+
+@pytest.mark.parametrize("inputs", [GLASS | {"Roughness": 0.4}, BLUE | {"Alpha": 0.7}])
+def test_a_veil_hides_but_is_named(shop, inputs):
+    shop.boxes()
+    screen(shop, shop.material("Veil", inputs))
+    assert named(shop) == [("see_through", "Screen")]
+    assert shop.label().answer == 0
+
+
+def test_counted_objects_of_glass_or_low_alpha_count(shop):
+    for box, inputs in zip(shop.boxes(), (GLASS, RED | {"Alpha": 0.3}), strict=False):
+        box.data.materials[0] = shop.material("Faint", inputs)
+    assert shop.label().answer == 3
+
+
+def test_an_object_whose_alpha_never_reaches_a_half_is_named(shop):
+    ghost = shop.material("Ghost", RED)
+    noise = node(ghost.node_tree, "ShaderNodeTexNoise")[0]
+    shop.feed(ghost, "Alpha", node(ghost.node_tree, "ShaderNodeMath", {0: noise, 1: 0.4}, operation="MULTIPLY")[0])
+    shop.add("cube", material=ghost)
+    assert named(shop) == [("see_through", "Cube")]
+
+
+def test_a_distorting_compositor_is_named_and_left_out(shop, bpy):
+    shop.boxes()
+    if bpy.app.version >= (5, 0):
+        tree = shop.scene.compositing_node_group = bpy.data.node_groups.new("Grade", "CompositorNodeTree")
+        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+    else:
+        shop.scene.use_nodes = True
+        tree = shop.scene.node_tree
+    flipped = node(tree, "CompositorNodeFlip", {0: node(tree, "CompositorNodeRLayers")[0]})[0]
+    node(tree, "NodeGroupOutput" if bpy.app.version >= (5, 0) else "CompositorNodeComposite", {0: flipped})
+    assert named(shop) == [("compositor", "Flip")]
+    flipped.node.mute = True
+    assert named(shop) == []
+
+
+def test_heavy_blur_is_named(shop):
+    shop.boxes()
+    lens = shop.camera.data.dof
+    lens.use_dof, lens.focus_distance, lens.aperture_fstop = True, 10, 0.2
+    assert named(shop) == []
+    lens.focus_distance = 2
+    assert named(shop) == [("blur", "Camera")]
+
+
+def test_hair_points_and_volumes_are_named_where_they_may_hide(shop):
+    shop.boxes()
+    smoke = shop.material("Smoke", {})
+    smoke.node_tree.nodes.remove(smoke.node_tree.nodes["Principled BSDF"])
+    density = node(smoke.node_tree, "ShaderNodeVolumeScatter", {"Density": 5})[0].node.inputs["Density"]
+    smoke.node_tree.links.new(density.node.outputs[0], smoke.node_tree.nodes["Material Output"].inputs["Volume"])
+    cloud, fur, dust = (shop.add("cube", (0, -3, 0), into=shop.rest, name=name) for name in ("Cloud", "Fur", "Dust"))
+    cloud.data.materials[0] = smoke
+    shop.nodes(dust, lambda tree, mesh: node(tree, "GeometryNodeMeshToPoints", {0: mesh})[0])
+    fur.modifiers.new("Fur", "PARTICLE_SYSTEM")
+    settings = fur.particle_systems[0].settings
+    settings.type, settings.count, settings.hair_length, fur.show_instancer_for_render = "HAIR", 20, 0.3, False
+    assert sorted(named(shop)) == [("hair", "Fur"), ("points", "Dust"), ("volume", "Cloud")]
+    density.default_value, fur.location.y, dust.location.y = 0.01, 5, 5
+    assert named(shop) == []
+    assert named(shop, collection="Rest") == [("volume", "Cloud"), ("hair", "Fur"), ("points", "Dust")]
+
+
+def test_holes_are_found_inside_groups_and_mixes(shop, bpy):
+    group = bpy.data.node_groups.new("Cut", "ShaderNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        group.interface.new_socket("Shader", in_out=side, socket_type="NodeSocketShader")
+    squares = node(group, "ShaderNodeTexChecker", {"Scale": 2})[1]
+    sides = {0: squares, 1: node(group, "ShaderNodeBsdfTransparent")[0], 2: node(group, "NodeGroupInput")[0]}
+    node(group, "NodeGroupOutput", {0: node(group, "ShaderNodeMixShader", sides)[0]})
+    for material in (shop.red, shop.blue):
+        tree = material.node_tree
+        both = {0: tree.nodes["Principled BSDF"].outputs[0], 1: node(tree, "ShaderNodeBsdfTranslucent")[0]}
+        inner = node(tree, "ShaderNodeAddShader", both)[0]
+        shop.feed(material, "Surface", node(tree, "ShaderNodeGroup", {0: inner}, node_tree=group)[0])
+    shop.boxes()
+    screen(shop, shop.blue).location.x = 1.5
+    shop.label()
+    shop.agrees(3)
+
+
+@pytest.mark.parametrize("realize", [False, True])
+def test_scattered_cards_keep_their_own_holes(shop, cli, realize):
+    card = shop.add("plane", (0, 0, 50), shop.leaf(), size=1.2, rotation=FACING)
+    shop.bpy.ops.object.transform_apply(location=False)
+    card.hide_render = True
+    shop.scatter(shop.ground(shop.rest), card, realize=realize, keep_ground=False)
+    shop.label(per="instance")
+    shop.agrees(12, layers="depth,normal,amodal")
+    assert cli("verify", shop.dataset)[0] == 0
+
+
+def test_the_hidden_part_of_a_cut_or_displaced_object_is_measured(shop, cli):
+    shop.add("plane", (-2, 0, 0), shop.leaf(), rotation=FACING)
+    shop.add("ico_sphere", (2, 0, 0), shop.swollen(), radius=0.4)
+    alone = shop.label().objects
+    screen(shop, shop.blue).location.z = -4
+    for whole, half in zip(alone, shop.label().objects, strict=True):
+        assert half["unoccluded_bbox"] == whole["bbox"]
+        assert half["visible_fraction"] == pytest.approx(0.5, abs=0.05)
+        assert "hidden_part_estimated" not in half
+    shop.add("plane", (-2, -0.1, 1), shop.leaf("Other"), shop.rest, size=1, rotation=FACING)
+    records = shop.save(layers="depth,normal,amodal")
+    assert [each.get("hidden_part_estimated") for each in records[0]["trace"]["objects"]] == [None, True]
+    assert cli("verify", shop.dataset)[0] == 0
+
+
+def test_a_mirrored_object_is_culled_from_the_same_side(shop):
+    shop.red.use_backface_culling = True
+    for x, scale, turn in ((-2, 1, 1), (0, -1, 1), (2, -1, -1)):
+        shop.add("plane", (x, 0, 0), size=1, rotation=(turn * FACING[0], 0, 0)).scale.x = scale
+    assert [each["name"] for each in shop.label().objects] == ["Plane", "Plane.001"]
+
+
+def test_many_panes_do_not_go_black(shop):
+    shop.boxes()
+    clear = shop.material("Clear", {"Alpha": 0})
+    screen(shop, clear).modifiers.new("Array", "ARRAY").count = 12
+    array = shop.bpy.context.object.modifiers[0]
+    array.use_relative_offset, array.use_constant_offset, array.constant_offset_displace = False, True, (0, 0, 0.1)
+    shop.label()
+    shop.agrees(3)
