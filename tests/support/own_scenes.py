@@ -159,11 +159,11 @@ class Workshop:
         assert record["answer_gt"]["value"] == answer
         assert "disagreements" not in record["trace"]
         red, _, blue = np.asarray(Image.open(self.dataset / record["images"][0]["path"]).convert("RGB"), int).T
-        shown, mask = (red - blue > 60).T, np.asarray(Image.open(self.dataset / record["mask"])) > 0
-        assert shown.any() == bool(answer)
-        # An edge is smooth in the picture, so each may reach one pixel past the other.
-        assert not (shown & ~_grown(mask)).any()
-        assert (mask & ~_grown(shown)).sum() <= 0.01 * mask.sum()
+        redness, mask = (red - blue).T, np.asarray(Image.open(self.dataset / record["mask"])) > 0
+        # An edge is smooth in the picture, and a side may be in shade, so each may reach one pixel past the other.
+        assert not ((redness > 128) & ~_grown(mask)).any()
+        assert not (mask & ~_grown(redness > 20)).any()
+        assert mask.any() == bool(answer)
         return record
 
 

@@ -26,10 +26,11 @@ from .meshes import read_corner_values, read_mesh
 from .textures import Images
 
 MAX_TRIANGLES = 5_000_000
-MAX_PLACED_TRIANGLES = 500_000_000
+MAX_PLACED_TRIANGLES = 200_000_000
 MAX_PARTS = 200_000
 # This fills the unused levels of an instance's persistent id.
 NO_INDEX = 2**31 - 1
+THROUGH_GLASS = "through_glass"
 UNREAD_TYPES = {
     "CURVES": "hair",
     "POINTCLOUD": "points",
@@ -84,7 +85,10 @@ class Part:
 
 @dataclass(frozen=True)
 class Unread:
-    """Something that renders but has no triangles. `kind` is hair, points, volume or grease_pencil."""
+    """Something that renders but has no triangles. `kind` is hair, points, volume or grease_pencil.
+
+    Or it is THROUGH_GLASS, for a mesh that shows to the camera but not through glass, or the other way round.
+    """
 
     kind: str
     owner: bpy.types.Object
@@ -163,17 +167,19 @@ def _contents(depsgraph: Any, wanted: Sequence[str]) -> tuple[list[Part], list[U
         refuse_past(number, MAX_PARTS, "objects and instances")
         source = instance.object
         owner = instance.parent if instance.is_instance else source
-        if not (owner.visible_camera and source.visible_camera) or owner.original.indirect_only_get(view_layer=layer):
-            continue
         worn = [layer.material_override or slot.material for slot in source.material_slots]
         materials = tuple(each and each.original for each in worn or [layer.material_override])
         matrix = np.array(instance.matrix_world)
         is_volume = source.type == "MESH" and all(map(volume_only, materials))
-        for kind, reach in _unread_kinds(instance, is_volume=is_volume):
+        shows = owner.visible_camera and source.visible_camera and not owner.original.indirect_only_get(view_layer=layer)
+        kinds = list(_unread_kinds(instance, is_volume=is_volume)) if shows else []
+        if source.type == "MESH" and instance.show_self and shows != (owner.visible_transmission and source.visible_transmission):
+            kinds.append((THROUGH_GLASS, 0))
+        for kind, reach in kinds:
             box = np.array(source.bound_box)
             corners = np.where(CUBE_CORNERS, box.max(axis=0) + reach, box.min(axis=0) - reach)
             unread.append(Unread(kind, owner.original, source.original, transform(matrix, corners), materials))
-        if source.type != "MESH" or is_volume or not instance.show_self:
+        if source.type != "MESH" or is_volume or not (shows and instance.show_self):
             continue
         key = source.data.as_pointer(), materials
         if key not in meshes:

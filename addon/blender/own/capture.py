@@ -18,7 +18,7 @@ from ..render.image import render_png, temporarily
 from ..samples.mask_ids import ids_as_in_the_mask
 from ..samples.sample_scene import SNAPSHOT_KEY, stored_snapshot
 from .reading import read_classes, read_things
-from .things import worn_by
+from .grouping.things import worn_by
 from .visibility.rules import Rules, own_materials_for
 
 # Each of these could hide from the picture what the labels see, or the reverse.

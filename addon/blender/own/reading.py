@@ -15,9 +15,9 @@ from ..convert.lights import read_lighting
 from ..convert.read_scene import read_scene
 from .numbering import numbered
 from .queries import chosen_by, members_of, per_of, top_member
-from .suggesting import suggest
-from .tags import tagged
-from .things import Grouped, Grouping, worn_by
+from .grouping.suggesting import suggest
+from .grouping.tags import tagged
+from .grouping.things import Grouped, Grouping, worn_by
 from .visibility.disagreements import Comparison
 from .visibility.id_pass import render_ids
 from .visibility.rules import Rules, own_materials_for

@@ -13,9 +13,9 @@ from ....geometry.mesh import CUBE_CORNERS
 from ....geometry.transform import transform
 from ....raster.layers import depth_map
 from ....tasks.labelled import Disagreement, Labelled
-from ...convert.evaluated import Part, Unread
+from ...convert.evaluated import THROUGH_GLASS, Part, Unread
 from ..queries import members_of, top_member
-from ..things import Grouped
+from ..grouping.things import Grouped
 from .compositor import distorting_nodes
 from .optics import world_density
 from .rays import bounce, crosses, reaches
@@ -80,7 +80,7 @@ class Comparison:
     def _unread(self) -> Iterator[Disagreement]:
         rules, members = self.surfaces.rules, members_of(self._scene, self.labelled.query)
         start, ray, depth = self._object_rays
-        for each in self.unread:
+        for each in (each for each in self.unread if each.kind != THROUGH_GLASS):
             name, words = each.owner.name_full, UNREAD_WORDS[each.kind]
             if top_member(each.owner, members) or top_member(each.source, members):
                 yield Disagreement(each.kind, name, f"The {words} of {name} is neither counted nor in any mask")
@@ -135,10 +135,19 @@ class Comparison:
             landed = camera.project(path.start + path.direction * left.clip(0)[:, None])
             shift = np.hypot(landed[:, 0] - x - 0.5, landed[:, 1] - y - 0.5)
             matters = shows & (on_object | reaches(path.start, path.direction, self._boxes))
-            # At the very edge of a pane, a few rays always go astray.
-            if matters.any() and np.quantile(shift[matters], 0.75) > MAX_SHIFT:
+            # At the very edge of a pane, a few rays always go astray. EEVEE only guesses where a ray goes.
+            if matters.any() and (np.quantile(shift[matters], 0.75) > MAX_SHIFT or rules.engine == "eevee"):
                 name = part.owner.name_full
                 yield Disagreement("refraction", name, f"{name} refracts, so objects behind it are off their labels")
+            behind = shows & on_object
+            yield from self._unlike_through_glass(path.start[behind], path.direction[behind], left[behind] * 1.001)
+
+    def _unlike_through_glass(self, starts: Floats, directions: Floats, lengths: Floats) -> Iterator[Disagreement]:
+        for each in self.unread:
+            if each.kind == THROUGH_GLASS and crosses(starts, directions, lengths, each.corners).any():
+                name = each.owner.name_full
+                sentence = f"{name} is behind glass, and its ray visibility for Camera and Transmission differs"
+                yield Disagreement("refraction", name, sentence)
 
     def _see_through(self) -> Iterator[Disagreement]:
         """Frosted glass, a veil and counted glass are solid to the labels, yet something shows through them."""

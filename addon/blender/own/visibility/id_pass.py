@@ -22,7 +22,7 @@ from ...convert.meshes import triangle_tree
 from ...render.engines import engine_settings
 from ...render.exr import read_channels
 from ...render.image import OUTPUT_SETTINGS, only_the_first_layer, temporarily
-from ..tags import temporary_modifier
+from ..grouping.tags import temporary_modifier
 from .id_shaders import id_group, make_id_material, make_transparent
 from .rules import Rules
 

@@ -13,7 +13,7 @@ from ....geometry.mesh import Mesh
 from ....scenes.scene import Item
 from ...convert.evaluated import Part
 from ...convert.read_scene import as_item
-from ..things import Grouped
+from ..grouping.things import Grouped
 from .id_pass import IdPass, parts_seen
 from .rules import Rules, Treatment
 

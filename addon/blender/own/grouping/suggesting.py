@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...families.custom.grouping import DEFAULT_PER
-from ...geometry.split import triangle_islands
-from ...tasks.labelled import Suggestion
-from ..convert.evaluated import Part
-from .queries import per_of, top_member
+from ....families.custom.grouping import DEFAULT_PER
+from ....geometry.split import triangle_islands
+from ....tasks.labelled import Suggestion
+from ...convert.evaluated import Part
+from ..queries import per_of, top_member
 from .tags import REALIZE, arrays_of, nodes_of
-from .things import Grouped, Grouping, islands_of
+from .things import Grouped, Grouping
+from .pieces import islands_of
 from .touching import touching_groups
 
 # Looking for islands that touch takes too long for a mere suggestion beyond these.
@@ -28,7 +29,7 @@ def _instances(grouping: Grouping, grouped: Grouped) -> Iterator[Suggestion]:
     for part in grouping.parts:
         if top_member(part.owner, grouping.members):
             instances.setdefault(part.owner, set()).update(level.key for level in part.levels[:1])
-        elif not part.levels and (sources := grouping.realized_sources(part)) and _realizes(part):
+        elif not part.levels and (sources := grouping.tracing.sources_in(part)) and _realizes(part):
             yield Suggestion("instance", f"{part.owner.name} realizes its instances of {sources[0].name}")
     alone = len(instances) == 1
     for part in {part.owner: part for part in grouping.parts if part.owner in instances}.values():

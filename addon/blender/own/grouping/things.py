@@ -9,20 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import InputError
-from ...geometry.arrays import Ints
-from ...geometry.mesh import Mesh
-from ...geometry.split import subset, triangle_islands
-from ...geometry.transform import translation
-from ...scenes.scene import MAX_OBJECTS
-from ...tasks.labelled import Query
-from ..convert.evaluated import MAX_PARTS, Part, refuse_past
-from ..convert.read_scene import PIECE_MARK
-from .queries import per_of, top_member
-from .tags import CACHING, REALIZE, SOURCE, Tags, nodes_of
+from ....errors import InputError
+from ....geometry.arrays import Ints
+from ....geometry.mesh import Mesh
+from ....geometry.split import subset, triangle_islands
+from ....geometry.transform import translation
+from ....scenes.scene import MAX_OBJECTS
+from ....tasks.labelled import Query
+from ...convert.evaluated import MAX_PARTS, Part, refuse_past
+from ...convert.read_scene import PIECE_MARK
+from ..queries import per_of, top_member
+from .tags import CACHING, REALIZE, Tags, nodes_of, scatters
+from .pieces import islands_of, pieces_of
+from .tracing import Tracing
 from .touching import touching_groups
 
-SCATTERING = (REALIZE, "GeometryNodeInstanceOnPoints", "GeometryNodeDuplicateElements")
 # A part, and the object that it belongs to: None if it does not count, or else the Blender object that the counted
 # one is named after, with None if that is the whole of it, or a key that tells it from its other pieces.
 Assigned = tuple[Part, tuple[Any, Hashable] | None]
@@ -43,6 +44,10 @@ class Grouping:
     members: set[Any]
     query: Query
     tags: Tags
+
+    @cached_property
+    def tracing(self) -> Tracing:
+        return Tracing(self.parts, self.members, self.tags)
 
     def grouped(self) -> Grouped:
         groups: dict[tuple[Any, Hashable], list[Part]] = {}
@@ -69,7 +74,7 @@ class Grouping:
     def _per_object(self) -> Iterator[Assigned]:
         for part in self.parts:
             root = top_member(part.owner, self.members)
-            yield part, (root, None) if root else self._instances_of_members.get(part)
+            yield part, (root, None) if root else self.tracing.instances.get(part)
 
     def _per_island(self) -> Iterator[Assigned]:
         yield from ((part, None) for part in self.parts if part.owner not in self.members)
@@ -81,7 +86,7 @@ class Grouping:
             root = top_member(part.owner, self.members)
             parent = self._parents.get(root)
             if root is None:
-                yield part, self._instances_of_members.get(part)
+                yield part, self.tracing.instances.get(part)
             elif parent is None:
                 yield part, (root, None)
             elif part.owner == parent and parent.instance_type == "COLLECTION":
@@ -111,15 +116,13 @@ class Grouping:
 
     def _per_instance(self) -> Iterator[Assigned]:
         scattering = {part.owner for part in self.parts if part.levels}
-        scattering |= {owner for owner in {part.owner for part in self.parts} if _scatters(owner)}
-        scattered = {level.source for part in self.parts for level in part.levels} | {
-            self._source_of(part) for part in self.parts if part.levels
-        }
-        scattered |= {source for part in self.parts for source in self.realized_sources(part)}
+        scattering |= {owner for owner in {part.owner for part in self.parts} if scatters(owner)}
+        scattered = {level.source for part in self.parts for level in part.levels}
+        scattered |= {source for part in self.parts for source in self.tracing.sources_in(part)}
         for part in self.parts:
             owner = part.owner
             if not top_member(owner, self.members):
-                key = self._instances_of_members.get(part)
+                key = self.tracing.instances.get(part)
                 yield from [(part, key)] if key else self._copies(part, of_members=True)
             elif owner.instance_type == "COLLECTION" or owner in scattered:
                 yield part, (owner, None)
@@ -132,7 +135,7 @@ class Grouping:
 
     def _copies(self, part: Part, *, of_members: bool) -> Iterator[Assigned]:
         """Take a part apart into the instances that were realized in it, or the copies that an array made."""
-        if of_members and not self.realized_sources(part):
+        if of_members and not self.tracing.sources_in(part):
             yield part, None
             return
         kinds = {node.bl_idname for node in nodes_of(part.owner)}
@@ -143,8 +146,16 @@ class Grouping:
             )
         group = self._copy_numbers(part)
         if of_members:
-            group[~np.isin(part.attributes[SOURCE][:, 0], self._source_numbers(part.owner))] = -1
-        yield from ((piece, (part.owner, piece) if counts else None) for piece, counts in _split(part, group))
+            group[~self.tracing.from_members(part)] = -1
+        yield from self._split(part, group)
+
+    @staticmethod
+    def _split(part: Part, group: Ints) -> Iterator[Assigned]:
+        """Make an object of each group of a part's triangles. Group -1 does not count."""
+        numbers = np.unique(group)
+        _refuse_too_many(int((numbers >= 0).sum()))
+        for number, piece in zip(numbers.tolist(), pieces_of(part, group), strict=True):
+            yield piece, (part.owner, piece) if number >= 0 else None
 
     def _copy_numbers(self, part: Part) -> Ints:
         """Number each triangle's copy, with -1 where it is part of none."""
@@ -158,8 +169,14 @@ class Grouping:
         return group
 
     def _per_connected(self) -> Iterator[Assigned]:
-        yield from ((part, None) for part in self.parts if not self.belongs(part))
-        pieces = islands_of([part for part in self.parts if self.belongs(part)])
+        chosen = []
+        for part in self.parts:
+            for piece, key in self._split(part, np.where(self.tracing.from_members(part), 0, -1)) if self._is_mixed(part) else [(part, None)]:
+                if key or self._belongs(piece):
+                    chosen.append(piece)
+                else:
+                    yield piece, None
+        pieces = islands_of(chosen)
         groups: dict[int, list[Part]] = {}
         for piece, group in zip(pieces, touching_groups(pieces).tolist(), strict=True):
             groups.setdefault(group, []).append(piece)
@@ -169,7 +186,7 @@ class Grouping:
 
     def _per_attribute(self) -> Iterator[Assigned]:
         name = self.query.operands["attribute"]
-        chosen = [part for part in self.parts if self.belongs(part) or self.realized_sources(part)]
+        chosen = [part for part in self.parts if self._belongs(part) or self._is_mixed(part)]
         having = {part for part in chosen if name in part.attributes}
         if chosen and not having:
             raise InputError(
@@ -186,66 +203,16 @@ class Grouping:
             values, copies = corners[:, 0], self._copy_numbers(part)
             # A surface that was joined to the instances gets 0, which the first instance may have too.
             left_out = (values < 0) | ((values == 0) & (copies < 0) & (copies.max() >= 0))
-            group = np.where(left_out, -1, np.unique(values, return_inverse=True)[1])
-            yield from ((piece, (part.owner, piece) if counts else None) for piece, counts in _split(part, group))
+            if self._is_mixed(part):
+                left_out |= ~self.tracing.from_members(part)
+            yield from self._split(part, np.where(left_out, -1, np.unique(values, return_inverse=True)[1]))
 
-    def belongs(self, part: Part) -> bool:
-        return bool(top_member(part.owner, self.members)) or part in self._instances_of_members
+    def _belongs(self, part: Part) -> bool:
+        return bool(top_member(part.owner, self.members)) or part in self.tracing.instances
 
-    def realized_sources(self, part: Part) -> list[Any]:
-        """The members whose geometry another object's nodes have put into this part."""
-        if SOURCE not in part.attributes or not (numbers := self._source_numbers(part.owner)):
-            return []
-        sources = list(self.tags.sources)
-        return [sources[number - 1] for number in np.intersect1d(part.attributes[SOURCE][:, 0], numbers)]
-
-    def _source_numbers(self, reader: Any) -> list[int]:
-        return [
-            number
-            for number, (source, readers) in enumerate(self.tags.sources.items(), 1)
-            if reader in readers and source in self.members
-        ]
-
-    def _source_of(self, part: Part) -> Any:
-        """The member that an instance of bare geometry came from, or None."""
-        key = part.owner, part.mesh
-        if key not in self._known_sources:
-            read = (each for each, readers in self.tags.sources.items() if part.owner in readers)
-            # Only a mesh object can be tagged. The geometry of a curve or a text keeps its name.
-            by_name = (each for each in read if each.type != "MESH" and each.data.name == part.geometry)
-            found = self.realized_sources(part) or [each for each in by_name if each in self.members]
-            self._known_sources[key] = found[0] if found else None
-        return self._known_sources[key]
-
-    @cached_property
-    def _known_sources(self) -> dict[tuple[Any, Mesh], Any]:
-        return {}
-
-    @cached_property
-    def _instances_of_members(self) -> Mapping[Part, tuple[Any, Hashable]]:
-        """Assign the parts that lie in an instance of a member, with all that this instances in turn."""
-        found: dict[Part, tuple[Any, Hashable]] = {}
-        repeats: Counter[Hashable] = Counter()
-        turns: dict[Hashable, int] = {}
-        for part in (part for part in self.parts if part.levels):
-            owner = part.owner
-            depth = next((n for n, each in enumerate(part.levels) if top_member(each.source, self.members)), None)
-            if depth is not None:
-                key: Hashable = part.levels[depth].key
-                source, above = part.levels[depth].source, part.levels[depth].key[:-1]
-                root = top_member(source, self.members)
-                if depth or owner.instance_type != "NONE":
-                    # A member and its children come side by side in an instance of their collection.
-                    if (owner, key, source) not in turns:
-                        repeats[owner, above, source] += 1
-                        turns[owner, key, source] = repeats[owner, above, source]
-                    key = above, turns[owner, key, source]
-                found[part] = root, (owner, key)
-            elif source := self._source_of(part):
-                # The last level is the geometry itself. A source that scatters has more levels of its own.
-                level = part.levels[0 if _scatters(source) else max(len(part.levels) - 2, 0)]
-                found[part] = top_member(source, self.members), (owner, level.key)
-        return found
+    def _is_mixed(self, part: Part) -> bool:
+        """Whether another object has realized members in this part, perhaps among other geometry."""
+        return not self._belongs(part) and bool(self.tracing.sources_in(part))
 
 
 def worn_by(groups: Iterable[Grouped]) -> set[Any]:
@@ -274,43 +241,6 @@ def _child_of(parent: Any, descendant: Any) -> Any:
     while descendant and descendant.parent != parent:
         descendant = descendant.parent
     return descendant
-
-
-def _scatters(obj: Any) -> bool:
-    """Whether an object is set up to scatter, even if it happens to make no instance."""
-    settings = (system.settings for system in obj.particle_systems)
-    return any(each.render_type in ("OBJECT", "COLLECTION") for each in settings) or any(
-        node.bl_idname in SCATTERING for node in nodes_of(obj)
-    )
-
-
-def islands_of(parts: Sequence[Part], refuse: Callable[[int], None] = lambda count: None) -> list[Part]:
-    """Take parts apart into their islands. `refuse` is first told how many there are."""
-    islands = {mesh: triangle_islands(mesh) for mesh in {part.mesh for part in parts}}
-    total = sum(int(islands[part.mesh].max()) + 1 for part in parts)
-    refuse(total)
-    refuse_past(total, MAX_PARTS, "islands to count")
-    pieces = {mesh: _pieces(mesh, group) for mesh, group in islands.items()}
-    return [_piece(part, *each) for part in parts for each in pieces[part.mesh]]
-
-
-def _split(part: Part, group: Ints) -> Iterator[tuple[Part, bool]]:
-    """Yield a piece for each group of triangles, and whether it counts. Group -1 does not."""
-    numbers = np.unique(group)
-    _refuse_too_many(int((numbers >= 0).sum()))
-    for number, each in zip(numbers.tolist(), _pieces(part.mesh, group), strict=True):
-        yield _piece(part, *each), number >= 0
-
-
-def _pieces(mesh: Mesh, group: Ints) -> list[tuple[Mesh, Any]]:
-    """Return a mesh for each group of triangles, centred on its own origin, and where that origin lies."""
-    order = np.argsort(group, kind="stable")
-    meshes = (subset(mesh, each) for each in np.split(order, np.flatnonzero(np.diff(group[order])) + 1))
-    return [(each.moved(*-(middle := each.bounds.mean(axis=0))), middle) for each in meshes]
-
-
-def _piece(part: Part, mesh: Mesh, middle: Any) -> Part:
-    return replace(part, mesh=mesh, matrix=part.matrix @ translation(*middle), attributes={})
 
 
 def _refuse_too_many(countable: int) -> None:

@@ -11,10 +11,11 @@ from typing import Any
 
 import bpy
 
-from ..convert.nodes import link_into, relink, temporary_node, temporary_tree
+from ...convert.nodes import link_into, relink, temporary_node, temporary_tree
 
 SOURCE = "scenetally_source"
 REALIZE = "GeometryNodeRealizeInstances"
+SCATTERING = (REALIZE, "GeometryNodeInstanceOnPoints")
 # Editing a tree that has one of these would discard what it has simulated or baked.
 CACHING = ("GeometryNodeSimulationOutput", "GeometryNodeBake")
 # Two scatters may number their instances alike, so an instance's position is stored too, as a single number.
@@ -52,6 +53,14 @@ def tagged(members: set[Any], with_copies: set[Any]) -> Iterator[Tags]:
 def nodes_of(obj: Any) -> list[Any]:
     """The nodes that an object's render runs, the later ones first."""
     return [node for modifier in _modifiers(obj) for node in _modifier_nodes(modifier)]
+
+
+def scatters(obj: Any) -> bool:
+    """Whether an object is set up to scatter, even if it happens to make no instance."""
+    settings = (system.settings for system in obj.particle_systems)
+    return any(each.render_type in ("OBJECT", "COLLECTION") for each in settings) or any(
+        node.bl_idname in SCATTERING for node in nodes_of(obj)
+    )
 
 
 def arrays_of(obj: Any) -> list[Any]:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ...geometry.arrays import Floats, Ints
-from ...geometry.boxtree import meeting_boxes
-from ...geometry.islands import find_islands
-from ...geometry.transform import transform
-from ..convert.evaluated import Part
-from ..convert.meshes import triangle_tree
+from ....geometry.arrays import Floats, Ints
+from ....geometry.boxtree import meeting_boxes
+from ....geometry.islands import find_islands
+from ....geometry.transform import transform
+from ...convert.evaluated import Part
+from ...convert.meshes import triangle_tree
 
 # Surfaces touch if they come this near, as a share of the smaller part's size.
 GAP = 1e-3
