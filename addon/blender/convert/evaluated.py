@@ -171,9 +171,15 @@ def _contents(depsgraph: Any, wanted: Sequence[str]) -> tuple[list[Part], list[U
         materials = tuple(each and each.original for each in worn or [layer.material_override])
         matrix = np.array(instance.matrix_world)
         is_volume = source.type == "MESH" and all(map(volume_only, materials))
-        shows = owner.visible_camera and source.visible_camera and not owner.original.indirect_only_get(view_layer=layer)
+        shows = (
+            owner.visible_camera and source.visible_camera and not owner.original.indirect_only_get(view_layer=layer)
+        )
         kinds = list(_unread_kinds(instance, is_volume=is_volume)) if shows else []
-        if source.type == "MESH" and instance.show_self and shows != (owner.visible_transmission and source.visible_transmission):
+        if (
+            source.type == "MESH"
+            and instance.show_self
+            and shows != (owner.visible_transmission and source.visible_transmission)
+        ):
             kinds.append((THROUGH_GLASS, 0))
         for kind, reach in kinds:
             box = np.array(source.bound_box)

@@ -14,11 +14,12 @@ from ...errors import InputError
 from ...raster.draft.image import draft_image
 from ...tasks.labelled import Labelled
 from ...tasks.snapshot import Snapshot
-from ..render.image import render_png, temporarily
+from ..render.image import pixels_of, render_png, temporarily
 from ..samples.mask_ids import ids_as_in_the_mask
 from ..samples.sample_scene import SNAPSHOT_KEY, stored_snapshot
-from .reading import read_classes, read_things
 from .grouping.things import worn_by
+from .reading import read_classes, read_things
+from .visibility.disagreements import unseen_in
 from .visibility.rules import Rules, own_materials_for
 
 # Each of these could hide from the picture what the labels see, or the reverse.
@@ -48,7 +49,14 @@ class Capture:
 def capture(scene: Any, engine: Engine) -> Capture:
     """Render a user's scene as it now stands, and label each of its stored classes as that engine shows it."""
     classes = read_classes(scene, stored_snapshot(scene), engine.name)
-    return Capture(picture_of(scene, classes, engine), classes)
+    picture = picture_of(scene, classes, engine)
+    return Capture(picture, compared_with(picture, classes))
+
+
+def compared_with(picture: Picture, classes: Sequence[Labelled]) -> tuple[Labelled, ...]:
+    """Add the disagreements that only the finished picture can tell."""
+    pixels = pixels_of(picture)
+    return tuple(each.with_disagreements([*each.disagreements, *unseen_in(pixels, each)]) for each in classes)
 
 
 def picture_of(scene: Any, classes: Sequence[Labelled], engine: Engine) -> Picture:

@@ -13,11 +13,11 @@ from ...tasks.snapshot import Snapshot
 from ..convert.evaluated import Evaluated, as_rendered
 from ..convert.lights import read_lighting
 from ..convert.read_scene import read_scene
-from .numbering import numbered
-from .queries import chosen_by, members_of, per_of, top_member
 from .grouping.suggesting import suggest
 from .grouping.tags import tagged
 from .grouping.things import Grouped, Grouping, worn_by
+from .numbering import numbered
+from .queries import chosen_by, members_of, per_of, top_member
 from .visibility.disagreements import Comparison
 from .visibility.id_pass import render_ids
 from .visibility.rules import Rules, own_materials_for

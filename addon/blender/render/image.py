@@ -11,7 +11,9 @@ import numpy as np
 
 from ...console import quiet_stderr, quiet_stdout
 from ...dataset.format.engine import Engine
+from ...dataset.format.outputs import Picture
 from ...errors import InputError
+from ...files import write_whole
 from ...geometry.arrays import Pixels
 from ...geometry.surface.material import hex_color
 from ...png import BrokenPng, encode_image, png_size, without_metadata
@@ -73,6 +75,15 @@ def render_png(scene: bpy.types.Scene, engine: Engine, overrides: Mapping[str, A
             raise InputError(
                 f"Blender could not write its image in {Path(folder).parent}. Is the disk full?"
             ) from error
+
+
+def pixels_of(picture: Picture) -> Pixels:
+    if not isinstance(picture, bytes):
+        return picture
+    with tempfile.TemporaryDirectory(prefix="scenetally-") as folder:
+        path = Path(folder, "image.png")
+        write_whole(path, picture)
+        return _pixels(path)
 
 
 def _pixels(path: Path) -> Pixels:

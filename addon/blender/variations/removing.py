@@ -11,7 +11,7 @@ from ...geometry.split import triangle_islands
 from ...geometry.transform import transform
 from ..convert.evaluated import Part
 from ..convert.nodes import add_node
-from ..own.things import Grouped
+from ..own.grouping.things import Grouped
 
 NAME = "Scene Tally Presence"
 GONE = "scenetally_gone"

@@ -13,8 +13,8 @@ from ...tasks.labelled import Query
 from ...variations.kinds import KINDS
 from ..blendfile import open_blend, save_blend
 from ..convert.cameras import camera_of
+from ..own.grouping.things import Grouped
 from ..own.reading import read_things
-from ..own.things import Grouped
 from ..samples.sample_scene import SNAPSHOT_KEY, activate, stored_snapshot
 from .contents import digest_of, files_of, used_by
 from .removing import remove_things

@@ -82,17 +82,21 @@ def test_only_the_members_instances_count_in_a_mixed_scatter(shop, realize):
             shape = node(tree, "GeometryNodeObjectInfo", {"Object": source})["Geometry"]
             moved = node(tree, "GeometryNodeSetPosition", {0: points, "Offset": (lift, 0, 0)})[0]
             made = node(tree, "GeometryNodeInstanceOnPoints", {"Points": moved, "Instance": shape})[0]
-            tree.links.new(node(tree, "GeometryNodeRealizeInstances", {0: made})[0] if realize else made, join.node.inputs[0])
+            tree.links.new(
+                node(tree, "GeometryNodeRealizeInstances", {0: made})[0] if realize else made, join.node.inputs[0]
+            )
         return join
 
     shop.nodes(shop.ground(shop.rest), build)
-    assert shop.label(per="instance").answer == 12
+    assert answers(shop, "instance", "connected") == [12, 12]
     assert shop.label(per="instance", object="Ground").answer == 24
 
 
 @pytest.mark.parametrize("as_instance", [False, True])
 def test_a_scattered_tree_is_one_with_the_leaves_that_it_scatters(shop, as_instance):
-    tree = shop.scatter(shop.source("cube", size=0.4), shop.source("ico_sphere", shop.rest, radius=0.15), as_instance=True)
+    tree = shop.scatter(
+        shop.source("cube", size=0.4), shop.source("ico_sphere", shop.rest, radius=0.15), as_instance=True
+    )
     tree.hide_render = False
     shop.scatter(shop.ground(shop.rest), tree, as_instance=as_instance)
     stored = shop.label()

@@ -1,7 +1,12 @@
 """Scenes that are easily mislabelled. In each, the answer is right and the mask agrees with the saved picture."""
 
+import os
+
 import pytest
 from own_scenes import FACING, GLASS, RED
+
+# Without a GPU, EEVEE takes many seconds to compile its shaders.
+WITH_EEVEE = ["eevee"] * ("SCENETALLY_SWEEP" in os.environ)
 
 
 def test_three_chairs_under_one_root(shop, bpy):
@@ -58,7 +63,7 @@ def test_a_scattered_object_with_a_subdivision_surface(shop):
     shop.agrees(8)
 
 
-@pytest.mark.parametrize("engine", ["cycles", "draft"])
+@pytest.mark.parametrize("engine", ["cycles", "workbench", "draft"])
 def test_balls_behind_a_glass_pane(shop, engine):
     shop.red = shop.material("Red", RED | {"Base Color": (1, 0, 0, 1)})
     for x in (-2, 0, 2):
@@ -68,21 +73,23 @@ def test_balls_behind_a_glass_pane(shop, engine):
     shop.agrees(3, engine)
 
 
-def test_alpha_cut_leaf_cards(shop):
+@pytest.mark.parametrize("engine", ["cycles", *WITH_EEVEE])
+def test_alpha_cut_leaf_cards(shop, engine):
     leaf = shop.leaf()
     for place in ((-2.4, 0, 0), (0, 0, 0), (2.4, 0, 0)):
         shop.add("plane", place, leaf, size=1.8, rotation=FACING)
     # This one shows only through the clear part of the card in front of it.
     shop.add("plane", (0.55, 0.5, 0), leaf, size=0.6, rotation=FACING)
     assert shop.label().answer == 4
-    boxes = [each["bbox"] for each in shop.agrees(4)["trace"]["objects"]]
+    boxes = [each["bbox"] for each in shop.agrees(4, engine)["trace"]["objects"]]
     assert [right - left for left, _, right, _ in boxes] == [10, 10, 10, 3]
 
 
-def test_a_box_with_alpha_zero(shop):
+@pytest.mark.parametrize("engine", ["cycles", "workbench", "draft", *WITH_EEVEE])
+def test_a_box_with_alpha_zero(shop, engine):
     shop.boxes()[2].data.materials[0] = shop.material("Gone", RED | {"Alpha": 0})
     assert shop.label().answer == 2
-    shop.agrees(2)
+    shop.agrees(2, engine)
 
 
 def test_boxes_behind_a_culled_wall(shop, capfd):
@@ -100,3 +107,11 @@ def test_true_displacement(shop):
     shop.add("cube", material=shop.swollen(), size=1)
     assert shop.label().answer == 1
     assert shop.agrees(1)["trace"]["objects"][0]["pixels"] == pytest.approx(503, rel=0.05)
+
+
+@pytest.mark.parametrize("engine", ["workbench", "draft", *WITH_EEVEE])
+def test_the_labels_follow_an_engine_that_displaces_and_cuts_otherwise(shop, engine):
+    shop.add("cube", (-2, 0, 0), shop.swollen(0.8), size=1)
+    shop.add("plane", (1, 0, 0), shop.leaf(), size=1.8, rotation=FACING)
+    labelled = [each["pixels"] for each in shop.label().objects]
+    assert [each["pixels"] for each in shop.agrees(2, engine)["trace"]["objects"]] != labelled

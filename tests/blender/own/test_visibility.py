@@ -76,6 +76,20 @@ def test_a_distorting_compositor_is_named_and_left_out(shop, bpy):
     assert named(shop) == []
 
 
+def test_an_object_that_no_light_reaches_is_named_in_the_record(shop):
+    shop.boxes()[0].data.materials[0] = shop.material("Unlit", {"Base Color": (0, 0, 0, 1), "Specular IOR Level": 0})
+    shop.label()
+    assert [(each["kind"], each["name"]) for each in shop.save()[0]["trace"]["disagreements"]] == [("contrast", "Cube")]
+
+
+def test_a_blocker_that_shows_only_through_glass_is_named(shop):
+    shop.boxes()
+    shop.add("cube", (0, -1.2, 0), into=shop.rest, name="Flag", size=1).visible_camera = False
+    assert named(shop) == []
+    screen(shop, shop.material("Glass", GLASS)).modifiers.new("Pane", "SOLIDIFY")
+    assert named(shop) == [("refraction", "Flag")]
+
+
 def test_heavy_blur_is_named(shop):
     shop.boxes()
     lens = shop.camera.data.dof

@@ -8,9 +8,9 @@ from ....geometry.split import triangle_islands
 from ....tasks.labelled import Suggestion
 from ...convert.evaluated import Part
 from ..queries import per_of, top_member
+from .pieces import islands_of
 from .tags import REALIZE, arrays_of, nodes_of
 from .things import Grouped, Grouping
-from .pieces import islands_of
 from .touching import touching_groups
 
 # Looking for islands that touch takes too long for a mere suggestion beyond these.

@@ -1,8 +1,7 @@
 """Group a scene's parts into the objects that count, in the way that `per` says."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 from typing import Any
@@ -11,18 +10,15 @@ import numpy as np
 
 from ....errors import InputError
 from ....geometry.arrays import Ints
-from ....geometry.mesh import Mesh
-from ....geometry.split import subset, triangle_islands
-from ....geometry.transform import translation
 from ....scenes.scene import MAX_OBJECTS
 from ....tasks.labelled import Query
-from ...convert.evaluated import MAX_PARTS, Part, refuse_past
+from ...convert.evaluated import Part
 from ...convert.read_scene import PIECE_MARK
 from ..queries import per_of, top_member
-from .tags import CACHING, REALIZE, Tags, nodes_of, scatters
 from .pieces import islands_of, pieces_of
-from .tracing import Tracing
+from .tags import CACHING, REALIZE, Tags, nodes_of, scatters
 from .touching import touching_groups
+from .tracing import Tracing
 
 # A part, and the object that it belongs to: None if it does not count, or else the Blender object that the counted
 # one is named after, with None if that is the whole of it, or a key that tells it from its other pieces.
@@ -171,7 +167,11 @@ class Grouping:
     def _per_connected(self) -> Iterator[Assigned]:
         chosen = []
         for part in self.parts:
-            for piece, key in self._split(part, np.where(self.tracing.from_members(part), 0, -1)) if self._is_mixed(part) else [(part, None)]:
+            for piece, key in (
+                self._split(part, np.where(self.tracing.from_members(part), 0, -1))
+                if self._is_mixed(part)
+                else [(part, None)]
+            ):
                 if key or self._belongs(piece):
                     chosen.append(piece)
                 else:

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from ....families.custom.splats import rays_at
-from ....geometry.arrays import Bools, Floats, unit
+from ....geometry.arrays import Bools, Floats, Pixels, unit
 from ....geometry.mesh import CUBE_CORNERS
 from ....geometry.transform import transform
 from ....raster.layers import depth_map
 from ....tasks.labelled import Disagreement, Labelled
 from ...convert.evaluated import THROUGH_GLASS, Part, Unread
-from ..queries import members_of, top_member
 from ..grouping.things import Grouped
+from ..queries import members_of, top_member
 from .compositor import distorting_nodes
 from .optics import world_density
 from .rays import bounce, crosses, reaches
@@ -30,9 +30,21 @@ REFLECTION_SHARE = 0.1
 BLUR_PIXELS, BLUR_SHARE = 3, 0.25
 # A volume hides what is behind it from this optical depth, at which a seventh of the light gets through.
 OPAQUE_DEPTH = 2
+# An object cannot be seen if its box, with this many pixels round it, spans no more than so many of 255 levels.
+MARGIN, ONE_COLOR = 2, 3
 # The most rays that are followed through one surface, and the most surfaces of a kind that are looked at.
 RAYS, SURFACES = 400, 64
 UNREAD_WORDS = {"hair": "hair", "points": "point cloud", "volume": "volume", "grease_pencil": "Grease Pencil drawing"}
+
+
+def unseen_in(picture: Pixels, labelled: Labelled) -> Iterator[Disagreement]:
+    """Name the objects at which the picture is of one colour, as it is where no light falls."""
+    for obj in labelled.facts["objects"]:
+        left, top, right, bottom = obj["bbox"]
+        around = picture[max(top - MARGIN, 0) : bottom + MARGIN, max(left - MARGIN, 0) : right + MARGIN]
+        if np.ptp(around.reshape(-1, 3), axis=0).max() <= ONE_COLOR:
+            name = obj["name"]
+            yield Disagreement("contrast", name, f"{name} is counted, but the picture is of one colour there")
 
 
 @dataclass(frozen=True)
