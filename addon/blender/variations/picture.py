@@ -19,7 +19,7 @@ from ...variations.layout import choose_layout, doubts_of
 from ...variations.lights import Relighting
 from ...variations.obstacles import Obstacles
 from ...variations.order import frame_at, seed_offset_at, share_at
-from ..own.capture import blend_writer, picture_of
+from ..own.capture import blend_writer, compared_with, picture_of
 from ..own.reading import read_classes, read_own, read_things
 from ..samples.sample_scene import SNAPSHOT_KEY, stored_snapshot
 from .removing import remove_things
@@ -53,7 +53,8 @@ def make_variation(
     absent = _arrange(scene, source, shares, None if engine.name == "draft" else change, rng, engine)
 
     classes = read_classes(scene, stored, engine.name)
-    image = engine.outputs.image_file(_picture(scene, classes, engine, change))
+    picture = _picture(scene, classes, engine, change)
+    classes, image = compared_with(picture, classes), engine.outputs.image_file(picture)
     samples = []
     for place, labelled in enumerate(classes):
         doubts = {check: len(names) for check, names in doubts_of(labelled).items()}

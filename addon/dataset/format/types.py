@@ -81,6 +81,13 @@ class Object(TypedDict):
     point: Annotated[list[int], 2]
     pixels: int
     visible_fraction: float
+    hidden_part_estimated: NotRequired[bool]
+
+
+class Disagreement(TypedDict):
+    kind: str
+    name: str
+    message: str
 
 
 class Variation(TypedDict):
@@ -107,6 +114,7 @@ class Trace(TypedDict):
     look: NotRequired[str]
     picture_id: NotRequired[str]
     variation: NotRequired[Variation]
+    disagreements: NotRequired[list[Disagreement]]
     library: NotRequired[str]
     # Only for a plug-in's question: its name, and that of the task whose scenes it borrows.
     task_name: NotRequired[str]

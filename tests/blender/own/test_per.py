@@ -188,3 +188,12 @@ def test_reading_leaves_the_users_data_as_it_was(shop, bpy):
     before = state()
     assert shop.label(per="instance").answer == 12
     assert state() == before
+
+
+def test_models_that_were_imported_as_loose_parts_are_noticed(shop):
+    for x in (-2, 0, 2):
+        shop.add("cube", (x, 0, 0), size=1)
+        hat = shop.add("cone", (x, 0, 0.7), radius1=0.4, depth=0.8)
+    assert shop.label().suggestion.per == "connected"
+    hat.location.z = 1.5
+    assert shop.label().suggestion is None

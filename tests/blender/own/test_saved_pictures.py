@@ -18,8 +18,9 @@ def test_three_chairs_under_one_root(shop, bpy):
     path = str(shop.folder / "chairs.glb")
     bpy.ops.export_scene.gltf(filepath=path)
     bpy.data.batch_remove(shop.things.objects)
-    bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection.children["Things"]
     bpy.ops.import_scene.gltf(filepath=path)
+    for each in (root := bpy.data.objects["Root"], *root.children_recursive):
+        shop.move(each, shop.things)
     default = shop.label()
     assert (default.answer, default.suggestion.per) == (1, "child")
     assert shop.label(per="child").answer == 3

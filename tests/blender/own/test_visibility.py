@@ -176,3 +176,52 @@ def test_many_panes_do_not_go_black(shop):
     array.use_relative_offset, array.use_constant_offset, array.constant_offset_displace = False, True, (0, 0, 0.1)
     shop.label()
     shop.agrees(3)
+
+
+def shader_pair(shop, kind, *first):
+    """A material that mixes or adds a Transparent shader and the red one."""
+    material = shop.material("Pair", RED)
+    tree = material.node_tree
+    shaders = node(tree, "ShaderNodeBsdfTransparent")[0], tree.nodes["Principled BSDF"].outputs[0]
+    inputs = [*(node(tree, each)[0] for each in first), *shaders]
+    return shop.feed(material, "Surface", node(tree, kind, enumerate(inputs))[0])
+
+
+@pytest.mark.parametrize("nodes", [("ShaderNodeMixShader", "ShaderNodeFresnel"), ("ShaderNodeAddShader",)])
+def test_thin_glass_and_glows_are_whole_when_counted_and_otherwise_seen_through(shop, nodes):
+    ball = shop.add("uv_sphere")
+    whole = shop.label().objects[0]["pixels"]
+    ball.data.materials[0] = shader_pair(shop, *nodes)
+    screen(shop, ball.data.materials[0])
+    assert [each["pixels"] for each in shop.label().objects] == [whole]
+
+
+def test_a_veil_whose_alpha_varies_is_named_and_a_solid_patch_is_not(shop):
+    shop.boxes()
+    lace = shop.material("Lace", BLUE)
+    tree = lace.node_tree
+    alpha = node(tree, "ShaderNodeMapRange", {0: node(tree, "ShaderNodeTexNoise")[0], 3: 0.6, 4: 0.8})[0]
+    screen(shop, shop.feed(lace, "Alpha", alpha))
+    assert named(shop) == [("see_through", "Screen")]
+    alpha.node.inputs[3].default_value = alpha.node.inputs[4].default_value = 1
+    assert named(shop) == []
+
+
+def test_glass_that_is_full_of_ink_is_named(shop):
+    shop.boxes()
+    ink = shop.material("Ink", GLASS | {"IOR": 1})
+    shop.feed(ink, "Volume", node(ink.node_tree, "ShaderNodeVolumeAbsorption", {"Density": 9})[0])
+    shop.add("cube", (0, -3, 0), ink, shop.rest, "Tank")
+    assert named(shop) == [("volume", "Tank")]
+
+
+def test_an_animated_alpha_is_read_at_the_current_frame(shop):
+    fading = shop.boxes()[0].data.materials[0] = shop.material("Fading", RED)
+    alpha = fading.node_tree.nodes["Principled BSDF"].inputs["Alpha"]
+    for frame, alpha.default_value in ((1, 1), (5, 0)):
+        alpha.keyframe_insert("default_value", frame=frame)
+    answers = []
+    for frame in (1, 5):
+        shop.scene.frame_set(frame)
+        answers.append(shop.label().answer)
+    assert answers == [3, 2]

@@ -1,7 +1,11 @@
 """Notice when the user is likely to mean another `per` than the default."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+
+import numpy as np
 
 from ....families.custom.grouping import DEFAULT_PER
 from ....geometry.split import triangle_islands
@@ -20,7 +24,7 @@ MAX_ISLANDS, MAX_TRIANGLES, MAX_MESHES = 500, 300_000, 20
 def suggest(grouping: Grouping, grouped: Grouped) -> Suggestion | None:
     if per_of(grouping.query) != DEFAULT_PER:
         return None
-    found = (each for look in (_instances, _children, _connected) for each in look(grouping, grouped))
+    found = (each for look in (_instances, _children, _connected, _loose_parts) for each in look(grouping, grouped))
     return next(found, None)
 
 
@@ -81,6 +85,16 @@ def _connected(grouping: Grouping, grouped: Grouped) -> Iterator[Suggestion]:
                 sizes[group] = sizes.get(group, 0) + len(island.mesh.triangles)
             if len(sizes) > 1 and (len(grouped.things) == 1 or len(set(sizes.values())) == 1):
                 yield Suggestion("connected", f"{name} counts as one, but is {len(sizes)} shapes that do not touch")
+
+
+def _loose_parts(grouping: Grouping, grouped: Grouped) -> Iterator[Suggestion]:
+    """Unlike objects that touch in like groups are most likely the parts of a model that is there several times."""
+    parts = [part for parts in grouped.things.values() for part in parts]
+    kinds = Counter(len(part.mesh.triangles) for part in parts)
+    if len(parts) == len(grouped.things) and len(kinds) > 1 and math.gcd(*kinds.values()) > 1 and _is_light(parts):
+        sizes = np.bincount(touching_groups(parts), [len(part.mesh.triangles) for part in parts])
+        if len(sizes) > 1 and len(set(sizes)) == 1:
+            yield Suggestion("connected", f"The {len(parts):,} objects touch in {len(sizes)} groups that are alike")
 
 
 def _is_open(part: Part) -> bool:

@@ -37,6 +37,10 @@ RAYS, SURFACES = 400, 64
 UNREAD_WORDS = {"hair": "hair", "points": "point cloud", "volume": "volume", "grease_pencil": "Grease Pencil drawing"}
 
 
+def _ignored(kind: str, name: str) -> Disagreement:
+    return Disagreement(kind, name, f"The {UNREAD_WORDS[kind]} of {name} may hide objects, and the labels ignore it")
+
+
 def unseen_in(picture: Pixels, labelled: Labelled) -> Iterator[Disagreement]:
     """Name the objects at which the picture is of one colour, as it is where no light falls."""
     for obj in labelled.facts["objects"]:
@@ -91,25 +95,31 @@ class Comparison:
 
     def _unread(self) -> Iterator[Disagreement]:
         rules, members = self.surfaces.rules, members_of(self._scene, self.labelled.query)
-        start, ray, depth = self._object_rays
         for each in (each for each in self.unread if each.kind != THROUGH_GLASS):
             name, words = each.owner.name_full, UNREAD_WORDS[each.kind]
             if top_member(each.owner, members) or top_member(each.source, members):
                 yield Disagreement(each.kind, name, f"The {words} of {name} is neither counted nor in any mask")
                 continue
-            length = crosses(start, ray, depth, each.corners)
-            # A volume of its own has a grid of densities. A mesh is filled evenly, unless its shader varies.
-            density = max(np.nan_to_num(rules.optics(material).density, nan=np.inf) for material in each.materials)
+            # A volume object has a grid of densities, which cannot be read.
             is_mesh = each.kind == "volume" and each.source.type == "MESH"
-            hides = (length[length > 0] * density > OPAQUE_DEPTH).any() if is_mesh else (length > 0).any()
-            if hides and rules.engine != "draft":
-                yield Disagreement(each.kind, name, f"The {words} of {name} may hide objects, and the labels ignore it")
+            if rules.engine != "draft" and self._may_hide(each.corners, each.materials if is_mesh else None):
+                yield _ignored(each.kind, name)
+
+    def _may_hide(self, corners: Floats, filling: Sequence[Any] | None) -> bool:
+        """Whether a box lies in front of an object. With `filling`, the volume of those materials must be dense."""
+        lengths, optics = crosses(*self._object_rays, corners), self.surfaces.rules.optics
+        density = np.inf if filling is None else np.max([optics(each).density for each in filling])
+        return not (lengths[lengths > 0] * density <= OPAQUE_DEPTH).all()
 
     def _fog(self) -> Iterator[Disagreement]:
+        for part, _ in self._wearing(self.grouped.others, lambda each: self.surfaces.rules.optics(each).density != 0):
+            clear = "clear" in self.surfaces.treatments(part, counted=False)
+            if clear and self._may_hide(transform(part.matrix, part.mesh.corners), part.materials):
+                yield _ignored("volume", part.owner.name_full)
         world, (_, ray, depth) = self._scene.world, self._object_rays
         density = np.nan_to_num(world_density(world, self.surfaces.rules.target), nan=1e9)
         if (np.linalg.norm(ray, axis=1) * depth * density > OPAQUE_DEPTH).any():
-            yield Disagreement("volume", world.name, "The world's volume may hide objects, and the labels ignore it")
+            yield _ignored("volume", world.name)
 
     def _mirrors(self) -> Iterator[Disagreement]:
         rules, objects = self.surfaces.rules, self.labelled.facts["objects"]
@@ -166,12 +176,18 @@ class Comparison:
         rules = self.surfaces.rules
         groups = [(name, parts, True) for name, parts in self.grouped.things.items()]
         groups += [(part.owner.name_full, [part], False) for part in self.grouped.others]
-        hiders = {each.hidden_by for each in self.labelled.labels.items.values() if not each.pixels}
+        hidden = [each for each in self.labelled.labels.items.values() if each.hidden_by and not each.pixels]
+        hiders, veils = {each.hidden_by for each in hidden}, set()
+        for each in hidden:
+            left, top, right, bottom = each.unoccluded_bbox or (0, 0, 1, 1)
+            if (seen := self.surfaces.seen) and np.median(seen.alpha[top:bottom, left:right]) < INVISIBLE:
+                veils.add(each.hidden_by)
         for name, parts, counted in (group for group in groups if group[0] in hiders):
             for material in {each for part in parts for each in part.materials}:
                 frosted = rules.optics(material).shares.frosted if rules.sees_through_glass(material) else 0
                 through = rules.clearness(material) + frosted > 1 - INVISIBLE
-                if through and rules.treatment(material, counted=counted) in ("solid", "culled"):
+                treatment = rules.treatment(material, counted=counted)
+                if name in veils if treatment == "shaded" else through and treatment != "clear":
                     yield Disagreement("see_through", name, f"Objects may show through {name}, but are not counted")
 
     def _faint(self) -> Iterator[Disagreement]:

@@ -68,6 +68,8 @@ class IdPass:
     randoms: Floats
     # (height, width): the distance along the camera's axis to whatever stopped the ray.
     depth: Floats
+    # (height, width): the alpha of the shaded surface there, or 1.
+    alpha: Floats
 
 
 def render_ids(scene: Any, evaluated: Evaluated, rules: Rules, solid_glass: Collection[Any]) -> IdPass:
@@ -107,7 +109,8 @@ def _read_pass(channels: Mapping[str, Floats]) -> IdPass:
     objects = np.rint(channels[f"{glow}.R"]).astype(np.int64)
     y, x = np.nonzero(objects > 0)
     normals = np.stack([channels[f"Normal.{axis}"][y, x] for axis in "XYZ"], axis=1).astype(float)
-    return IdPass(Samples(x, y, depth[y, x].astype(float), normals), objects[y, x], channels[f"{glow}.G"][y, x], depth)
+    samples, alpha = Samples(x, y, depth[y, x].astype(float), normals), np.where(objects > 0, channels[f"{glow}.B"], 1)
+    return IdPass(samples, objects[y, x], channels[f"{glow}.G"][y, x], depth, alpha)
 
 
 def _split_sharp_edges(undo: ExitStack, parts: Sequence[Part], rules: Rules) -> None:

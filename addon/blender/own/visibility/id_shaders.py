@@ -17,7 +17,7 @@ OUTPUT_INPUTS = ("Surface", "Displacement")
 
 
 def id_group(undo: ExitStack) -> Any:
-    """Make the shader that glows with its object's session id as red, and its instance's random number as green."""
+    """Make the shader that glows with its object's session id, its instance's random number and its alpha."""
     tree = temporary_tree(undo, "ShaderNodeTree")
     for name, default in (("Alpha", 1), ("Transmission", 0), ("Culled", 0)):
         tree.interface.new_socket(name, socket_type="NodeSocketFloat").default_value = default
@@ -32,7 +32,7 @@ def id_group(undo: ExitStack) -> Any:
     given, geometry = node("NodeGroupInput"), node("NewGeometry")
     # An evaluated object's own session id is 0.
     session_id = node("Attribute", attribute_type="OBJECT", attribute_name="original.session_uid")[2]
-    glow = node("Emission", node("CombineXYZ", session_id, node("ObjectInfo")["Random"])[0])[0]
+    glow = node("Emission", node("CombineXYZ", session_id, node("ObjectInfo")["Random"], given["Alpha"])[0])[0]
     # The normal pass holds the normal of a shader that reflects.
     flat = add_node(tree, "BsdfDiffuse", {"Normal": geometry["True Normal"]}).outputs[0]
     clear = math("MAXIMUM", math("LESS_THAN", given["Alpha"], 0.5), math("GREATER_THAN", given["Transmission"], 0.5))

@@ -14,6 +14,8 @@ from ...convert.nodes import link_into
 CLEAR_ROUGHNESS, MIRROR_ROUGHNESS = 0.15, 0.1
 # Glass that is darker than this shows nothing behind it, and a polished surface shows little but its reflection.
 DARK = 0.05
+# What shows only from the side, or only adds a glow, is taken to cover this share: it is there, but hides nothing.
+SIDE_ON = 0.15
 GLASS_SHADERS = ("BSDF_GLASS", "BSDF_REFRACTION")
 FOLDED = {"ADD": operator.add, "SUBTRACT": operator.sub, "MULTIPLY": operator.mul, "MAXIMUM": max, "MINIMUM": min}
 # The group nodes that a socket lies in, from the outermost.
@@ -97,6 +99,11 @@ def number_at(socket: Any, groups: Groups) -> float:
         return float(np.mean(value[:3]) if hasattr(value, "__len__") else value)
     if node.type == "LIGHT_PATH" and source.name.startswith("Is "):
         return float(source.name == "Is Camera Ray")
+    if node.type in ("FRESNEL", "LAYER_WEIGHT"):
+        return SIDE_ON
+    if node.type == "VALTORGB" and not math.isnan(place := number_at(node.inputs[0], groups)):
+        color = node.color_ramp.evaluate(place)
+        return float(color[3] if source.name == "Alpha" else np.mean(color[:3]))
     if node.type == "MATH" and node.operation in FOLDED:
         one, other = (number_at(each, groups) for each in node.inputs[:2])
         value = math.nan if math.isnan(one + other) else FOLDED[node.operation](one, other)  # type: ignore[operator]
@@ -116,7 +123,8 @@ def shares_of(socket: Any, groups: Groups = ()) -> Shares:
     if node.type == "MIX_SHADER":
         return _mixed(number(0), *(shares_of(each, groups) for each in node.inputs[1:]))
     if node.type == "ADD_SHADER":
-        return shares_of(clearer_input(node, groups), groups)
+        shares = shares_of(clearer_input(node, groups), groups)
+        return shares._replace(transparent=shares.transparent * (1 - SIDE_ON))
     if node.type == "BSDF_TRANSPARENT":
         color = number("Color")
         return Shares(transparent=color if math.isnan(color) else float(color > DARK))
