@@ -13,7 +13,7 @@ from ..verify.faults import is_saved
 from .worker import Job, WorkerGroup
 
 COPY_NAME = "scene.blend"
-DOUBTS = {"in_frame": "cropped by the frame", "visible": "largely hidden", "size": "very small"}
+DOUBTS = {"in_frame": "cropped by the frame", "visible": "partly hidden", "size": "very small"}
 LISTED_CAUSES = 5
 
 

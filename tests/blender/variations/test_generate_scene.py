@@ -100,7 +100,7 @@ def test_doubts_and_repeats_are_told(bpy, cli, tmp_path):
     flags = "--scene", tmp_path / "a.blend", "--vary", "frame,seed", "--samples", 2, "--workers", 1, "--blend"
     status, _, error = cli("generate", "-o", tmp_path / "set", *DRAFT, *flags, "--layers", "depth")
     assert (status, statuses(tmp_path / "set")) == (0, {}), error
-    for note in ("The seed cannot vary", "In 2 samples, a counted object is largely hidden", "1 of 2 pictures repeat"):
+    for note in ("The seed cannot vary", "In 2 samples, a counted object is partly hidden", "1 of 2 pictures repeat"):
         assert note in error
     assert records_of(tmp_path / "set")[0]["trace"]["variation"]["doubts"]["visible"] >= 1
     bpy.ops.scenetally.open_sample(directory=str(tmp_path / "set"), index=1)
