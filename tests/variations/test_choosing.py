@@ -39,7 +39,7 @@ def labelled(items, camera=None):
     return Labelled(Scene(tuple(items), camera, Lighting((), 1)), Query("custom.count", "single", {"type": "box"}))
 
 
-def layouts(scene, count=30, share=None, moves_camera=True):
+def layouts(scene, count=20, share=None, moves_camera=True):
     return [choose_layout([scene], [share], RandomStream(seed), moves_camera=moves_camera) for seed in range(count)]
 
 

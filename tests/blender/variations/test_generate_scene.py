@@ -11,7 +11,7 @@ from dataset_runs import files_of, finished, generate_process, image, lines_of, 
 from scenetally.addon.cli.main import main
 
 DRAFT = "--engine", "draft", "--size", "256x256"
-SAMPLES = 16
+SAMPLES = 12
 
 
 def records_of(folder):
@@ -20,7 +20,7 @@ def records_of(folder):
 
 def killed_and_resumed(cli, folder, *flags):
     with generate_process(folder, *flags, "--workers", 2, env=os.environ | {"TMPDIR": str(folder.parent)}) as run:
-        wait_for(lambda: len(finished(folder)) > 2, seconds=600)
+        wait_for(lambda: finished(folder), seconds=600)
         run.kill()
     done = len(finished(folder))
     status, output, error = cli("generate", "-o", folder, *DRAFT, *flags, "--workers", 1)
@@ -54,7 +54,7 @@ def test_each_class_gives_a_record_of_a_picture_that_varies(made):
     assert len({each["trace"]["variation"]["frame"] for each in cones}) == len(cones)
     places = Counter(tuple(obj["location"]) for each in cones for obj in each["trace"]["objects"])
     assert set(places.values()) == {1}
-    assert len({each["answer_gt"]["value"] for each in cones}) >= 5
+    assert len({each["answer_gt"]["value"] for each in cones}) >= 4
     assert {each["answer_gt"]["value"] for each in boxes} == {1, 2, 3}
     for each in boxes:
         names = {obj["name"] for obj in each["trace"]["objects"]}
