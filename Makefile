@@ -74,7 +74,7 @@ build: ## Write the extension's zip into dist/
 	@python="$$($(ANY_PYTHON))" && "$$python" tools/build_extension.py dist
 
 sweep: test-env ## Sample thousands of seeds of every question, and render with EEVEE
-	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/wall/buildable tests/wall/table/test_random_walls.py tests/tasks tests/dataset/format/test_suites.py tests/windows/test_fingerprints.py tests/windows/test_models.py tests/blender/render/test_engines.py tests/blender/own/test_saved_pictures.py $(ARGS)
+	SCENETALLY_SWEEP=1 $(BIN)/python -m pytest tests/wall/buildable tests/wall/table/test_random_walls.py tests/tasks tests/dataset/format/test_suites.py tests/windows/test_fingerprints.py tests/windows/test_models.py tests/blender/render/test_engines.py tests/blender/own/test_saved_pictures.py tests/blender/variations/test_generate_scene.py $(ARGS)
 
 bench: test-env ## Run the benchmarks
 	@for benchmark in $(BENCH); do \
@@ -85,6 +85,7 @@ bench: test-env ## Run the benchmarks
 
 pictures: test-env ## Redraw the pictures in the docs
 	$(BIN)/python tools/pictures.py $(ARGS)
+	$(if $(filter-out variations,$(ARGS)),,$(BIN)/python tools/variation_pictures.py)
 
 sidebar-pictures: test-env ## Retake the screenshots of the sidebar
 	$(FIND_BLENDER) && PYTHONPATH=tests $(BIN)/python tools/sidebar_pictures.py "$$blender"
