@@ -43,7 +43,7 @@ def read_own(scene: bpy.types.Scene, requests: Sequence[Request], engine: str | 
     """Label a scene that the user made. Only the engines that run shaders may need a render for it."""
     rules = Rules(scene, engine)
     with own_materials_for(scene, engine):
-        evaluated, groupings = _read(scene, [query for query, _ in requests], rules)
+        evaluated, groupings = _read(scene, requests, rules)
         groups = [_grouped(scene, each, evaluated) for each in groupings]
         counted = worn_by(groups)
         shaded = any(map(rules.is_shaded, {material for part in evaluated.parts for material in part.materials}))
@@ -61,11 +61,12 @@ def read_own(scene: bpy.types.Scene, requests: Sequence[Request], engine: str | 
 
 def read_things(scene: bpy.types.Scene, queries: Sequence[Query]) -> list[Grouped]:
     """For each query, give the parts of each counted object by its name. This never renders."""
-    evaluated, groupings = _read(scene, queries, Rules(scene, None))
+    evaluated, groupings = _read(scene, [(query, ()) for query in queries], Rules(scene, None))
     return [_grouped(scene, each, evaluated) for each in groupings]
 
 
-def _read(scene: Any, queries: Sequence[Query], rules: Rules) -> tuple[Evaluated, list[Grouping]]:
+def _read(scene: Any, requests: Sequence[Request], rules: Rules) -> tuple[Evaluated, list[Grouping]]:
+    queries = [query for query, _ in requests]
     members = [members_of(scene, query) for query in queries]
     by_copies = (
         each for each, query in zip(members, queries, strict=True) if per_of(query) in ("instance", "attribute")
@@ -74,7 +75,10 @@ def _read(scene: Any, queries: Sequence[Query], rules: Rules) -> tuple[Evaluated
         named = [query.operands["attribute"] for query in queries if "attribute" in query.operands]
         evaluated = as_rendered(scene, [*tags.attributes, *named])
     shown = [part for part in evaluated.parts if not rules.is_blank(part)]
-    return evaluated, [Grouping(shown, *each, tags) for each in zip(members, queries, strict=True)]
+    return evaluated, [
+        Grouping(shown, own, query, tags, {obj["name"] for obj in before})
+        for own, (query, before) in zip(members, requests, strict=True)
+    ]
 
 
 def _with_children(members: set[Any]) -> set[Any]:

@@ -197,3 +197,34 @@ def test_models_that_were_imported_as_loose_parts_are_noticed(shop):
     assert shop.label().suggestion.per == "connected"
     hat.location.z = 1.5
     assert shop.label().suggestion is None
+
+
+@pytest.mark.parametrize("hidden", [True, False])
+def test_the_last_child_is_not_taken_apart_when_the_others_go(shop, bpy, hidden):
+    root = shop.empty("Root")
+    for x in (-2, 0, 2):
+        chair = shop.empty("Chair", root)
+        for z in (-0.5, 0.5):
+            shop.add("cube", (x, 0, z), size=0.8).parent = chair
+    assert shop.label(per="child").answer == 3
+    for each in [part for chair in root.children[1:] for part in chair.children]:
+        setattr(each, "hide_render", True) if hidden else bpy.data.objects.remove(each)
+    bpy.ops.scenetally.relabel()
+    assert shop.report()["answer"].message == "The answer is 1"
+    assert not hidden or shop.label(per="child").answer == 1
+
+
+def test_a_ground_that_shares_the_value_zero_is_not_guessed_at(shop):
+    whole = joined(shop, [*shop.boxes(), shop.add("plane", (0, 1, 0), size=6, rotation=FACING)])
+    values = whole.data.attributes.new("number", "INT", "FACE").data
+    values.foreach_set("value", [0] * 6 + [1] * 6 + [2] * 6 + [0])
+    with pytest.raises(RuntimeError, match="negative value"):
+        shop.label(per="attribute", attribute="number")
+    whole.data.attributes["number"].data[18].value = -1
+    assert shop.label(per="attribute", attribute="number").answer == 3
+
+
+def test_a_scatter_that_is_joined_to_its_ground_by_touch_gets_a_suggestion(shop):
+    shop.scatter(shop.ground(shop.things))
+    stored = shop.label(per="connected")
+    assert (stored.answer, stored.suggestion.per) == (1, "instance")

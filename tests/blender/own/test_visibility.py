@@ -225,3 +225,22 @@ def test_an_animated_alpha_is_read_at_the_current_frame(shop):
         shop.scene.frame_set(frame)
         answers.append(shop.label().answer)
     assert answers == [3, 2]
+
+
+def test_a_production_files_settings_do_not_disturb_the_holes(shop, bpy):
+    shop.add("plane", material=shop.leaf(), size=1.8, rotation=FACING)
+    plain = shop.label().objects
+    layer, output = shop.scene.view_layers[0], shop.scene.render.image_settings
+    layer.name, layer.use_pass_cryptomatte_object, layer.use_pass_mist = "Shot.010 é", True, True
+    layer.aovs.add()
+    shop.scene.cycles.film_exposure, shop.scene.render.use_border, shop.scene.render.border_max_x = 3, True, 0.2
+    output.color_management = "OVERRIDE"
+    if bpy.app.version >= (5, 0):
+        bpy.ops.wm.set_working_color_space(working_space="ACEScg", convert_colors=False)
+        output.media_type = "VIDEO"
+    output.file_format = "FFMPEG"
+    add_drawing = bpy.ops.object.grease_pencil_add if bpy.app.version >= (4, 3) else bpy.ops.object.gpencil_add
+    add_drawing(type="MONKEY", location=(0, -1, 0))
+    stored = shop.label()
+    assert stored.objects == plain
+    assert [each.kind for each in stored.disagreements] == ["grease_pencil"]

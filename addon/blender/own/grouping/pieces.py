@@ -22,7 +22,7 @@ def islands_of(parts: Sequence[Part], refuse: Callable[[int], None] = lambda cou
     return [_piece(part, *each) for part in parts for each in meshes[part.mesh]]
 
 
-def pieces_of(part: Part, group: Ints) -> list[Part]:
+def pieces_of(part: Part, group: Ints | Floats) -> list[Part]:
     """Make a part of each group of triangles, in the order of the groups' numbers."""
     return [_piece(part, *each) for each in _centred(part.mesh, np.unique(group, return_inverse=True)[1])]
 

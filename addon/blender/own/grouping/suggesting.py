@@ -1,4 +1,4 @@
-"""Notice when the user is likely to mean another `per` than the default."""
+"""Notice when the user is likely to mean another `per`."""
 
 import math
 from collections import Counter
@@ -22,10 +22,12 @@ MAX_ISLANDS, MAX_TRIANGLES, MAX_MESHES = 500, 300_000, 20
 
 
 def suggest(grouping: Grouping, grouped: Grouped) -> Suggestion | None:
-    if per_of(grouping.query) != DEFAULT_PER:
-        return None
-    found = (each for look in (_instances, _children, _connected, _loose_parts) for each in look(grouping, grouped))
-    return next(found, None)
+    per = per_of(grouping.query)
+    looks = [_instances, _children, _connected, _loose_parts] if per == DEFAULT_PER else []
+    # Counted in these ways, a whole scatter comes out as one object, or as none.
+    if per in ("child", "connected") and len(grouped.things) <= 1:
+        looks = [_instances]
+    return next((each for look in looks for each in look(grouping, grouped)), None)
 
 
 def _instances(grouping: Grouping, grouped: Grouped) -> Iterator[Suggestion]:

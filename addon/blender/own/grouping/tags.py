@@ -58,8 +58,10 @@ def nodes_of(obj: Any) -> list[Any]:
 def scatters(obj: Any) -> bool:
     """Whether an object is set up to scatter, even if it happens to make no instance."""
     settings = (system.settings for system in obj.particle_systems)
-    return any(each.render_type in ("OBJECT", "COLLECTION") for each in settings) or any(
-        node.bl_idname in SCATTERING for node in nodes_of(obj)
+    return (
+        obj.instance_type in ("VERTS", "FACES")
+        or any(each.render_type in ("OBJECT", "COLLECTION") for each in settings)
+        or any(node.bl_idname in SCATTERING for node in nodes_of(obj))
     )
 
 

@@ -1,25 +1,28 @@
 """Group a scene's parts into the objects that count, in the way that `per` says."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ....errors import InputError
-from ....geometry.arrays import Ints
+from ....geometry.arrays import Floats, Ints
 from ....scenes.scene import MAX_OBJECTS
 from ....tasks.labelled import Query
 from ...convert.evaluated import Part
 from ...convert.read_scene import PIECE_MARK
-from ..queries import per_of, top_member
+from ..queries import MESH_TYPES, per_of, top_member
 from .pieces import islands_of, pieces_of
 from .tags import CACHING, REALIZE, Tags, nodes_of, scatters
 from .touching import touching_groups
 from .tracing import Tracing
 
+# What is this many times as long as the largest other object is probably not one.
+GROUND_SIZE = 2.5
 # A part, and the object that it belongs to: None if it does not count, or else the Blender object that the counted
 # one is named after, with None if that is the whole of it, or a key that tells it from its other pieces.
 Assigned = tuple[Part, tuple[Any, Hashable] | None]
@@ -40,6 +43,8 @@ class Grouping:
     members: set[Any]
     query: Query
     tags: Tags
+    # The names of the objects that counted when the scene was last labelled.
+    counted: Collection[str] = ()
 
     @cached_property
     def tracing(self) -> Tracing:
@@ -78,6 +83,7 @@ class Grouping:
         yield from ((piece, (piece.owner, piece)) for piece in islands_of(own, _refuse_too_many))
 
     def _per_child(self) -> Iterator[Assigned]:
+        children_in = cache(_children_in)
         for part in self.parts:
             root = top_member(part.owner, self.members)
             parent = self._parents.get(root)
@@ -86,7 +92,7 @@ class Grouping:
             elif parent is None:
                 yield part, (root, None)
             elif part.owner == parent and parent.instance_type == "COLLECTION":
-                inner = self._child_in(parent.instance_collection, part)
+                inner = children_in(parent.instance_collection).get(part.levels[0].source)
                 yield part, (parent, inner) if inner else None
             else:
                 child = _child_of(parent, part.owner)
@@ -96,19 +102,11 @@ class Grouping:
     def _parents(self) -> dict[Any, Any]:
         """For each top member that has children: the object whose children count."""
         roots: dict[Any, set[Any]] = {}
-        for owner in {part.owner for part in self.parts}:
-            if root := top_member(owner, self.members):
-                roots.setdefault(root, set()).add(owner)
-        return {root: parent for root, owners in roots.items() if (parent := branching(root, owners))}
-
-    @staticmethod
-    def _child_in(collection: Any, part: Part) -> Any:
-        """The object of an instanced collection that a part belongs to. Under a single root, it is its child."""
-        inside = set(collection.all_objects)
-        source = part.levels[0].source
-        roots = {top_member(each, inside) for each in inside if each.type not in ("LIGHT", "CAMERA")}
-        parent = branching(roots.pop(), {each for each in inside if each.data}) if len(roots) == 1 else None
-        return _child_of(parent, source) if parent else top_member(source, inside)
+        # Those that do not render are taken too, so that hiding an object changes no other's role.
+        for each in filter(_has_shape, bpy.data.objects):
+            if root := top_member(each, self.members):
+                roots.setdefault(root, set()).add(each)
+        return {root: parent for root, under in roots.items() if (parent := _branching(root, under, self.counted))}
 
     def _per_instance(self) -> Iterator[Assigned]:
         scattering = {part.owner for part in self.parts if part.levels}
@@ -205,6 +203,8 @@ class Grouping:
             left_out = (values < 0) | ((values == 0) & (copies < 0) & (copies.max() >= 0))
             if self._is_mixed(part):
                 left_out |= ~self.tracing.from_members(part)
+            if copies.max() < 0:
+                _refuse_a_ground(part, np.where(left_out, -1, values), name)
             yield from self._split(part, np.where(left_out, -1, np.unique(values, return_inverse=True)[1]))
 
     def _belongs(self, part: Part) -> bool:
@@ -221,10 +221,24 @@ def worn_by(groups: Iterable[Grouped]) -> set[Any]:
     return {material for part in parts for material in part.materials}
 
 
-def branching(root: Any, owners: set[Any]) -> Any:
+def _has_shape(obj: Any) -> bool:
+    return obj.type in MESH_TYPES or obj.instance_type == "COLLECTION"
+
+
+def _children_in(collection: Any) -> dict[Any, Any]:
+    """Map each object of an instanced collection to its top parent there, or to a child of the only one."""
+    inside = set(collection.all_objects)
+    tops = {each: top_member(each, inside) for each in inside if _has_shape(each)}
+    roots = set(tops.values())
+    parent = _branching(roots.pop(), set(tops), ()) if len(roots) == 1 else None
+    return {each: _child_of(parent, each) for each in tops} if parent else tops
+
+
+def _branching(root: Any, owners: set[Any], counted: Collection[str]) -> Any:
     """Find the object whose children count: `root`, or what it wraps, as importers put empties within empties.
 
-    `owners` are the objects under `root` that render. Return None if `root` has no children among them.
+    `owners` are the objects under `root` that have a shape. Return None if `root` has no children among them.
+    An object that has `counted` is no wrapper, even if its siblings have since been deleted.
     """
     parent = root
     while True:
@@ -232,7 +246,8 @@ def branching(root: Any, owners: set[Any]) -> Any:
         if not children:
             return parent if parent.instance_type == "COLLECTION" else None
         only = children.pop()
-        if children or parent in owners or (only in owners and only.instance_type != "COLLECTION"):
+        is_whole = only.name_full in counted or (only in owners and only.instance_type != "COLLECTION")
+        if children or parent in owners or is_whole:
             return parent
         parent = only
 
@@ -241,6 +256,21 @@ def _child_of(parent: Any, descendant: Any) -> Any:
     while descendant and descendant.parent != parent:
         descendant = descendant.parent
     return descendant
+
+
+def _refuse_a_ground(part: Part, values: Floats, name: str) -> None:
+    """Faces that were given no value have 0, which may also be the number of an object."""
+    if (values == 0).any() and (values > 0).any():
+        zero, *others = (
+            np.linalg.norm(np.ptp(piece.mesh.bounds, axis=0))
+            for value, piece in zip(np.unique(values), pieces_of(part, values), strict=True)
+            if value >= 0
+        )
+        if zero > GROUND_SIZE * max(others):
+            raise InputError(
+                f"In {part.owner.name}, the faces whose {name!r} is 0 are far larger than any other object, as a "
+                "ground is. Give a negative value to what does not count, or, if they are one object, a value above 0."
+            )
 
 
 def _refuse_too_many(countable: int) -> None:

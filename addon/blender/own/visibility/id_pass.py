@@ -33,6 +33,7 @@ PASS_SETTINGS = {
     "render.image_settings.file_format": "OPEN_EXR_MULTILAYER",
     "render.image_settings.color_depth": "32",
     "render.image_settings.exr_codec": "NONE",
+    "render.image_settings.color_management": "FOLLOW_SCENE",
     **({"render.image_settings.use_exr_interleave": True} if BLENDER_5 else {}),
     "cycles.samples": 1,
     "cycles.use_adaptive_sampling": False,
@@ -87,6 +88,9 @@ def render_ids(scene: Any, evaluated: Evaluated, rules: Rules, solid_glass: Coll
                 make_transparent(undo, each)
         if rules.engine == "eevee":
             _split_sharp_edges(undo, evaluated.parts, rules)
+        # Another engine would draw these over the passes, and it needs OpenGL.
+        for drawing in {each.source for each in evaluated.unread if each.kind == "grease_pencil"}:
+            undo.enter_context(temporarily(drawing, {"hide_render": True}))
         for camera in bpy.data.cameras:
             undo.enter_context(temporarily(camera, {"dof.use_dof": False}))
         target = undo.enter_context(linked_copy(scene))
