@@ -15,7 +15,7 @@ from ..addon.tasks.registry import FAMILIES
 from ..operators.choices import title
 from ..operators.label import Regroup
 from ..operators.scene import SaveReport, SeatObjects, ToggleFindings
-from .text import BOX_MARGIN, ICON_WIDTH, LINE_HEIGHT, lines_of, paragraph
+from .text import BOX_MARGIN, ICON_WIDTH, LINE_HEIGHT, lines_of, paragraph, spell_per
 
 # Worst first.
 ICONS = {"fail": "CANCEL", "warn": "ERROR", "pass": "CHECKMARK", "skip": "REMOVE"}
@@ -55,7 +55,7 @@ def draw_report(layout: Any, context: Any, subject: str) -> None:
     heading.label(text=text, icon=icon)
     heading.operator(SaveReport.bl_idname, text="", icon="FILE_TICK", emboss=False).subject = subject
     heading.prop(settings, "show_passed", text="", icon=ARROWS[settings.show_passed], emboss=False)
-    rows = box.column()
+    rows = box.column(align=True)
     rows.active = not is_stale
     for check in checks:
         if check.status in ("fail", "warn") or settings.show_passed:
@@ -76,7 +76,10 @@ def _draw_check(layout: Any, context: Any, subject: str, check: Check) -> None:
     words = row.column()
     words.alert, words.active = check.status == "fail", check.status != "skip"
     text = f"{title(check.id)}: {check.message}" if check.status == "skip" else check.message
-    paragraph(words, context, text, ICONS[check.status], BOX_MARGIN + ICON_WIDTH * bool(listed))
+    inset = BOX_MARGIN + ICON_WIDTH * bool(listed)
+    lines = len(lines_of(context, text, inset + ICON_WIDTH))
+    # As tall as a list's row, so that a single line is level with its arrow.
+    paragraph(words, context, text, ICONS[check.status], inset).scale_y = _row_height(lines) / lines
     if not listed:
         return
     row.operator(ToggleFindings.bl_idname, text="", icon=ARROWS[listed.is_open], emboss=False).name = listed.name
@@ -91,11 +94,11 @@ def _draw_remedy(layout: Any, scene: Any, check: Check) -> None:
     if not (snapshot := snapshot_or_none(scene)):
         return
     if check.id == SUPPORTED and FAMILIES[snapshot.family].seat:
-        layout.operator(SeatObjects.bl_idname, icon="SNAP_FACE").unsupported = True
+        layout.row().operator(SeatObjects.bl_idname, icon="SNAP_ON").unsupported = True
     for each in snapshot.classes if check.id == "grouping" else ():
         if each.suggestion:
-            text = f"Count {plural_of(each)} per {each.suggestion.per}"
-            button = layout.operator(Regroup.bl_idname, text=text, icon="GROUP", translate=False)
+            text = f"Count {plural_of(each)} {spell_per(each.suggestion.per)}"
+            button = layout.row().operator(Regroup.bl_idname, text=text, icon="GROUP", translate=False)
             button.noun, button.per = each.query.operands["type"], each.suggestion.per
 
 

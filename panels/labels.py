@@ -13,7 +13,7 @@ from ..operators.scene import CheckScene, Relabel, ViewSample
 from .assets import draw_swap_advice
 from .base import SidebarPanel
 from .checks import draw_report
-from .text import paragraph
+from .text import paragraph, spell_per
 
 
 def _draw_question(layout: Any, context: Any, snapshot: Snapshot) -> None:
@@ -27,7 +27,7 @@ def _draw_classes(layout: Any, snapshot: Snapshot) -> None:
         row.label(text=class_total(each), translate=False)
         per = row.row()
         per.active, per.alignment = False, "RIGHT"
-        per.label(text=f"per {operands.get('per', 'island' if 'object' in operands else 'object')}")
+        per.label(text=spell_per(operands.get("per", "island" if "object" in operands else "object")))
         row.operator(RemoveClass.bl_idname, text="", icon="X", emboss=False).noun = operands["type"]
 
 

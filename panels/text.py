@@ -39,3 +39,7 @@ def paragraph(layout: Any, context: Any, text: str, icon: str = "NONE", inset: i
     for number, line in enumerate(lines_of(context, text, inset + ICON_WIDTH * (icon != "NONE"))):
         column.label(text=line, icon="BLANK1" if number and icon != "NONE" else icon, translate=False)
     return column
+
+
+def spell_per(per: str) -> str:
+    return "per connected part" if per == "connected" else f"per {per}"

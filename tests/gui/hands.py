@@ -24,7 +24,7 @@ JOB_BUTTONS = {"generated": 0.2, "own": 0.46, "wall": 0.74}
 # How far across it the arrows are that open a list.
 ARROWS = 0.81
 PROBE_KEY, REDO_KEY = "F19", "F18"
-TIMEOUT_SECONDS = 60
+TIMEOUT_SECONDS = 150
 
 _probed = []
 

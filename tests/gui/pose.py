@@ -68,9 +68,8 @@ def variants():
 
 def edit():
     countable = sorted((each for each in scene().objects if "scenetally_id" in each), key=lambda each: each.name)
-    gap = countable[3].location.copy()
     bpy.data.objects.remove(countable[3])
-    countable[5].location = countable[5].location.lerp(gap, 0.45).lerp(scene().camera.location, 0.06)
+    countable[5].location = countable[5].location.lerp(scene().camera.location, 0.1)
     yield from call("check_scene", strict=False)
     yield from screenshot("sidebar-edit")
 
@@ -101,4 +100,4 @@ def own_scene():
     yield from screenshot("sidebar-label")
 
 
-perform({"pictures": (fill_the_window, wall, variants, edit, overview, dataset, own_scene)})
+perform({"wall": (fill_the_window, wall), "generated": (variants, edit, overview, dataset), "own": (own_scene,)})

@@ -23,7 +23,7 @@ GROUP_COLORS: tuple[pen.Color, ...] = (
     (1.0, 0.5, 0.5, 1),
 )
 # Far from the orange in which Blender shows what is selected.
-STALE_COLOR: pen.Color = (0.72, 0.7, 1.0, 1)
+STALE_COLOR: pen.Color = (0.58, 0.44, 1.0, 1)
 NOTE_COLOR: pen.Color = (0.85, 0.85, 0.85, 1)
 DIM_COLOR: pen.Color = (0, 0, 0, 0.4)
 FOUND_COLOR: pen.Color = (1.0, 0.9, 0.15, 1)
@@ -71,7 +71,7 @@ def _draw_in_frame(context: Any, marks: Marks, colors: list[pen.Color], is_stale
     for group, color in zip(marks.groups, colors, strict=True):
         sides, is_thin = pen.box_sides(placed(group.boxes)), len(group.segments) or marks.is_crowded
         sides = pen.dashes(sides) if is_stale and not marks.is_crowded else sides
-        pen.edged_lines(sides, (*color[:3], marks.strength), 1 if is_thin else 1.5)
+        pen.edged_lines(sides, (*color[:3], marks.strength), 1 if is_thin else 2 if is_stale else 1.5)
         pen.edged_lines(_arrows(placed(group.segments)), color)
     if is_stale:
         pen.note("Changed since it was labelled", left, bottom, STALE_COLOR)

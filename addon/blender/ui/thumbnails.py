@@ -21,7 +21,7 @@ from ...tasks.options import AUTO, MIN_VISIBLE, OPTIONS, SIZE, NameOption, Optio
 from ...tasks.question import Question
 from ...tasks.registry import FAMILIES, questions_of
 from ...tasks.sampling import sample
-from .viewport import redraw
+from .viewport import redraw_sidebars
 
 ICON_SIDE = 32
 TRIES = 3
@@ -108,7 +108,7 @@ def _paint_next() -> float | None:
     preview.icon_size = ICON_SIDE, ICON_SIDE
     preview.icon_pixels.foreach_set(_shrunk(pixels, ICON_SIDE).view(np.int32).ravel())
     _icons[key] = preview.icon_id
-    redraw()
+    redraw_sidebars()
     return (time.perf_counter() - start) * REST_SHARE / (1 - REST_SHARE) if _waiting else None
 
 

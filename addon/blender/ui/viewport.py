@@ -32,6 +32,14 @@ def redraw() -> None:
             area.tag_redraw()
 
 
+def redraw_sidebars() -> None:
+    """Redraw the sidebars alone, which spares drawing a heavy scene again."""
+    for area in (area for window in windows() for area in viewports(window)):
+        for region in area.regions:
+            if region.type == "UI":
+                region.tag_redraw()
+
+
 def look_through_camera(context: Any) -> None:
     """Show the camera's view in colour, with its whole frame clear of the sidebar."""
     area, scene = _viewport(context), context.scene

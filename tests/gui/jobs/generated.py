@@ -123,7 +123,7 @@ def sees_every_failed_check_beside_the_scene():
     third.scale *= 0.05
     scene().camera.location.z += 0.02
     yield from click("check_scene")
-    assert len(report("scene").failed) >= 6
+    assert [check.id for check in report("scene").failed] == ["camera", "boxes", "size", "supported", "reproducible"]
     yield from screenshot("failures")
     yield from find("seat_objects")
     yield from assert_whole_report_in_view("scene")
