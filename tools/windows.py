@@ -80,6 +80,8 @@ def run(arguments: list[str]) -> int:
 def main() -> int:
     require("wine", "On Debian or Ubuntu, run: apt-get install wine wine64")
     os.environ.update(WINE)
+    # As inside Blender. Tests of both back ends choose for themselves.
+    os.environ.setdefault("SCENETALLY_BACKEND", "numpy")
     FOLDER.parent.mkdir(exist_ok=True)
     with open(FOLDER.with_name("windows.lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)

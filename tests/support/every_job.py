@@ -55,7 +55,7 @@ def _datasets(command, folder):
     assert len(list((folder / "coco").rglob("*.png"))) == len(records)
 
     answers = [(record["instance_id"], json.dumps({"answer": record["answer_gt"]["value"]})) for record in records]
-    replies.write_text("".join(json.dumps({"instance_id": key, "reply": reply}) + "\n" for key, reply in answers))
+    replies.write_text("".join(json.dumps({"instance_id": key, "response": text}) + "\n" for key, text in answers))
     assert _scores(command, dataset, replies, "--mode", "answer_only") == [1] * len(records)
 
 
