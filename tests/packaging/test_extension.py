@@ -37,8 +37,8 @@ def script(blender):
     return script
 
 
-def test_the_command_runs_every_job(blender, table, tmp_path):
-    run_every_job(partial(blender, "--command", "scenetally"), table, tmp_path)
+def test_the_command_runs_every_job(blender, script, table, tmp_path):
+    run_every_job(partial(blender, "--command", "scenetally"), script, table, tmp_path)
 
 
 def test_a_download_of_the_whole_repository_installs_as_it_is(run, source, tmp_path):

@@ -38,8 +38,12 @@ def test_the_command_runs_every_job(run, install, origin, backend, wheel, source
     location = run(programs / "python", "-c", "import scenetally; print(scenetally.__file__)").stdout
     assert Path(location).is_relative_to(programs.parent)
 
+    def script(*lines):
+        source = "\n".join(["import bpy, scenetally", "scenetally.register()", *lines])
+        run(programs / "python", "-c", source, SCENETALLY_BACKEND=backend)
+
     command = partial(run, programs / "scenetally", SCENETALLY_BACKEND=backend)
-    run_every_job(command, table, tmp_path)
+    run_every_job(command, script, table, tmp_path)
     run_the_jobs_of_pip(command, tmp_path)
     run(programs / "python", "-m", "scenetally", "wall", "check", tmp_path / "wall.blend", longer_table, status=1)
 

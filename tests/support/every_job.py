@@ -13,9 +13,13 @@ def records_in(dataset):
     return [json.loads(line) for line in (dataset / "records.jsonl").read_bytes().splitlines()]
 
 
-def run_every_job(command, table, folder):
-    """Run all that needs no more than Blender bundles. It leaves wall.blend and the dataset `counting` in `folder`."""
+def run_every_job(command, script, table, folder):
+    """Run all that needs no more than Blender bundles. It leaves wall.blend and the dataset `counting` in `folder`.
+
+    `script(*lines)` runs Python with `bpy` imported and the operators registered.
+    """
     _walls(command, table, folder)
+    _own_scene(command, script, folder)
     _datasets(command, folder)
     _assets(command, folder)
 
@@ -39,6 +43,19 @@ def _walls(command, table, folder):
     command("wall", "export", wall, "-o", again)
     assert json.loads(command("wall", "check", wall, again, "--json").stdout)["passed"]
     assert "100" in command("wall", "schedule", again).stdout
+
+
+def _own_scene(command, script, folder):
+    scene, dataset = folder / "cubes.blend", folder / "cubes"
+    script(
+        "bpy.ops.wm.read_homefile(use_factory_startup=True)",
+        "bpy.context.scene.render.resolution_x = bpy.context.scene.render.resolution_y = 256",
+        "bpy.ops.scenetally.label_scene(collection='Collection', noun='cube')",
+        f"bpy.ops.wm.save_as_mainfile(filepath={str(scene)!r})",
+    )
+    command("generate", "-o", dataset, "--scene", scene, "--vary", "camera", "--samples", "2", *DRAFT)
+    command("verify", dataset)
+    assert [record["answer_gt"]["value"] for record in records_in(dataset)] == [1, 1]
 
 
 def _datasets(command, folder):
