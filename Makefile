@@ -15,7 +15,7 @@ BIN = .venvs/$(ENV)/bin
 LINT_BIN = .venvs/lint/bin
 NUMPY2_BIN = .venvs/numpy-2/bin
 DEMO = out/demo
-# Labels, seeds, walls and datasets, in about three minutes.
+# Labels, seeds, walls and datasets, in about four minutes of CPU time.
 WINDOWS_TESTS = tests/blender/own/test_label_scene.py tests/blender/own/test_classes.py tests/raster/visibility \
 	tests/wall/test_commands.py tests/wall/test_export.py tests/wall/checks/test_checks.py \
 	tests/released/test_stored.py tests/dataset/exports/test_export.py tests/cli/test_encodings.py tests/windows
