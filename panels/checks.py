@@ -95,6 +95,7 @@ def _draw_remedy(layout: Any, scene: Any, check: Check) -> None:
         return
     if check.id == SUPPORTED and FAMILIES[snapshot.family].seat:
         layout.row().operator(SeatObjects.bl_idname, icon="SNAP_ON").unsupported = True
+        layout.separator(factor=0.6)
     for each in snapshot.classes if check.id == "grouping" else ():
         if each.suggestion:
             text = f"Count {plural_of(each)} {spell_per(each.suggestion.per)}"

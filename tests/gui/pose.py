@@ -7,11 +7,26 @@ import bpy
 from mathutils import Euler
 
 sys.path.insert(0, str(Path(__file__).parent))
-from hands import click, fill_in, fill_the_window, here, key, new_file, perform, scene, screenshot, settle, until, view
+from hands import (
+    click_below,
+    fill_in,
+    fill_the_window,
+    here,
+    key,
+    new_file,
+    perform,
+    scene,
+    screenshot,
+    settle,
+    until,
+    view,
+)
 from readings import dataset_run, thumbnails_are_drawn
 from still_life import build_still_life
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+# A thumbnail cannot be probed. It is this far below its menu, in pixels.
+THUMBNAIL = -45
 
 
 def call(operator, **properties):
@@ -61,7 +76,7 @@ def wall():
 def variants():
     yield from call("generate_scene", options="variant=washer_plate count=9", seed=3, size="1200x800")
     yield from until(thumbnails_are_drawn)
-    yield from click("variant")
+    yield from click_below(THUMBNAIL, "variant")
     yield from screenshot("sidebar-variants", rest=False)
     yield from key("ESC")
 
