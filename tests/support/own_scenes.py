@@ -4,6 +4,7 @@ import json
 import math
 
 import numpy as np
+import pytest
 from PIL import Image
 
 FACING = (math.pi / 2, 0, 0)
@@ -148,6 +149,14 @@ class Workshop:
 
     def save(self, engine="cycles", **options):
         """Save into a new dataset, and return its records."""
+        from scenetally import InputError
+        from scenetally.addon.blender.render.engines import check_engine
+        from scenetally.addon.dataset.format.engine import Engine
+
+        try:
+            check_engine(Engine(engine))
+        except InputError as error:
+            pytest.skip(str(error))
         self.saves += 1
         self.dataset = self.folder / f"dataset-{self.saves}"
         self.bpy.ops.scenetally.save_sample(directory=str(self.dataset), engine=engine, **options)

@@ -21,6 +21,7 @@ from ...geometry.mesh import CUBE_CORNERS, Mesh
 from ...geometry.transform import transform
 from ..render.image import only_the_first_layer, temporarily
 from .cameras import camera_of, image_size, read_camera
+from .drawings import drawings_in, without_drawings
 from .materials import is_volume_only, read_textured
 from .meshes import read_corner_values, read_mesh
 from .textures import Images
@@ -31,13 +32,7 @@ MAX_PARTS = 200_000
 # This fills the unused levels of an instance's persistent id.
 NO_INDEX = 2**31 - 1
 THROUGH_GLASS = "through_glass"
-UNREAD_TYPES = {
-    "CURVES": "hair",
-    "POINTCLOUD": "points",
-    "VOLUME": "volume",
-    "GPENCIL": "grease_pencil",
-    "GREASEPENCIL": "grease_pencil",
-}
+UNREAD_TYPES = {"CURVES": "hair", "POINTCLOUD": "points", "VOLUME": "volume"}
 READER_SETTINGS = {
     # With a video as the output format, Blender refuses anything smaller.
     "resolution_x": 16,
@@ -129,6 +124,7 @@ def as_rendered(scene: bpy.types.Scene, attributes: Sequence[str] = ()) -> Evalu
             linked_copy(scene) as target,
             temporarily(target.render, {"engine": Reader.bl_idname, **READER_SETTINGS}),
             only_the_first_layer(target),
+            without_drawings(),
             quiet_stdout(),
         ):
             bpy.ops.render.render(scene=target.name)
@@ -140,6 +136,10 @@ def as_rendered(scene: bpy.types.Scene, attributes: Sequence[str] = ()) -> Evalu
         raise InputError("Blender could not evaluate the scene. Is another render running?")
     if isinstance(outcome[0], Exception):
         raise outcome[0]
+    for owner, drawing in drawings_in(scene):
+        matrix = drawing.matrix_world if owner == drawing else owner.matrix_world @ drawing.matrix_world
+        corners = transform(np.array(matrix), np.array(drawing.bound_box))
+        outcome[0].unread.append(Unread("grease_pencil", owner, drawing, corners, ()))
     return outcome[0]
 
 

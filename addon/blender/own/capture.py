@@ -14,6 +14,8 @@ from ...errors import InputError
 from ...raster.draft.image import draft_image
 from ...tasks.labelled import Labelled
 from ...tasks.snapshot import Snapshot
+from ..convert.drawings import drawings_in
+from ..render.engines import check_engine
 from ..render.image import pixels_of, render_png, temporarily
 from ..samples.mask_ids import ids_as_in_the_mask
 from ..samples.sample_scene import SNAPSHOT_KEY, stored_snapshot
@@ -63,6 +65,15 @@ def picture_of(scene: Any, classes: Sequence[Labelled], engine: Engine) -> Pictu
     """Render a user's scene, for classes that were read for this engine."""
     if engine.name == "draft":
         return draft_image(classes[0].view)
+    if drawings := drawings_in(scene):
+        try:
+            check_engine(Engine("eevee"))
+        except InputError as error:
+            name = drawings[0][1].name
+            raise InputError(
+                f"Blender draws the Grease Pencil object {name} with OpenGL, which it cannot start here. "
+                "Hide it from the render, or save with the draft engine."
+            ) from error
     with own_materials_for(scene, engine.name), _as_labelled(scene, classes, engine):
         return render_png(scene, engine, PICTURE_SETTINGS.get(engine.name))
 

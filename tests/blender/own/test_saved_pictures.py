@@ -98,9 +98,9 @@ def test_boxes_behind_a_culled_wall(shop, capfd):
     shop.blue.use_backface_culling = True
     shop.add("plane", (0, -3, 0), into=shop.rest, size=20, rotation=(-FACING[0], 0, 0))
     assert shop.label().answer == 3
-    shop.agrees(3, "eevee")
     shop.agrees(0, "cycles")
     assert "is 0 with cycles, not 3 as labelled" in capfd.readouterr().out
+    shop.agrees(3, "eevee")
 
 
 def test_true_displacement(shop):

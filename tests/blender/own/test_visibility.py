@@ -227,6 +227,11 @@ def test_an_animated_alpha_is_read_at_the_current_frame(shop):
     assert answers == [3, 2]
 
 
+def add_drawing(bpy):
+    add = bpy.ops.object.grease_pencil_add if bpy.app.version >= (4, 3) else bpy.ops.object.gpencil_add
+    add(type="MONKEY", location=(0, -1, 0))
+
+
 def test_a_production_files_settings_do_not_disturb_the_holes(shop, bpy):
     shop.add("plane", material=shop.leaf(), size=1.8, rotation=FACING)
     plain = shop.label().objects
@@ -239,8 +244,17 @@ def test_a_production_files_settings_do_not_disturb_the_holes(shop, bpy):
         bpy.ops.wm.set_working_color_space(working_space="ACEScg", convert_colors=False)
         output.media_type = "VIDEO"
     output.file_format = "FFMPEG"
-    add_drawing = bpy.ops.object.grease_pencil_add if bpy.app.version >= (4, 3) else bpy.ops.object.gpencil_add
-    add_drawing(type="MONKEY", location=(0, -1, 0))
+    add_drawing(bpy)
     stored = shop.label()
     assert stored.objects == plain
     assert [each.kind for each in stored.disagreements] == ["grease_pencil"]
+
+
+def test_a_drawing_is_refused_where_blender_would_abort_on_it(shop, bpy, monkeypatch):
+    monkeypatch.setattr("scenetally.addon.blender.render.engines._gl_works", lambda: False)
+    shop.boxes()
+    add_drawing(bpy)
+    shop.label()
+    with pytest.raises(RuntimeError, match="with OpenGL, which it cannot start"):
+        shop.save()
+    assert shop.save("draft")[0]["answer_gt"]["value"] == 3

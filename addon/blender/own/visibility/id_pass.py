@@ -17,6 +17,7 @@ from ....families.custom.splats import Samples, points_at
 from ....geometry.arrays import Floats, Ints
 from ....geometry.camera import Camera
 from ....geometry.transform import transform
+from ...convert.drawings import without_drawings
 from ...convert.evaluated import Evaluated, Part, linked_copy
 from ...convert.meshes import triangle_tree
 from ...render.engines import engine_settings
@@ -88,9 +89,7 @@ def render_ids(scene: Any, evaluated: Evaluated, rules: Rules, solid_glass: Coll
                 make_transparent(undo, each)
         if rules.engine == "eevee":
             _split_sharp_edges(undo, evaluated.parts, rules)
-        # Another engine would draw these over the passes, and it needs OpenGL.
-        for drawing in {each.source for each in evaluated.unread if each.kind == "grease_pencil"}:
-            undo.enter_context(temporarily(drawing, {"hide_render": True}))
+        undo.enter_context(without_drawings())
         for camera in bpy.data.cameras:
             undo.enter_context(temporarily(camera, {"dof.use_dof": False}))
         target = undo.enter_context(linked_copy(scene))
