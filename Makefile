@@ -19,6 +19,8 @@ DEMO = out/demo
 WINDOWS_TESTS = tests/blender/own/test_label_scene.py tests/blender/own/test_classes.py tests/raster/visibility \
 	tests/wall/test_commands.py tests/wall/test_export.py tests/wall/checks/test_checks.py \
 	tests/released/test_stored.py tests/dataset/exports/test_export.py tests/cli/test_encodings.py tests/windows
+# Wine makes no symbolic links.
+WINDOWS_TESTS += --deselect tests/dataset/exports/test_export.py::test_an_earlier_export_is_replaced_whole
 
 .PHONY: help demo test sweep test-blender test-install test-gui test-windows test-models fuzz lint format build bench pictures sidebar-pictures page-pictures clean env test-env lint-env
 

@@ -1,5 +1,6 @@
 """Load the checkout as the package `scenetally`, whatever its folder is called."""
 
+import ctypes
 import importlib.util
 import os
 import shutil
@@ -15,6 +16,10 @@ ROOT = Path(__file__).resolve().parent.parent
 spec = importlib.util.spec_from_file_location("scenetally", ROOT / "__init__.py")
 scenetally = sys.modules["scenetally"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(scenetally)
+
+if sys.platform == "win32":
+    # Wine starts its desktop on first use. Started by a child, it would hold that child's output pipe open for ever.
+    ctypes.windll.user32.GetDesktopWindow()
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
