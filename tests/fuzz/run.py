@@ -15,8 +15,7 @@ import atheris
 
 sys.path.append(str(Path(__file__).parents[1] / "support"))
 os.environ["SCENETALLY_BACKEND"] = "numpy"
-PARSERS = ("wall.table", "wall.colors", "scoring", "dataset", "png", "schema", "text", "scenes.assets", "tasks.program")
-with atheris.instrument_imports(include=[f"scenetally.addon.{name}" for name in PARSERS]):
+with atheris.instrument_imports(include=["scenetally"]):
     from fuzz_targets import TARGETS
 
 
