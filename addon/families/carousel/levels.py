@@ -37,7 +37,7 @@ TRANSFER = presets(
 )
 ARITHMETIC = presets(count=("1..3", "2..6", "5..11", "10..19", "18..29", "28..40"), distractors=_LOOK_ALIKES, **_DIALS)
 # These two follow a belt's order, which needs one row of objects. That limits how many fit.
-PAIRS = presets(count=("1..2", "1..4", "2..5", "3..7", "4..9", "6..11"), **_DIALS)
+PAIRS = presets(count=("1..2", "1..4", "2..5", "3..7", "4..9", "6..11"), belt=_ROOMY, **_DIALS)
 BETWEEN = presets(count=("1..2", "2..4", "3..6", "5..9", "7..12", "10..15"), **_DIALS)
 # How many places on the other belt are tried for a moved object.
 PLACES = 72

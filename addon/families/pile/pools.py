@@ -87,6 +87,8 @@ _REACHES_AMONG_LOOK_ALIKES = {
 def reach_of(name: str, among_look_alikes: bool) -> float:
     if among_look_alikes and name in ("slotted_screw", "cross_head_screw"):
         return 0.155
+    if among_look_alikes and name == "round_bead":
+        return 0.085
     if among_look_alikes:
         return _REACHES_AMONG_LOOK_ALIKES.get(name.rpartition("_")[2], 0.105)
     return next((reach for reach, names in _REACHES.items() if name in names), 0.255)

@@ -112,6 +112,13 @@ def test_a_crowded_belt_refuses_objects_too_small_to_tell_apart():
         made("carousel.type_count", count=20, belt="inner", size="300x256")
 
 
+@pytest.mark.parametrize(("task", "seed"), [("carousel.type_pairs", 0), ("pile.compare", 15)])
+def test_the_last_level_asks_for_no_more_than_can_be_fair(task, seed):
+    assert made(task, seed, level=6, look="plain,natural").result.answer in Options.parse(
+        QUESTIONS[task].levels[-1]
+    ).get(COUNT)
+
+
 def test_a_marker_does_not_make_a_high_min_visible_fail():
     objects = made("carousel.between", 6, min_visible=0.97).facts["objects"]
     assert min(obj["visible_fraction"] for obj in objects) >= 0.97
