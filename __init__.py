@@ -6,7 +6,7 @@ Nothing is imported at module level, so that the package loads without bpy and u
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _API_NAMES = (
     "Curriculum",

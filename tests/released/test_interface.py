@@ -1,12 +1,16 @@
-"""Every command, flag, function, operator and property of release 0.1 is still there, with the same default."""
+"""Every command, flag, function, operator and property of each release is still there, with the same default."""
 
 import json
 import re
 from pathlib import Path
 
+import pytest
 import release_capture
 
-RELEASED = json.loads((Path(__file__).parent / "0.1/interface.json").read_text())
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("*/interface.json")), ids=lambda path: path.parent.name)
+def release(request):
+    return json.loads(request.param.read_text())
 
 
 def assert_kept(released, present):
@@ -19,25 +23,25 @@ def assert_kept(released, present):
                 assert present[name][key] == value, (name, key)
 
 
-def test_commands_and_flags():
+def test_commands_and_flags(release):
     present = release_capture.flags()
-    assert_kept(RELEASED["flags"], present)
-    commands = {name.rpartition(" ")[0] for name in RELEASED["flags"]}
-    added = {name: facts for name, facts in present.items() if name not in RELEASED["flags"]}
+    assert_kept(release["flags"], present)
+    commands = {name.rpartition(" ")[0] for name in release["flags"]}
+    added = {name: facts for name, facts in present.items() if name not in release["flags"]}
     assert not [name for name, facts in added.items() if facts["required"] and name.rpartition(" ")[0] in commands]
 
 
-def test_functions():
+def test_functions(release):
     present = release_capture.parameters()
-    for name, released in RELEASED["functions"].items():
+    for name, released in release["functions"].items():
         positional = [each for each in released if each[1] == "POSITIONAL_OR_KEYWORD"]
         assert present[name][: len(positional)] == positional
         assert all(each in present[name] for each in released)
         assert not [each for each in present[name] if each not in released and "_empty" in each[2]]
 
 
-def test_operators_and_properties(bpy):
-    assert_kept(RELEASED["operators"], release_capture.properties(bpy))
+def test_operators_and_properties(bpy, release):
+    assert_kept(release["operators"], release_capture.properties(bpy))
 
 
 def holds(present, released):
@@ -55,10 +59,10 @@ def limits(text):
     return found[0], found[-1]
 
 
-def test_list_as_json():
+def test_list_as_json(release):
     present = release_capture.listing()
     # The limits of a count may grow. The answers that are drawn by default may not.
-    for task in RELEASED["list"]["tasks"]:
+    for task in release["list"]["tasks"]:
         options = next(each["options"] for each in present["tasks"] if each["name"] == task["name"])
         for name in task["options"].keys() & {"count", "other_count"}:
             assert all(
@@ -66,5 +70,5 @@ def test_list_as_json():
                 for old, new in zip(limits(task["options"][name]), limits(options[name]), strict=True)
             )
             options[name] = task["options"][name]
-    for key, released in RELEASED["list"].items():
+    for key, released in release["list"].items():
         assert holds(present[key], released), key

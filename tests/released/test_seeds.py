@@ -1,6 +1,6 @@
-"""Each task's seeds give the records and masks that release 0.1 gave, on every numpy and Blender.
+"""Each task's seeds give the records and masks that each release gave, on every numpy and Blender.
 
-Never edit seeds.json. To change what a task's seeds give, raise that question's `version` and pin the new one.
+Never edit a seeds.json. To change what a task's seeds give, raise that question's `version` and pin the new one.
 """
 
 import json
@@ -10,12 +10,13 @@ import pytest
 from release_capture import fingerprint
 from scenetally import make_sample
 
-PINNED = json.loads((Path(__file__).parent / "0.1/seeds.json").read_text())
-KEYS = set(PINNED["keys"])
+PINNED = {path.parent.name: json.loads(path.read_text()) for path in sorted(Path(__file__).parent.glob("*/seeds.json"))}
+TASKS = dict.fromkeys((release, task) for release, pinned in PINNED.items() for task, *_ in pinned["samples"])
 
 
-@pytest.mark.parametrize("task", dict.fromkeys(task for task, *_ in PINNED["samples"]))
-def test_seeds_give_the_released_records_and_masks(task):
-    for name, seed, options, expected in PINNED["samples"]:
+@pytest.mark.parametrize(("release", "task"), TASKS)
+def test_seeds_give_the_released_records_and_masks(release, task):
+    keys = set(PINNED[release]["keys"])
+    for name, seed, options, expected in PINNED[release]["samples"]:
         if name == task:
-            assert fingerprint(make_sample(task, seed, **options), KEYS) == expected, (seed, options)
+            assert fingerprint(make_sample(task, seed, **options), keys) == expected, (seed, options)

@@ -1,4 +1,4 @@
-"""The dataset and the .blend file in 0.1/ were written by release 0.1, with Blender 4.2. Never regenerate them."""
+"""The files in 0.1/ and 0.2/ were written by those releases, with Blender 4.2. Never regenerate them."""
 
 import json
 import shutil
@@ -8,17 +8,22 @@ import pytest
 from dataset_runs import SMALL, files_of, lines_of, statuses
 from release_capture import sidebar_values
 
-STORED = Path(__file__).parent / "0.1"
-INTERFACE = json.loads((STORED / "interface.json").read_text())
+HERE = Path(__file__).parent
+INTERFACES = {path.parent.name: json.loads(path.read_text()) for path in sorted(HERE.glob("*/interface.json"))}
 
 
 @pytest.fixture
-def stored(tmp_path):
-    return shutil.copytree(STORED, tmp_path / "stored")
+def release():
+    return "0.1"
+
+
+@pytest.fixture
+def stored(tmp_path, release):
+    return shutil.copytree(HERE / release, tmp_path / "stored")
 
 
 def test_a_dataset_of_every_task_verifies_and_extends(cli, stored):
-    dataset, tasks = stored / "dataset", ",".join(task["name"] for task in INTERFACE["list"]["tasks"])
+    dataset, tasks = stored / "dataset", ",".join(task["name"] for task in INTERFACES["0.1"]["list"]["tasks"])
     before = files_of(dataset)
     assert statuses(dataset) == {}
     flags = "--task", tasks, *SMALL, "--seed", 11, "--set", "variant=door_bank,airport_carousel", "--workers", 1
@@ -29,7 +34,21 @@ def test_a_dataset_of_every_task_verifies_and_extends(cli, stored):
     assert statuses(dataset) == {}
 
 
-def test_each_of_its_records_opens_in_blender(bpy, stored):
+@pytest.mark.parametrize(
+    ("release", "name"), [(release, name) for release, each in INTERFACES.items() for name in each.get("datasets", ())]
+)
+def test_a_later_dataset_verifies_and_extends(cli, stored, monkeypatch, release, name):
+    monkeypatch.chdir(stored)
+    before = lines_of(stored / name)
+    assert statuses(stored / name) == {}
+    flags = *INTERFACES[release]["datasets"][name].split(), "--samples", len(before) + 2, "--workers", 1
+    status, output, _ = cli("generate", "-o", name, *flags)
+    assert (status, f"2 made now, {len(before)} already there" in output) == (0, True)
+    assert lines_of(stored / name)[:-2] == before
+    assert statuses(stored / name) == {}
+
+
+def test_each_record_of_the_first_release_opens_in_blender(bpy, stored):
     for index in (2, 8, 13):
         bpy.ops.scenetally.open_sample(directory=str(stored / "dataset"), index=index)
         assert bpy.ops.scenetally.check_scene() == {"FINISHED"}
@@ -47,14 +66,17 @@ def open_scene(bpy, stored):
     return run
 
 
-@pytest.mark.parametrize("name", INTERFACE["sidebar"])
-def test_a_scene_keeps_its_settings_passes_its_checks_and_saves(bpy, open_scene, tmp_path, name):
+@pytest.mark.parametrize(
+    ("release", "name"), [(release, name) for release, each in INTERFACES.items() for name in each["sidebar"]]
+)
+def test_a_scene_keeps_its_settings_passes_its_checks_and_saves(bpy, open_scene, tmp_path, release, name):
     scene = open_scene(name)
     labels = json.loads(scene["scenetally_sample"])
-    assert sidebar_values(scene).items() >= INTERFACE["sidebar"][name].items()
+    assert sidebar_values(scene).items() >= INTERFACES[release]["sidebar"][name].items()
     assert bpy.ops.scenetally.check_scene() == {"FINISHED"}
     bpy.ops.scenetally.save_sample(directory=str(tmp_path / "saved"), engine="draft")
-    (record,) = map(json.loads, lines_of(tmp_path / "saved"))
+    record, *others = map(json.loads, lines_of(tmp_path / "saved"))
+    assert len(others) == (release != "0.1" and name == "Own wall")
     assert (record["answer_gt"]["value"], record["trace"]["question"]) == (labels["answer"], labels["text"])
     assert record["trace"]["edited"] == labels["origin"]["edited"]
     assert statuses(tmp_path / "saved") == {}

@@ -14,6 +14,7 @@ import inspect
 import io
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -21,6 +22,11 @@ import scenetally
 from scenetally.addon.cli.main import build_parser, main
 
 SETTINGS_GROUPS = ("scenetally", "scenetally_label", "scenetally_dataset", "scenetally_wall")
+DATASETS = {
+    "pairs": "--task pile.count,stack.count --set level=1 --set look=plain,natural --pairs --balanced"
+    " --layers depth,normal,amodal --image-format jpeg --engine draft --size 384x256 --samples 4",
+    "assets": "--task carousel.type_count --assets library --engine draft --size 384x256 --samples 1",
+}
 TABLE = "x,y,z,rx,ry,rz,sx,sy,sz,color\n0,0,0.5,0,0,0,2,1,1,#AA3311\n2.5,0,0.5,0,0,0.4,2,1,1,#11AA33\n"
 
 
@@ -97,27 +103,20 @@ def properties(bpy):
 
 def sidebar_values(scene):
     groups = {name: getattr(scene, name) for name in SETTINGS_GROUPS}
-    return {
+    values = {
         f"{name}.{each.identifier}": getattr(group, each.identifier)
         for name, group in groups.items()
         for each in group.bl_rna.properties
-        if each.type != "POINTER"
+        if each.type not in ("POINTER", "COLLECTION")
     }
+    return json.loads(json.dumps(values, default=sorted))
 
 
 def requests():
-    """For each task: default samples, and one for each value of each option."""
-    for task in listing()["tasks"]:
-        name, small = task["name"], {"size": "384x256"}
-        yield from (
-            (name, options) for options in ({}, {}, small, small, small | {"count": "3..4", "min_visible": 0.6})
-        )
-        for option, values in task["options"].items():
-            if isinstance(values, list):
-                chosen = [*values, ",".join(values[:2])] if name.endswith(".count") else values[-1:]
-                yield from ((name, small | {option: value}) for value in chosen)
-    yield from (("fixture.count", {"count": count}) for count in (0, "60..200"))
-    yield from (("carousel.count", {"count": count, "other_count": 14}) for count in (0, 22))
+    """A few samples of each task. The earlier releases' folders hold more of the options that they had."""
+    for place, task in enumerate(listing()["tasks"]):
+        dials = {"level": 2 + place % 2, "half": place % 2, "without": "red,cup,mat"}
+        yield from ((task["name"], options) for options in ({}, {"look": "natural"}, dials))
 
 
 def capture_seeds():
@@ -142,14 +141,21 @@ def capture_scenes(bpy):
     context.scene.camera = context.object
     context.scene.render.resolution_x, context.scene.render.resolution_y = 320, 240
     ops.label_scene(object="Wall", noun="brick")
-    context.scene.scenetally_dataset.tasks = "carousel.between,fixture.color_count"
-    ops.generate_fixture(seed=3, variant="perforated_panel", layout_style="brick_grid", count=5, size="384x256")
+    bpy.ops.mesh.primitive_monkey_add(size=0.8, location=(0, 1.8, 0))
+    context.object.modifiers.new("Row", "ARRAY").count = 3
+    ops.label_scene(object="Suzanne", noun="monkey", per="instance", add=True)
+    bpy.ops.mesh.primitive_cone_add(vertices=12, radius1=0.03, depth=0.08)
+    ops.add_assets(directory="//library", noun="spike")
+    bpy.data.objects.remove(context.object)
+    small = {"size": "480x320", "options": "count=5"}
+    ops.generate_scene(task="carousel.type_count", seed=3, assets="//library", **small)
     ops.check_scene()
-    context.scene.name = "Fixture"
-    ops.generate_carousel(seed=4, task="carousel.between", belt="outer", object_type="clock", size="384x256")
-    context.scene.name = "Carousel"
-    ops.generate_fixture(seed=5, task="fixture.color_count", count=4, size="384x256", options="min_visible=0.7")
-    bpy.data.objects.remove(next(each for each in context.scene.objects if each.get("scenetally_id") == 1))
+    context.scene.name = "Assets"
+    ops.generate_scene(task="stack.count", seed=4, **small)
+    context.scene.name = "Stack"
+    ops.generate_scene(task="pile.count", seed=5, **small)
+    last = max(each.get("scenetally_id", 0) for each in context.scene.objects)
+    bpy.data.objects.remove(next(each for each in context.scene.objects if each.get("scenetally_id") == last))
     ops.relabel()
     context.scene.name = "Edited"
     bpy.ops.wm.save_mainfile(compress=True)
@@ -163,15 +169,16 @@ def capture(folder):
     folder.mkdir(parents=True)
     os.chdir(folder)
     Path("seeds.json").write_text(capture_seeds())
-    tasks = [task["name"] for task in listing()["tasks"]]
-    request = ["--task", ",".join(tasks), "--engine", "draft", "--size", "256x256", "--seed", "11"]
-    main(["generate", "-o", "dataset", *request, "--set", "variant=door_bank,airport_carousel", "--samples", "14"])
-    for name in ("index.html", ".lock"):
-        Path("dataset", name).unlink()
     scenetally.register()
     interface = {"flags": flags(), "functions": parameters(), "operators": properties(bpy), "list": listing()}
     interface["sidebar"] = capture_scenes(bpy)
     scenetally.unregister()
+    interface["datasets"] = DATASETS
+    for name, request in DATASETS.items():
+        assert main(["generate", "-o", name, *request.split()]) == 0
+        shutil.rmtree(Path(name, "gallery"))
+    for unwanted in [*Path().rglob("index.html"), *Path().rglob(".lock")]:
+        unwanted.unlink()
     sections = (f"{json.dumps(name)}: {json.dumps(section)}" for name, section in interface.items())
     Path("interface.json").write_text("{\n" + ",\n".join(sections) + "\n}\n")
 
