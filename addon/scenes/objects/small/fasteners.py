@@ -135,8 +135,10 @@ def both_ends(tip: float, faces: Faces) -> list[Bools]:
 
 
 def _row(name: str, loose: LooseShape, colors: tuple[str, ...] = STEELS, size: float = 1) -> ObjectType:
-    # On a carousel, a screw turns its drive to the camera, and the others show their length.
-    return ObjectType.from_loose(name, loose, colors, size, heading=-140 if name.endswith("screw") else -70)
+    # On a carousel, a screw turns its drive to the camera, the more so if that decides its type.
+    # The others show their length.
+    heading = -155 if loose.deciding is quarters_of_top else -140 if name.endswith("screw") else -70
+    return ObjectType.from_loose(name, loose, colors, size, heading)
 
 
 _ROLLING = on_its_side(8, 1, start=45)
