@@ -12,5 +12,6 @@ def require_library(module: str, purpose: str, extra: str = "") -> None:
         requirement = f'".[{extra}]"' if extra else "."
         raise InputError(
             f"{purpose} needs {module.partition('.')[0]}, which does not load ({error}). "
-            f"In the source folder of Scene Tally, run pip install {requirement}"
+            f"In the source folder of Scene Tally, run pip install {requirement} and use the scenetally command "
+            "that it installs."
         ) from error
