@@ -5,6 +5,7 @@ what is not a class (properties, menu entries, handlers).
 """
 
 import atexit
+import sys
 from contextlib import ExitStack
 
 import bpy
@@ -65,7 +66,8 @@ def _before_exit() -> None:
     Those wheels never release a property's callbacks, whose globals would keep bpy alive.
     """
     unregister()
-    for module in MODULES:
+    packages = f"{__package__}.operators.", f"{__package__}.panels."
+    for module in (*MODULES, *(module for name, module in sys.modules.items() if name.startswith(packages))):
         vars(module).clear()
 
 
