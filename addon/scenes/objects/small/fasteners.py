@@ -134,13 +134,15 @@ def both_ends(tip: float, faces: Faces) -> list[Bools]:
     return [side & (faces.z > 0) & (faces.radius > 3.5), side & (faces.z < faces.z.min() + tip)]
 
 
-def _row(name: str, loose: LooseShape, colors: tuple[str, ...] = STEELS, size: float = 1) -> ObjectType:
-    # On a carousel, a screw turns its drive to the camera, the more so if that decides its type.
-    # The others show their length.
-    heading = -155 if loose.deciding is quarters_of_top else -140 if name.endswith("screw") else -70
+def _row(
+    name: str, loose: LooseShape, colors: tuple[str, ...] = STEELS, size: float = 1, heading: float = -140
+) -> ObjectType:
+    """By default, its `heading` on a carousel shows the top of its head."""
     return ObjectType.from_loose(name, loose, colors, size, heading)
 
 
+# Headings that face the slots more squarely, and that show the length.
+_HEAD_ON, _SIDE_ON = -155, -70
 _ROLLING = on_its_side(8, 1, start=45)
 _ON_A_FLAT = on_its_side(6, 1, start=90)
 _BOLT_ENDS, _NAIL_ENDS = partial(both_ends, 2), partial(both_ends, 5)
@@ -148,12 +150,22 @@ _NAIL_COLORS = (ZINC, STAINLESS, COPPER)
 
 OBJECT_TYPES = (
     _row("wood_screw", LooseShape(partial(countersunk_screw, 8, 7.5), _ROLLING, 32), (BRASS, ZINC, STAINLESS)),
-    _row("slotted_screw", LooseShape(partial(slotted_screw, CHEESE_HEAD, 1), _ROLLING, 48, quarters_of_top, 0.42)),
-    _row("cross_head_screw", LooseShape(partial(slotted_screw, CHEESE_HEAD, 2), _ROLLING, 48, quarters_of_top, 0.42)),
+    _row(
+        "slotted_screw",
+        LooseShape(partial(slotted_screw, CHEESE_HEAD, 1), _ROLLING, 48, quarters_of_top, 0.42),
+        heading=_HEAD_ON,
+    ),
+    _row(
+        "cross_head_screw",
+        LooseShape(partial(slotted_screw, CHEESE_HEAD, 2), _ROLLING, 48, quarters_of_top, 0.42),
+        heading=_HEAD_ON,
+    ),
     _row("countersunk_screw", LooseShape(partial(countersunk_screw, 6, 5.7), _ROLLING, 42, head_outline, 0.22)),
     _row("round_head_screw", LooseShape(partial(slotted_screw, DOME, 2), _ROLLING, 42, head_outline, 0.35)),
-    _row("long_bolt", LooseShape(partial(bolt, 17), _ON_A_FLAT, 50, _BOLT_ENDS, 0.5)),
-    _row("short_bolt", LooseShape(partial(bolt, 7), _ON_A_FLAT, 26, _BOLT_ENDS, 0.5), size=0.7),
-    _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 68, _NAIL_ENDS, 0.5), _NAIL_COLORS),
-    _row("short_nail", LooseShape(partial(nail, 24), _ROLLING, 34, _NAIL_ENDS, 0.5), _NAIL_COLORS, 0.75),
+    _row("long_bolt", LooseShape(partial(bolt, 17), _ON_A_FLAT, 50, _BOLT_ENDS, 0.5), heading=_SIDE_ON),
+    _row("short_bolt", LooseShape(partial(bolt, 7), _ON_A_FLAT, 26, _BOLT_ENDS, 0.5), size=0.7, heading=_SIDE_ON),
+    _row("long_nail", LooseShape(partial(nail, 50), _ROLLING, 68, _NAIL_ENDS, 0.5), _NAIL_COLORS, heading=_SIDE_ON),
+    _row(
+        "short_nail", LooseShape(partial(nail, 24), _ROLLING, 34, _NAIL_ENDS, 0.5), _NAIL_COLORS, 0.75, heading=_SIDE_ON
+    ),
 )
