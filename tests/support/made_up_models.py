@@ -47,7 +47,11 @@ def block(bpy, size=(1, 1, 1), location=(0, 0, 0)):
 
 
 def node(tree, kind, inputs=(), **properties):
-    made = tree.nodes.new(f"ShaderNode{kind}")
+    return add_node(tree, f"ShaderNode{kind}", inputs, **properties)
+
+
+def add_node(tree, kind, inputs=(), **properties):
+    made = tree.nodes.new(kind)
     for name, value in properties.items():
         setattr(made, name, value)
     for name, value in dict(inputs).items():

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 import pytest
+from made_up_models import add_node
 from PIL import Image
 
 FACING = (math.pi / 2, 0, 0)
@@ -14,15 +15,7 @@ GLASS = {"Base Color": (1, 1, 1, 1), "Transmission Weight": 1, "Roughness": 0}
 
 
 def node(tree, kind, inputs=(), **properties):
-    made = tree.nodes.new(kind)
-    for name, value in properties.items():
-        setattr(made, name, value)
-    for name, value in dict(inputs).items():
-        if hasattr(value, "is_output"):
-            tree.links.new(value, made.inputs[name])
-        else:
-            made.inputs[name].default_value = value
-    return made.outputs
+    return add_node(tree, kind, inputs, **properties).outputs
 
 
 class Workshop:
